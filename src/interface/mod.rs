@@ -1,0 +1,95 @@
+//! Plain data that crosses between modules: a program's inputs and their types, and the passes that make a frame.
+//! No GL calls, no UI.
+
+mod frame;
+mod types;
+
+pub use frame::*;
+pub use types::*;
+
+/// Names that a core context would refuse get this prefix on their way to the driver, and lose it on the way back.
+pub const RENAMED: &str = "rl_";
+/// Inputs with this prefix belong to the machinery of live numbers and loop guards. The user never sees them.
+pub const HIDDEN: &str = "rlx_";
+/// The fragment output that reports which loop gave up, and the location that it is bound to.
+pub const STUCK_OUTPUT: (&str, u32) = ("rlx_stuckOut", 7);
+
+/// A name, a path of names or a message, as the user wrote it.
+pub fn user_spelling(text: &str) -> String {
+    let is_boundary = |c: char| !c.is_ascii_alphanumeric() && c != '_';
+    text.split_inclusive(is_boundary).map(|word| word.strip_prefix(RENAMED).unwrap_or(word)).collect()
+}
+
+/// `lights[2].color` as `lights[].color`: what all the elements of an array have in common.
+pub fn pattern(name: &str) -> String {
+    let mut parts = name.split('[');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |all, part| all + "[" + part.trim_start_matches(|c: char| c.is_ascii_digit()))
+}
+
+/// The first array index in a name.
+pub fn first_index(name: &str) -> Option<usize> {
+    name.split_once('[')?.1.split_once(']')?.0.parse().ok()
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Stage {
+    Vertex,
+    #[strum(serialize = "tessellation control")]
+    Control,
+    #[strum(serialize = "tessellation evaluation")]
+    Evaluation,
+    Geometry,
+    Fragment,
+}
+
+impl Stage {
+    pub fn extension(self) -> &'static str {
+        match self {
+            Self::Vertex => "vert",
+            Self::Control => "tesc",
+            Self::Evaluation => "tese",
+            Self::Geometry => "geom",
+            Self::Fragment => "frag",
+        }
+    }
+}
+
+/// One active uniform. An array gives one for each element.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Uniform {
+    pub name: String,
+    pub ty: Type,
+    /// Its value straight after linking: the initialiser, or zeros.
+    pub initial: Vec<f64>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Attribute {
+    pub name: String,
+    pub ty: Type,
+}
+
+/// What the driver says that a linked program reads.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Interface {
+    pub uniforms: Vec<Uniform>,
+    pub attributes: Vec<Attribute>,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_leading_prefix_is_ours() {
+        assert_eq!(user_spelling("`rl_gl_Fog.rl_sample' and curl_noise"), "`gl_Fog.sample' and curl_noise");
+    }
+
+    #[test]
+    fn a_pattern_forgets_every_index() {
+        assert_eq!(pattern("rooms[12].lamp2[3].at"), "rooms[].lamp2[].at");
+        assert_eq!(first_index("rooms[12].lamp2[3].at"), Some(12));
+    }
+}

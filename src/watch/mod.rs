@@ -1,0 +1,179 @@
+//! File events to "these files are ready". Knows nothing of GLSL, GL or the UI.
+//!
+//! Folders are watched, not files, because most editors replace a file rather than write to it.
+
+mod interest;
+mod settle;
+
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+use notify::event::{AccessKind, AccessMode, MetadataKind, ModifyKind, RenameMode};
+use notify::{Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
+
+use crate::diagnostic::{Code, Diagnostic};
+use interest::Interest;
+pub use interest::Wanted;
+use settle::{Change, Settle};
+
+const POLL_INTERVAL: Duration = Duration::from_millis(150);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Events,
+    /// For mounts that send no events.
+    Poll,
+}
+
+struct Shared {
+    interest: Interest,
+    settle: Settle,
+    /// A folder came or went, so the watches may be on the wrong ones.
+    folders_moved: bool,
+}
+
+pub struct Watcher {
+    backend: Box<dyn notify::Watcher>,
+    method: Method,
+    wanted: BTreeSet<Wanted>,
+    watched: BTreeSet<PathBuf>,
+    shared: Arc<Mutex<Shared>>,
+}
+
+fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Watcher {
+    /// `wake` is called, from another thread, whenever [`Watcher::deadline`] may have changed.
+    pub fn new(method: Method, wake: impl Fn() + Send + 'static) -> Result<Self, Diagnostic> {
+        let settle = Settle::new(reports_close(method));
+        let shared = Arc::new(Mutex::new(Shared { interest: Interest::default(), settle, folders_moved: false }));
+        let inbox = Arc::clone(&shared);
+        let handler = move |event: notify::Result<Event>| {
+            if event.is_ok_and(|event| lock(&inbox).record(&event)) {
+                wake();
+            }
+        };
+        // By default notify reports our own reads too.
+        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+        let backend: Box<dyn notify::Watcher> = match method {
+            Method::Events => Box::new(RecommendedWatcher::new(handler, config).map_err(failure)?),
+            Method::Poll => {
+                let config = config.with_poll_interval(POLL_INTERVAL).with_compare_contents(true);
+                Box::new(PollWatcher::new(handler, config).map_err(failure)?)
+            }
+        };
+        Ok(Self { backend, method, wanted: BTreeSet::new(), watched: BTreeSet::new(), shared })
+    }
+
+    /// Watches these and nothing else. Says whether any is new: a save before this call went unseen.
+    pub fn follow(&mut self, wanted: BTreeSet<Wanted>) -> Result<bool, Diagnostic> {
+        if wanted == self.wanted {
+            return Ok(false);
+        }
+        let grew = !wanted.is_subset(&self.wanted);
+        self.wanted = wanted;
+        self.place_watches().map(|()| grew)
+    }
+
+    fn place_watches(&mut self) -> Result<(), Diagnostic> {
+        let interest = Interest::new(&self.wanted);
+        let paths = match self.method {
+            Method::Events => interest.folders(),
+            // Polling a folder would read every file in it.
+            Method::Poll => interest.files(),
+        };
+        lock(&self.shared).interest = interest;
+        for stale in self.watched.difference(&paths) {
+            // A deleted folder has already lost its watch.
+            let _ = self.backend.unwatch(stale);
+        }
+        let mut outcome = Ok(());
+        for path in paths.difference(&self.watched) {
+            // A folder that is unreadable or has just gone is reported by whoever reads from it.
+            if let Err(error) = self.backend.watch(path, RecursiveMode::NonRecursive)
+                && matches!(error.kind, notify::ErrorKind::MaxFilesWatch)
+            {
+                outcome = Err(failure(error));
+            }
+        }
+        self.watched = paths;
+        outcome
+    }
+
+    /// When to call [`Watcher::take_ready`]. `None` while no file is changing.
+    pub fn deadline(&self) -> Option<Instant> {
+        lock(&self.shared).settle.deadline()
+    }
+
+    /// How long a file that looks broken may still turn out to be half-written.
+    pub fn doubt(&self) -> Duration {
+        Duration::from_millis(if reports_close(self.method) { 80 } else { 700 })
+    }
+
+    /// The wanted paths that have changed and can be read now.
+    pub fn take_ready(&mut self, now: Instant) -> Vec<PathBuf> {
+        if std::mem::take(&mut lock(&self.shared).folders_moved) {
+            for path in std::mem::take(&mut self.watched) {
+                let _ = self.backend.unwatch(&path);
+            }
+            // `follow` has already reported a lack of watches.
+            let _ = self.place_watches();
+        }
+        lock(&self.shared).settle.take_ready(now)
+    }
+}
+
+impl Shared {
+    /// Says whether the event concerns us.
+    fn record(&mut self, event: &Event) -> bool {
+        let now = Instant::now();
+        let mut concerned = Vec::new();
+        if event.need_rescan() {
+            self.folders_moved = true;
+            concerned.extend(self.interest.everything().map(|path| (path, Change::Finished)));
+        } else if let Some(change) = change_of(event.kind) {
+            let moves = matches!(
+                event.kind,
+                EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
+            );
+            for path in &event.paths {
+                concerned.extend(self.interest.matching(path).map(|wanted| (wanted, change)));
+                if moves {
+                    let behind: Vec<_> = self.interest.reached_through(path).collect();
+                    self.folders_moved |= !behind.is_empty() || path.is_symlink();
+                    concerned.extend(behind.into_iter().map(|wanted| (wanted, change)));
+                }
+            }
+        }
+        for (path, change) in &concerned {
+            self.settle.record(path.clone(), *change, now);
+        }
+        !concerned.is_empty()
+    }
+}
+
+fn change_of(kind: EventKind) -> Option<Change> {
+    Some(match kind {
+        EventKind::Access(AccessKind::Close(AccessMode::Write)) => Change::Finished,
+        // Each half of a rename also comes as an event of its own.
+        EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => return None,
+        EventKind::Create(_) => Change::Created,
+        EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(RenameMode::From)) => Change::Removed,
+        EventKind::Modify(ModifyKind::Name(RenameMode::To)) => Change::Finished,
+        EventKind::Modify(ModifyKind::Metadata(kind)) if kind != MetadataKind::WriteTime => Change::Touched,
+        _ => Change::Written,
+    })
+}
+
+fn reports_close(method: Method) -> bool {
+    method == Method::Events && cfg!(target_os = "linux")
+}
+
+fn failure(error: notify::Error) -> Diagnostic {
+    Diagnostic::warning(Code::Watch, format!("saves will not be noticed: {error}"))
+        .with_help("start with --poll".to_owned())
+}
