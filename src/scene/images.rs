@@ -1,0 +1,64 @@
+//! Image files in and out.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use image::codecs::png::PngEncoder;
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, Limits};
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::interface::{Image, Size, Texels};
+use crate::source::read_at_most;
+
+pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp", "hdr"];
+pub const LONGEST_SIDE: u32 = 16_384;
+const MOST_BYTES: u64 = 512 << 20;
+
+pub fn load(path: &Path) -> Result<Image, Diagnostic> {
+    let bytes = read_at_most(path, MOST_BYTES).map_err(|error| Diagnostic::about(path, Code::Unreadable, error))?;
+    let decode = || {
+        let mut reader = ImageReader::new(Cursor::new(bytes));
+        // TGA has no signature to guess from.
+        ImageFormat::from_path(path).into_iter().for_each(|format| reader.set_format(format));
+        let mut limits = Limits::default();
+        (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+        reader.limits(limits);
+        reader.with_guessed_format()?.decode()
+    };
+    let mut decoded: DynamicImage = decode().map_err(|error| Diagnostic::about(path, Code::BadImage, error))?;
+    decoded.apply_orientation(image::metadata::Orientation::FlipVertical);
+    let size = Size::new(decoded.width(), decoded.height());
+    if size.area() == 0 {
+        return Err(Diagnostic::about(path, Code::BadImage, "the image has no pixels"));
+    }
+    let texels = if decoded.color().bytes_per_pixel() > decoded.color().channel_count() {
+        Texels::Floats(decoded.into_rgba32f().as_chunks().0.to_vec())
+    } else {
+        Texels::Bytes(decoded.into_rgba8().as_chunks().0.to_vec())
+    };
+    Ok(Image { size, texels })
+}
+
+/// Opaque RGB bytes, the top row first, of `image` sampled at `size`.
+pub fn rgb_rows(image: &Image, size: Size) -> Vec<u8> {
+    let nearest =
+        |at: u32, of: u32, side: u32| ((u64::from(at) * 2 + 1) * u64::from(side) / (2 * u64::from(of))) as u32;
+    let mut bytes = Vec::with_capacity(3 * size.area());
+    for y in (0..size.height).rev().map(|y| nearest(y, size.height, image.size.height)) {
+        for x in (0..size.width).map(|x| nearest(x, size.width, image.size.width)) {
+            bytes.extend(image.texel(x, y).truncate().to_array().map(|level| (level * 255.0 + 0.5) as u8));
+        }
+    }
+    bytes
+}
+
+pub fn encode_png(image: &Image) -> image::ImageResult<Vec<u8>> {
+    let mut png = Vec::new();
+    PngEncoder::new(&mut png).write_image(
+        &rgb_rows(image, image.size),
+        image.size.width,
+        image.size.height,
+        ExtendedColorType::Rgb8,
+    )?;
+    Ok(png)
+}

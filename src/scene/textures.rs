@@ -1,0 +1,225 @@
+//! The built-in materials and plain textures, generated on first use.
+
+use std::f32::consts::TAU;
+use std::fmt;
+use std::str::FromStr;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use glam::{IVec2, Vec2, Vec3, Vec4};
+use strum::VariantArray;
+
+use crate::interface::{Image, Size, Texels};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Material {
+    Tile,
+    Marble,
+    Wood,
+    Metal,
+    Glaze,
+    Plain,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Map {
+    Color,
+    Specular,
+    Normal,
+    Roughness,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Plain {
+    White,
+    Grey,
+    Black,
+    Checker,
+    Noise,
+    Sky,
+    /// Farther than any surface, as a depth or as a distance: a shadow map that shadows nothing.
+    Unshadowed,
+}
+
+/// A generated texture. Its name is `checker`, or `wood` for a colour map and `wood-normal` for another.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Texture {
+    Of(Material, Map),
+    Plain(Plain),
+}
+
+impl Texture {
+    pub fn all() -> impl Iterator<Item = Self> {
+        let maps = Material::VARIANTS
+            .iter()
+            .flat_map(|&material| Map::VARIANTS.iter().map(move |&map| Self::Of(material, map)));
+        Plain::VARIANTS.iter().map(|&plain| Self::Plain(plain)).chain(maps)
+    }
+
+    pub fn image(self) -> Arc<Image> {
+        static MADE: Mutex<Vec<(Texture, Arc<Image>)>> = Mutex::new(Vec::new());
+        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+        if !made.iter().any(|entry| entry.0 == self) {
+            made.extend(self.generate().into_iter().map(|(texture, image)| (texture, Arc::new(image))));
+        }
+        made.iter()
+            .find(|entry| entry.0 == self)
+            .map_or_else(|| Arc::new(paint(1, |_, _| Vec3::ONE)), |entry| Arc::clone(&entry.1))
+    }
+
+    /// This texture, and those that come from the same work.
+    fn generate(self) -> Vec<(Self, Image)> {
+        let material = match self {
+            Self::Of(material, _) => material,
+            Self::Plain(plain) => return vec![(self, plain_image(plain))],
+        };
+        let side = match material {
+            Material::Tile => 512,
+            Material::Marble | Material::Wood => 256,
+            Material::Metal => 128,
+            Material::Glaze | Material::Plain => 4,
+        };
+        let points: Vec<Point> = (0..side * side).map(|index| surface(material, centre(index, side))).collect();
+        let height = |index: usize, step: usize| points[(index + step) % points.len()].height;
+        let slope =
+            |index: usize, step: usize| (height(index, points.len() - step) - height(index, step)) * side as f32 / 2.0;
+        let texel = |map: Map, index: usize| match map {
+            Map::Color => points[index].color,
+            Map::Specular => Vec3::splat(points[index].gloss),
+            Map::Roughness => Vec3::splat(0.9 - 0.6 * points[index].gloss),
+            Map::Normal => Vec3::new(slope(index, 1), slope(index, side), 1.0).normalize() * 0.5 + 0.5,
+        };
+        let maps = if let Self::Of(_, map @ (Map::Normal | Map::Roughness)) = self {
+            vec![map]
+        } else {
+            vec![Map::Color, Map::Specular]
+        };
+        maps.into_iter().map(|map| (Self::Of(material, map), paint(side, |index, _| texel(map, index)))).collect()
+    }
+}
+
+impl FromStr for Texture {
+    type Err = strum::ParseError;
+
+    fn from_str(name: &str) -> Result<Self, Self::Err> {
+        let (material, map) = name.split_once('-').unwrap_or((name, "color"));
+        name.parse().map(Self::Plain).or_else(|_| Ok(Self::Of(material.parse()?, map.parse()?)))
+    }
+}
+
+impl fmt::Display for Texture {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Plain(plain) => plain.fmt(f),
+            Self::Of(material, Map::Color) => material.fmt(f),
+            Self::Of(material, map) => write!(f, "{material}-{map}"),
+        }
+    }
+}
+
+fn centre(index: usize, side: usize) -> Vec2 {
+    (Vec2::new((index % side) as f32, (index / side) as f32) + 0.5) / side as f32
+}
+
+fn paint(side: usize, color: impl Fn(usize, Vec2) -> Vec3) -> Image {
+    let texel =
+        |index| (color(index, centre(index, side)).extend(1.0) * 255.0 + 0.5).to_array().map(|level| level as u8);
+    Image { size: Size::new(side as u32, side as u32), texels: Texels::Bytes((0..side * side).map(texel).collect()) }
+}
+
+fn plain_image(plain: Plain) -> Image {
+    match plain {
+        Plain::White => paint(1, |_, _| Vec3::ONE),
+        Plain::Grey => paint(1, |_, _| Vec3::splat(0.5)),
+        Plain::Black => paint(1, |_, _| Vec3::ZERO),
+        Plain::Checker => {
+            paint(256, |_, uv| Vec3::splat(if (uv * 8.0).as_ivec2().element_sum() % 2 == 0 { 0.9 } else { 0.35 }))
+        }
+        Plain::Noise => {
+            paint(256, |index, _| Vec3::from([0, 1, 2].map(|channel| hash(IVec2::new(index as i32, channel)))))
+        }
+        Plain::Sky => paint(64, |_, uv| Vec3::new(0.3, 0.28, 0.27).lerp(Vec3::new(0.42, 0.5, 0.62), uv.y)),
+        Plain::Unshadowed => {
+            Image { size: Size::new(1, 1), texels: Texels::Floats(vec![Vec4::splat(1e4).with_w(1.0).into()]) }
+        }
+    }
+}
+
+struct Point {
+    color: Vec3,
+    gloss: f32,
+    /// In widths of the texture.
+    height: f32,
+}
+
+fn surface(material: Material, uv: Vec2) -> Point {
+    let cloud = |cells: [i32; 2]| 0.65 * noise(uv, cells.into()) + 0.35 * noise(uv, IVec2::from(cells) * 3);
+    match material {
+        Material::Tile => {
+            let (cell, inside) = ((uv * 4.0).as_ivec2(), (uv * 4.0).fract());
+            let face = ((inside.min(1.0 - inside).min_element() - 0.008) / 0.016).clamp(0.0, 1.0);
+            let (wear, shade) =
+                (cloud([12, 12]), if cell.element_sum() % 2 == 0 { 0.8 } else { 0.6 } + 0.08 * hash(cell));
+            let stone = Vec3::new(1.0, 0.98, 0.95) * (shade - 0.1 * wear);
+            Point {
+                color: Vec3::splat(0.26).lerp(stone, face),
+                gloss: face * (1.15 - 0.75 * wear),
+                height: 0.002 * face + 0.0008 * wear,
+            }
+        }
+        Material::Marble => {
+            let vein = (1.0 - ((2.0 * uv.x + uv.y + 1.1 * cloud([4, 4])) * TAU).sin().abs()).powi(5);
+            Point {
+                color: Vec3::new(0.93, 0.92, 0.9).lerp(Vec3::new(0.7, 0.71, 0.75), vein),
+                gloss: 1.0 - 0.3 * vein,
+                height: -0.0006 * vein,
+            }
+        }
+        Material::Wood => {
+            let (plank, inside) = ((uv.y * 4.0) as i32, (uv.y * 4.0).fract());
+            let face = (inside.min(1.0 - inside) / 0.035).min(1.0);
+            let grain =
+                0.6 * (7.0 * cloud([2, 12]) + hash(IVec2::splat(plank))).fract() + 0.4 * noise(uv, IVec2::new(6, 128));
+            let color = Vec3::new(0.86, 0.62, 0.37).lerp(Vec3::new(0.6, 0.37, 0.19), grain) * (0.45 + 0.55 * face);
+            Point { color, gloss: face * (0.5 - 0.3 * grain), height: 0.004 * face - 0.0005 * grain }
+        }
+        Material::Metal => {
+            let brush = noise(uv, IVec2::new(2, 64));
+            Point {
+                color: Vec3::new(0.95, 0.7, 0.32) * (0.92 + 0.08 * brush),
+                gloss: 0.85 + 0.15 * brush,
+                height: 0.0004 * brush,
+            }
+        }
+        Material::Glaze => Point { color: Vec3::new(0.85, 0.17, 0.15), gloss: 1.0, height: 0.0 },
+        Material::Plain => Point { color: Vec3::splat(0.85), gloss: 0.8, height: 0.0 },
+    }
+}
+
+/// From 0 to 1.
+fn hash(cell: IVec2) -> f32 {
+    let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1) ^ (cell.y as u32).wrapping_add(7).wrapping_mul(0x85EB_CA6B);
+    ((mixed ^ (mixed >> 15)).wrapping_mul(0x2C1B_3C6D) >> 8) as f32 / (1 << 24) as f32
+}
+
+/// Smooth noise that repeats across the unit square, with that many cells along each side.
+fn noise(uv: Vec2, cells: IVec2) -> f32 {
+    let at = uv * cells.as_vec2();
+    let low = at.as_ivec2();
+    let (high, t) = (IVec2::select((low + 1).cmpeq(cells), IVec2::ZERO, low + 1), at - low.as_vec2());
+    let t = t * t * (3.0 - 2.0 * t);
+    let row = |y: i32| hash(IVec2::new(low.x, y)) * (1.0 - t.x) + hash(IVec2::new(high.x, y)) * t.x;
+    row(low.y) * (1.0 - t.y) + row(high.y) * t.y
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_texture_has_a_name_that_leads_back_to_it() {
+        Texture::all().for_each(|texture| assert_eq!(texture.to_string().parse(), Ok(texture)));
+    }
+}

@@ -1,0 +1,144 @@
+//! Reads shader files once each, and notes every path that was asked for, so that all of them can be watched.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::watch::Wanted;
+
+pub const MOST_SOURCE_BYTES: u64 = 4 << 20;
+
+pub trait Reader {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>>;
+    /// The entries of a folder. Fails for anything else.
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>>;
+    /// The same for every path that leads to one file.
+    fn identity(&self, path: &Path) -> PathBuf;
+}
+
+pub struct Disk;
+
+impl Reader for Disk {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        read_at_most(path, MOST_SOURCE_BYTES)
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        std::fs::read_dir(folder)?.map(|entry| Ok(entry?.path())).collect()
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+    }
+}
+
+/// Reads a regular file. A pipe or a device would never end.
+pub fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let metadata = path.metadata()?;
+    if !metadata.is_file() {
+        return Err(io::Error::other("not a regular file"));
+    }
+    if metadata.len() > limit {
+        return Err(io::Error::new(
+            io::ErrorKind::FileTooLarge,
+            format!("larger than the limit of {} MB", limit >> 20),
+        ));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    std::fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct File {
+    pub path: PathBuf,
+    pub text: String,
+    /// As they are on disk.
+    pub bytes: Vec<u8>,
+    line_starts: Vec<usize>,
+}
+
+impl File {
+    pub fn new(path: &Path, bytes: Vec<u8>) -> Self {
+        let mut text = encoding_rs::UTF_8.decode(&bytes).0.into_owned();
+        if !text.contains('\n') {
+            text = text.replace('\r', "\n");
+        }
+        let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
+        Self { path: path.to_owned(), text, bytes, line_starts }
+    }
+
+    /// The line of a byte, counted from 1.
+    pub fn line_of(&self, offset: usize) -> usize {
+        self.line_starts.partition_point(|&start| start <= offset)
+    }
+
+    pub fn line_starts(&self) -> &[usize] {
+        &self.line_starts
+    }
+
+    pub fn place(&self, span: Range<usize>) -> Place {
+        Place::on_line(&self.path, &self.text, span.clone(), self.line_of(span.start))
+    }
+
+    pub fn name(&self) -> std::borrow::Cow<'_, str> {
+        self.path.file_name().unwrap_or_default().to_string_lossy()
+    }
+}
+
+pub struct Files<'r> {
+    pub(super) reader: &'r dyn Reader,
+    loaded: BTreeMap<PathBuf, Arc<File>>,
+    pub wanted: BTreeSet<Wanted>,
+}
+
+impl<'r> Files<'r> {
+    pub fn new(reader: &'r dyn Reader) -> Self {
+        Self { reader, loaded: BTreeMap::new(), wanted: BTreeSet::new() }
+    }
+
+    pub fn loaded(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.loaded.values()
+    }
+
+    /// `None` if there is no such file.
+    pub(super) fn find(&mut self, path: &Path) -> Result<Option<Arc<File>>, Diagnostic> {
+        if let Some(file) = self.loaded.get(path) {
+            return Ok(Some(Arc::clone(file)));
+        }
+        self.wanted.insert(Wanted::File(path.to_owned()));
+        let file = match self.reader.read(path) {
+            Ok(bytes) => Arc::new(File::new(path, bytes)),
+            Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+                return Ok(None);
+            }
+            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+                return Err(Diagnostic::about(path, Code::Limit, error));
+            }
+            Err(error) => return Err(Diagnostic::about(path, Code::Unreadable, error)),
+        };
+        if file.text.contains('\0') {
+            return Err(Diagnostic::about(
+                path,
+                Code::BinaryFile,
+                "this is binary data, or UTF-16 with no byte-order mark, not shader text",
+            ));
+        }
+        self.loaded.insert(path.to_owned(), Arc::clone(&file));
+        Ok(Some(file))
+    }
+
+    /// A file that must exist and hold something.
+    pub(super) fn open(&mut self, path: &Path) -> Result<Arc<File>, Diagnostic> {
+        match self.find(path)? {
+            None => Err(Diagnostic::about(path, Code::Unreadable, "no such file")),
+            Some(file) if file.text.trim().is_empty() => {
+                Err(Diagnostic::about(path, Code::EmptyFile, "the file is empty"))
+            }
+            Some(file) => Ok(file),
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Files to stage texts with a line map, through an injected reader. Knows nothing of GL or the UI.
+
+mod files;
+mod include;
+mod pairing;
+mod split;
+mod text;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Reader, read_at_most};
+pub use pairing::{SHADER_EXTENSIONS, shaders_in};
+pub use text::{Splice, Text};
+
+use crate::diagnostic::{Code, Diagnostic, shown_path};
+use crate::interface::Stage;
+
+#[derive(Clone, Debug)]
+pub struct StageText {
+    pub stage: Stage,
+    pub text: Text,
+    /// The macro that selects this stage in a file that holds several.
+    pub selector: Option<String>,
+}
+
+/// The stages that the user wrote, with includes resolved.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    /// The file that the shader goes by: the one with its fragment stage.
+    pub main: PathBuf,
+    /// In pipeline order. The last is the fragment stage.
+    pub stages: Vec<StageText>,
+}
+
+/// The file that names the shader made of `paths`, as far as that can be told without compiling it.
+pub fn main_file(files: &mut Files, paths: &[PathBuf]) -> Result<PathBuf, Diagnostic> {
+    let chosen = pairing::choose(files, paths)?;
+    Ok(chosen.last().map(|(_, file)| file.path.clone()).unwrap_or_default())
+}
+
+pub fn gather(files: &mut Files, paths: &[PathBuf], include_folders: &[PathBuf]) -> Result<Sources, Diagnostic> {
+    let chosen = pairing::choose(files, paths)?;
+    let main = chosen.last().map(|(_, file)| file.path.clone()).unwrap_or_default();
+    let mut stages = Vec::new();
+    for (stage, file) in &chosen {
+        stages.extend(stages_of(files, *stage, file, include_folders)?);
+    }
+    if let [fragment] = &stages[..]
+        && let Some(vertex) = pairing::vertex_by_varyings(files, &main, fragment.text.as_str())
+    {
+        stages.extend(stages_of(files, Stage::Vertex, &vertex, include_folders)?);
+    }
+    stages.sort_by_key(|stage| stage.stage);
+    if let Some(twice) = stages.windows(2).find(|pair| pair[0].stage == pair[1].stage) {
+        let names: Vec<_> = chosen.iter().map(|(_, file)| shown_path(&file.path)).collect();
+        let message = format!("there is more than one {} shader in {}", twice[0].stage, names.join(" and "));
+        return Err(Diagnostic::error(Code::NoShader, message).in_file(&main));
+    }
+    if stages.last().is_none_or(|last| last.stage != Stage::Fragment) {
+        return Err(no_fragment(&main));
+    }
+    Ok(Sources { main, stages })
+}
+
+fn stages_of(
+    files: &mut Files,
+    stage: Stage,
+    file: &Arc<File>,
+    folders: &[PathBuf],
+) -> Result<Vec<StageText>, Diagnostic> {
+    let mut stages = Vec::new();
+    for (stage, spans) in
+        split::sections(&file.text).unwrap_or_else(|| vec![(stage, std::iter::once(0..file.text.len()).collect())])
+    {
+        let text = include::expand(files, file, &spans, folders)?;
+        match split::selectors(text.as_str()) {
+            Some(selectors) => stages.extend(selectors.into_iter().map(|(stage, selector)| StageText {
+                stage,
+                text: text.clone(),
+                selector,
+            })),
+            None => stages.push(StageText { stage, text, selector: None }),
+        }
+    }
+    Ok(stages)
+}
+
+fn no_fragment(path: &Path) -> Diagnostic {
+    Diagnostic::about(path, Code::NoShader, "no fragment shader goes with it")
+        .with_help("name the fragment shader too".to_owned())
+}
+
+#[cfg(test)]
+mod tests;
