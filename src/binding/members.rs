@@ -1,0 +1,193 @@
+//! Sorts the remaining inputs into those of a light, of the surface and of the scene.
+
+use super::anchors::{Light, parent, stem};
+use super::geometry::{Geometry, Kind};
+use super::spellings::{LIGHT, MATERIAL};
+use super::{Binder, Meaning, Role, Unit, spellings};
+use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
+
+pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
+    shininess(binder, geometry);
+    let influence = influence(binder, lights);
+    for id in binder
+        .all(|_, input| input.kind != InputKind::Attribute && !input.ty.is_matrix() && input.ty.sampler().is_none())
+    {
+        let input = &binder.inputs[id];
+        if input.name.contains('#')
+            || binder.bound[id].light.is_some()
+            || (binder.is_settled[id] && !binder.role(id).is_of_light())
+        {
+            continue;
+        }
+        let (name, leaf) = (binder.names[id].clone(), binder.leaves[id].clone());
+        let (owner, is_inside) = owner(binder, lights, &influence, id);
+        if let Some(role) = spellings::scene(&leaf, input.ty)
+            .or(spellings::scene(&name, input.ty).filter(|_| !is_inside && input.ty.is_spatial()))
+            && input.kind == InputKind::Uniform
+            && !(is_inside && input.ty.is_scalar())
+        {
+            let space = role.has_space().then(|| {
+                spellings::space(&leaf)
+                    .filter(|_| leaf.has("local|model|object|world"))
+                    .unwrap_or(geometry.lighting_space)
+            });
+            binder.give_by_name(id, Meaning::in_space(role, space));
+        }
+        let is_surface = leaf.has(MATERIAL)
+            || leaf.has("ka|kd|ks|shin*|fog*")
+            || (name.has(MATERIAL) && !leaf.has(LIGHT) && !is_inside);
+        // "The ambient light" is the scene's, unless it is one term of a light among others.
+        let is_sky = name.has("ambi*") && !is_inside && (!parent(binder, id).is_empty() || stem(binder, id).is_empty());
+        let is_lights =
+            !is_surface && !is_sky && (is_inside || name.has(LIGHT) || leaf.has("la|ld|ls|atten*|cut|cutoff|cone"));
+        let role = match spellings::of_light(&leaf, input.ty).filter(|_| is_lights) {
+            // Positions and directions that are in use have been found already.
+            Some(Role::LightPosition | Role::LightDirection) if !is_inside => None,
+            // An array of lights with one shared maximum, or a model's own colour, is not a light's power.
+            Some(_) if leaf.has("max|min") && input.ty.is_real() && !leaf.has("dist*|range|radius") => None,
+            Some(role) => Some(role),
+            None if is_sky && name.has(LIGHT) && input.ty.is_real() => Some(Role::Ambient),
+            None => spellings::of_surface(&leaf, input.ty).filter(|role| !is_inside || !role.is_shade()).map(|role| {
+                spellings::of_surface(&name, input.ty)
+                    .filter(|whole| {
+                        matches!(
+                            (role, whole),
+                            (Role::Ambient, Role::MaterialAmbient) | (Role::MaterialColor, Role::Ambient | Role::None)
+                        )
+                    })
+                    .unwrap_or(role)
+            }),
+        };
+        if let Some(role) = role.filter(|role| *role != Role::None) {
+            let space = role.has_space().then_some(geometry.lighting_space);
+            let unit = role.is_cone().then(|| {
+                leaf.look_up(&[("cos*", Unit::Cosine), ("deg*", Unit::Degrees), ("rad|radians", Unit::Radians)])
+                    .unwrap_or(Unit::Cosine)
+            });
+            // A cone that no spotlight's angle was seen to meet may be a flag, as 180 is in old GL.
+            if !role.is_cone()
+                || binder.node_of(id).is_none()
+                || owner.is_none_or(|light| lights[light].spot_nodes.is_empty())
+            {
+                binder.give_by_name(id, Meaning { unit, ..Meaning::in_space(role, space) });
+            }
+        }
+        if binder.role(id).is_of_light() || (is_inside && !binder.is_settled[id]) {
+            binder.bound[id].light = owner;
+        }
+    }
+    unnamed_colors(binder, &influence, lights.len());
+    // One value for a whole array of lights belongs to none of them.
+    for id in 0..binder.inputs.len() {
+        let is_array = |id: InputId| binder.inputs[id].name.contains("[]");
+        if binder.bound[id].light.is_some_and(|light| is_array(lights[light].anchor) && !is_array(id)) {
+            binder.bound[id].light = None;
+        }
+    }
+}
+
+fn shininess(binder: &mut Binder, geometry: &Geometry) {
+    let graph = binder.graph;
+    let is_highlight = |(_, a, b): &(NodeId, _, super::geometry::Reading)| {
+        let a: &super::geometry::Reading = a;
+        matches!(a.kind, Kind::Mirrored(_))
+            || (b.kind == Kind::Normal
+                && (matches!(a.kind, Kind::Halfway(..))
+                    || matches!(a.kind, Kind::Free(super::geometry::Origin::Input(id)) if binder.role(id) == Role::HalfVector)))
+    };
+    let powers: Vec<NodeId> = geometry
+        .dots(binder)
+        .filter(is_highlight)
+        .flat_map(|(dot, ..)| binder.uses(dot))
+        .map(|(user, _)| user)
+        .filter(|&user| graph[user].callee() == "pow")
+        .collect();
+    for power in powers {
+        let Some(&exponent) = graph[power].args.get(1) else { continue };
+        // `pow(x, 128.0 * gloss)` and `pow(x, 1.0 / roughness)` take values of another size.
+        let is_direct = |id: &InputId| {
+            graph
+                .evaluate(exponent, &|node| (Some(node) == binder.node_of(*id)).then_some(10.0))
+                .is_some_and(|value| (5.0..=40.0).contains(&value))
+        };
+        match binder.subject(exponent) {
+            Some(id) if is_direct(&id) => {
+                drop(binder.give(id, Role::Shininess, "the power of a highlight", Some(power)))
+            }
+            Some(id)
+                if binder.inputs[id].ty.is_scalar()
+                    && binder.give(id, Role::None, "scaled into the power of a highlight", Some(power)) =>
+            {
+                binder.bound[id].start = vec![0.3]
+            }
+            _ => {}
+        }
+    }
+}
+
+/// For each node, a bit for each light whose shading goes into it. Lights past the 64th share a bit.
+fn influence(binder: &Binder, lights: &[Light]) -> Vec<u64> {
+    let mut bits = vec![0; binder.graph.nodes.len()];
+    for (index, light) in lights.iter().enumerate() {
+        light.shading_nodes.iter().chain(&light.point_nodes).for_each(|&node| bits[node] |= 1 << index.min(63));
+    }
+    for (id, node) in binder.graph.nodes.iter().enumerate() {
+        bits[id] |= node.args.iter().fold(0, |all, &arg| all | bits[arg]);
+    }
+    bits
+}
+
+/// The lights whose shading an input multiplies.
+fn lights_scaled(binder: &Binder, influence: &[u64], id: InputId) -> u64 {
+    let scales = |user: NodeId, from: NodeId| {
+        influence[from] == 0
+            && (binder.repackages(user, from) || matches!(binder.graph[user].op, Op::Multiply | Op::Divide))
+    };
+    binder.node_of(id).map_or(0, |node| binder.spread(node, scales).iter().fold(0, |all, &node| all | influence[node]))
+}
+
+/// The light that an input most likely belongs to, and whether it sits in the same struct as that light's place.
+fn owner(binder: &Binder, lights: &[Light], influence: &[u64], id: InputId) -> (Option<usize>, bool) {
+    let (own_path, own_stem, scaled) = (parent(binder, id), stem(binder, id), lights_scaled(binder, influence, id));
+    let score = |(index, light): (usize, &Light)| {
+        let path = parent(binder, light.anchor);
+        let shared = own_path.split('.').zip(path.split('.')).take_while(|(a, b)| a == b && !a.is_empty()).count();
+        let is_array = |id: InputId| binder.inputs[id].name.contains("[]");
+        let is_inside = shared > 0
+            && is_array(id) == is_array(light.anchor)
+            && (binder.names[light.anchor].has(MATERIAL) || !binder.names[id].has(MATERIAL));
+        let words = stem(binder, light.anchor).iter().filter(|word| own_stem.contains(word)).count();
+        (
+            (
+                if is_inside { shared } else { 0 },
+                scaled == 1 << index.min(63),
+                words,
+                is_array(id) == is_array(light.anchor),
+            ),
+            index,
+        )
+    };
+    let scores: Vec<_> = lights.iter().enumerate().take(256).map(score).collect();
+    let Some(&(best, index)) = scores.iter().max() else { return (None, false) };
+    let is_clear = scores.iter().filter(|score| score.0 == best).count() == 1;
+    (is_clear.then_some(index), is_clear && best.0 > 0)
+}
+
+/// A vector with no telling name that multiplies the shading is a colour: a light's if it scales just one of several.
+fn unnamed_colors(binder: &mut Binder, influence: &[u64], light_count: usize) {
+    for id in binder.open() {
+        let (input, scaled) = (&binder.inputs[id], lights_scaled(binder, influence, id));
+        if input.ty.is_spatial() && scaled != 0 && !input.name.contains('#') {
+            let light =
+                binder.bound[id].light.or((scaled.is_power_of_two() && (light_count > 1 || input.name.contains("[]")))
+                    .then(|| scaled.trailing_zeros() as usize));
+            binder.bound[id].light = light;
+            binder.give(
+                id,
+                if light.is_some() { Role::LightColor } else { Role::MaterialColor },
+                "multiplies a light's shading",
+                binder.node_of(id),
+            );
+        }
+    }
+}

@@ -1,0 +1,340 @@
+//! What an input can mean, and how a meaning is spelled in `@role`, presets and `inspect`.
+
+use std::fmt;
+use std::str::FromStr;
+
+use strum::VariantArray;
+
+use crate::diagnostic::nearest;
+use crate::interface::Type;
+
+/// The types that can carry a role.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Carrier {
+    Any,
+    Matrix,
+    Point,
+    Pair,
+    /// A colour, or one number for all its channels.
+    Shade,
+    Number,
+    Switch,
+    Sampler,
+    Attribute,
+}
+
+macro_rules! roles {
+    ($($(#[$doc:meta])* $role:ident $name:literal $carrier:ident,)*) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(strum::EnumString, strum::IntoStaticStr, strum::Display, strum::VariantArray)]
+        pub enum Role { $($(#[$doc])* #[strum(serialize = $name)] $role,)* }
+
+        impl Role {
+            fn carrier(self) -> Carrier {
+                match self { $(Self::$role => Carrier::$carrier,)* }
+            }
+        }
+    };
+}
+
+roles! {
+    #[default] None "none" Any,
+    Model "matrix.model" Matrix,
+    View "matrix.view" Matrix,
+    Projection "matrix.projection" Matrix,
+    ModelView "matrix.model_view" Matrix,
+    ViewProjection "matrix.view_projection" Matrix,
+    ModelViewProjection "matrix.model_view_projection" Matrix,
+    /// Its space is the one that it takes normals to.
+    NormalMatrix "matrix.normal" Matrix,
+    /// Its space is the one that it takes positions from, on their way to a light's view.
+    LightMatrix "matrix.light" Matrix,
+    CameraPosition "camera.position" Point,
+    CameraDirection "camera.direction" Point,
+    CameraNear "camera.near" Number,
+    CameraFar "camera.far" Number,
+    Time "time" Number,
+    Resolution "resolution" Pair,
+    Mouse "mouse" Pair,
+    LightPosition "light.position" Point,
+    LightDirection "light.direction" Point,
+    LightTarget "light.target" Point,
+    LightColor "light.color" Shade,
+    LightIntensity "light.intensity" Shade,
+    LightAmbient "light.ambient" Shade,
+    LightDiffuse "light.diffuse" Shade,
+    LightSpecular "light.specular" Shade,
+    InnerCone "light.inner_cone" Number,
+    OuterCone "light.outer_cone" Number,
+    SpotExponent "light.spot_exponent" Number,
+    ConstantFalloff "light.constant" Number,
+    LinearFalloff "light.linear" Number,
+    QuadraticFalloff "light.quadratic" Number,
+    /// Several terms in one vector.
+    Falloff "light.falloff" Pair,
+    LightRange "light.range" Number,
+    LightKind "light.kind" Switch,
+    LightEnabled "light.enabled" Switch,
+    LightCount "light.count" Switch,
+    LightMask "light.mask" Switch,
+    HalfVector "light.half_vector" Point,
+    Ambient "ambient" Shade,
+    MaterialColor "material.color" Shade,
+    MaterialAmbient "material.ambient" Shade,
+    MaterialSpecular "material.specular" Shade,
+    Emission "material.emission" Shade,
+    Shininess "material.shininess" Number,
+    Roughness "material.roughness" Number,
+    Metallic "material.metallic" Number,
+    ColorMap "map.color" Sampler,
+    SpecularMap "map.specular" Sampler,
+    NormalMap "map.normal" Sampler,
+    RoughnessMap "map.roughness" Sampler,
+    MetallicMap "map.metallic" Sampler,
+    EmissionMap "map.emission" Sampler,
+    OcclusionMap "map.occlusion" Sampler,
+    HeightMap "map.height" Sampler,
+    NoiseMap "map.noise" Sampler,
+    ShadowMap "map.shadow" Sampler,
+    EnvironmentMap "map.environment" Sampler,
+    Position "vertex.position" Attribute,
+    Normal "vertex.normal" Attribute,
+    Uv "vertex.uv" Attribute,
+    VertexColor "vertex.color" Attribute,
+    Tangent "vertex.tangent" Attribute,
+    Bitangent "vertex.bitangent" Attribute,
+    Weights "vertex.weights" Attribute,
+}
+
+/// Each plain matrix, with the spaces that it leads from and to.
+const ROUTES: [(Role, Space, Space); 6] = [
+    (Role::Model, Space::Model, Space::World),
+    (Role::View, Space::World, Space::View),
+    (Role::Projection, Space::View, Space::Clip),
+    (Role::ModelView, Space::Model, Space::View),
+    (Role::ViewProjection, Space::World, Space::Clip),
+    (Role::ModelViewProjection, Space::Model, Space::Clip),
+];
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        self.into()
+    }
+
+    pub fn suits(self, ty: Type, is_attribute: bool) -> bool {
+        let is_vector = ty.columns() == 1;
+        match self.carrier() {
+            Carrier::Any => true,
+            Carrier::Attribute => is_attribute && is_vector,
+            _ if is_attribute => false,
+            Carrier::Matrix => ty.columns() >= 3 && ty.rows() >= 3,
+            Carrier::Point => ty.is_spatial(),
+            Carrier::Pair => is_vector && ty.rows() >= 2,
+            Carrier::Shade => ty.is_spatial() || (ty.is_scalar() && ty.is_real()),
+            Carrier::Number => ty.is_scalar() && ty != Type::BOOL,
+            Carrier::Switch => ty.is_scalar(),
+            Carrier::Sampler => ty.sampler().is_some(),
+        }
+    }
+
+    pub fn is_of_light(self) -> bool {
+        (Self::LightPosition..=Self::HalfVector).contains(&self)
+    }
+
+    pub fn is_of_surface(self) -> bool {
+        (Self::Ambient..=Self::EnvironmentMap).contains(&self)
+    }
+
+    /// The scene supplies it afresh for each frame.
+    pub fn is_fed(self) -> bool {
+        (Self::Model..=Self::Mouse).contains(&self)
+            || matches!(self, Self::LightCount | Self::LightMask | Self::HalfVector)
+    }
+
+    pub fn is_shade(self) -> bool {
+        self.carrier() == Carrier::Shade
+    }
+
+    /// It says how much a light gives, so zero puts that much of the light out.
+    pub fn is_power(self) -> bool {
+        self.is_of_light() && self.is_shade()
+    }
+
+    pub fn is_cone(self) -> bool {
+        matches!(self, Self::InnerCone | Self::OuterCone)
+    }
+
+    pub fn is_falloff(self) -> bool {
+        (Self::ConstantFalloff..=Self::Falloff).contains(&self)
+    }
+
+    pub fn has_space(self) -> bool {
+        self.carrier() == Carrier::Point || matches!(self, Self::NormalMatrix | Self::LightMatrix)
+    }
+
+    pub fn route(self) -> Option<(Space, Space)> {
+        ROUTES.iter().find(|route| route.0 == self).map(|route| (route.1, route.2))
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Space {
+    Model,
+    World,
+    View,
+    Clip,
+}
+
+/// How an angle from a cone's axis is stored.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Unit {
+    Cosine,
+    Degrees,
+    Radians,
+    /// The whole opening, which is twice the angle from the axis.
+    FullDegrees,
+    FullRadians,
+}
+
+impl Unit {
+    pub fn store(self, degrees: f64) -> f64 {
+        match self {
+            Self::Cosine => degrees.to_radians().cos(),
+            Self::Degrees => degrees,
+            Self::Radians => degrees.to_radians(),
+            Self::FullDegrees => 2.0 * degrees,
+            Self::FullRadians => 2.0 * degrees.to_radians(),
+        }
+    }
+
+    pub fn degrees(self, stored: f64) -> f64 {
+        if self == Self::Cosine { stored.clamp(-1.0, 1.0).acos().to_degrees() } else { stored / self.store(1.0) }
+    }
+}
+
+/// Which way a direction points, with respect to its light or camera.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Sense {
+    /// The way that the light shines.
+    Away,
+    Toward,
+}
+
+/// Which side of a matrix its vectors stand on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Vectors {
+    Columns,
+    Rows,
+}
+
+/// A role with its details. A detail that is `None` has not been said or found.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Meaning {
+    pub role: Role,
+    pub space: Option<Space>,
+    pub unit: Option<Unit>,
+    pub sense: Option<Sense>,
+    pub vectors: Option<Vectors>,
+    pub inverse: bool,
+}
+
+impl Meaning {
+    pub fn in_space(role: Role, space: impl Into<Option<Space>>) -> Self {
+        Self { role, space: space.into(), ..Self::default() }
+    }
+
+    /// The matrix that leads from one space to another. Between a space and itself there is none.
+    pub fn between(from: Space, to: Space) -> Self {
+        let role = ROUTES
+            .iter()
+            .find(|route| (route.1, route.2) == (from.min(to), from.max(to)))
+            .map_or(Role::None, |route| route.0);
+        Self { role, inverse: from > to, ..Self::default() }
+    }
+
+    pub fn route(self) -> Option<(Space, Space)> {
+        self.role.route().map(|(from, to)| if self.inverse { (to, from) } else { (from, to) })
+    }
+
+    /// With the details that it leaves open taken from `other`.
+    pub fn completed_by(self, other: Self) -> Self {
+        let (space, unit) = (self.space.or(other.space), self.unit.or(other.unit));
+        Self { space, unit, sense: self.sense.or(other.sense), vectors: self.vectors.or(other.vectors), ..self }
+    }
+
+    /// Multiplies a stored direction into the way that the light shines, and back.
+    pub fn shine_sign(self) -> f32 {
+        if self.sense == Some(Sense::Toward) { -1.0 } else { 1.0 }
+    }
+}
+
+impl From<Role> for Meaning {
+    fn from(role: Role) -> Self {
+        Self { role, ..Self::default() }
+    }
+}
+
+impl fmt::Display for Meaning {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let details = [
+            self.space.map(|space| space.to_string()),
+            self.unit.map(|unit| unit.to_string()),
+            self.sense.map(|sense| sense.to_string()),
+            self.vectors.map(|vectors| vectors.to_string()),
+            self.inverse.then(|| "inverse".into()),
+        ];
+        write!(f, "{}", self.role)?;
+        details.iter().flatten().try_for_each(|detail| write!(f, ", {detail}"))
+    }
+}
+
+impl FromStr for Meaning {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let mut words = text.split([',', ' ']).filter(|word| !word.is_empty());
+        let role = words.next().unwrap_or_default();
+        let unknown = |_| {
+            format!(
+                "unknown role `{role}`; did you mean `{}`?",
+                nearest(role, Role::VARIANTS.iter().map(|role| role.name())).unwrap_or_default()
+            )
+        };
+        words.try_fold(Self::from(role.parse::<Role>().map_err(unknown)?), |meaning, word| {
+            let space = word.parse().ok().filter(|space| *space != Space::Clip);
+            let detail = Self {
+                space,
+                unit: word.parse().ok(),
+                sense: word.parse().ok(),
+                vectors: word.parse().ok(),
+                ..Self::default()
+            };
+            match word {
+                "inverse" => Ok(Self { inverse: true, ..meaning }),
+                _ if detail == Self::default() => {
+                    Err(format!("`{word}` is not a space, a unit, `toward`, `away`, `rows`, `columns` or `inverse`"))
+                }
+                _ => Ok(meaning.completed_by(detail)),
+            }
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_meaning_reads_back_as_it_is_written() {
+        for text in
+            ["light.direction, view, toward", "light.outer_cone, full_degrees", "matrix.view, rows, inverse", "none"]
+        {
+            assert_eq!(text.parse::<Meaning>().unwrap().to_string(), text);
+        }
+        assert!("light.postion".parse::<Meaning>().unwrap_err().contains("`light.position`"));
+    }
+}

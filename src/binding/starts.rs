@@ -1,0 +1,162 @@
+//! A starting value for each uniform: by its role, by its name, or else the one that does least to what it meets.
+
+use super::falloff::TERMS;
+use super::{Binder, Role, Unit};
+use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
+use crate::interface::Type;
+
+const BY_ROLE: &[(Role, &[f64])] = &[
+    (Role::LightColor, &[1.0]),
+    (Role::LightIntensity, &[1.0]),
+    (Role::LightDiffuse, &[0.9]),
+    (Role::LightSpecular, &[1.0]),
+    (Role::LightTarget, &[0.0]),
+    (Role::SpotExponent, &[4.0]),
+    (Role::Falloff, &[TERMS[0].1, TERMS[1].1, TERMS[2].1, 50.0]),
+    (Role::LightRange, &[15.0]),
+    (Role::LightEnabled, &[1.0]),
+    (Role::MaterialSpecular, &[0.5]),
+    (Role::Emission, &[0.0]),
+    (Role::Shininess, &[32.0]),
+    (Role::Roughness, &[0.45]),
+    (Role::Metallic, &[0.0]),
+];
+
+const AMBIENT: f64 = 0.12;
+/// A warm clay, for a surface that has no colour map.
+const CLAY: [f64; 3] = [0.85, 0.66, 0.5];
+
+const BY_NAME: &[(&str, f64)] = &[
+    ("gamma", 2.2),
+    ("fog* density", 0.02),
+    ("fog* start|near|min|begin", 20.0),
+    ("fog* end|far|max|dist*", 80.0),
+    ("fog* col*", 0.5),
+    ("far", 25.0),
+    ("bias|epsilon", 0.005),
+    ("height|parallax|disp* scale|factor|amount|strength", 0.02),
+    ("alpha|opacity|ao|occlusion|exposure !cut*|threshold|test|ref", 1.0),
+    ("transparen*|offset*|shift|translat*|add", 0.0),
+    ("level*|band*|steps|shades|samples", 4.0),
+    ("ior|eta|refract*", 1.5),
+    ("cut*|threshold", 0.1),
+    ("f0|fresnel", 0.04),
+    ("col|color*|colour* !map", 0.8),
+];
+
+pub(super) fn choose(binder: &mut Binder) {
+    let is_textured = binder.bound.iter().any(|binding| binding.meaning.role == Role::ColorMap);
+    for id in binder.all(|_, input| input.kind == InputKind::Uniform && input.ty.components() > 0) {
+        let (ty, meaning) = (binder.inputs[id].ty, binder.bound[id].meaning);
+        let term = TERMS.iter().find(|term| term.0 == meaning.role).map(|term| vec![term.1]);
+        let start = match meaning.role {
+            _ if ty.is_matrix() => {
+                (0..ty.components()).map(|index| f64::from(index / ty.rows() == index % ty.rows())).collect()
+            }
+            _ if !binder.bound[id].start.is_empty() => binder.bound[id].start.clone(),
+            Role::InnerCone | Role::OuterCone => {
+                vec![meaning.unit.unwrap_or(Unit::Cosine).store(if meaning.role == Role::InnerCone {
+                    22.0
+                } else {
+                    30.0
+                })]
+            }
+            Role::Ambient | Role::MaterialAmbient | Role::LightAmbient => ambient(binder, id, is_textured),
+            // Some shaders add the material's colour to the map's, and take black to mean "use the map".
+            Role::MaterialColor | Role::MaterialSpecular if is_added_to_a_map(binder, id) => vec![0.0],
+            Role::MaterialColor if ty.is_spatial() && !is_textured => CLAY.into(),
+            Role::MaterialColor => vec![1.0],
+            Role::None => guess(binder, id),
+            role => {
+                term.or_else(|| BY_ROLE.iter().find(|row| row.0 == role).map(|row| row.1.into())).unwrap_or_default()
+            }
+        };
+        let is_colour =
+            meaning.role.is_shade() || meaning.role == Role::LightTarget || binder.leaves[id].has("col|color*|colour*");
+        let component = |index: usize| {
+            if index == 3 && is_colour && ty.columns() == 1 {
+                Some(1.0)
+            } else {
+                start.get(index).or(start.first()).copied()
+            }
+        };
+        binder.bound[id].start = (0..ty.components()).filter_map(component).collect();
+        if start.is_empty() {
+            binder.bound[id].start.clear();
+        }
+    }
+}
+
+fn is_ambient(role: Role) -> bool {
+    matches!(role, Role::Ambient | Role::MaterialAmbient | Role::LightAmbient)
+}
+
+/// The inputs that are multiplied together with this one.
+fn cofactors(binder: &Binder, id: InputId) -> Vec<InputId> {
+    let is_product = |node: NodeId| matches!(binder.graph[node].op, Op::Multiply | Op::Construct | Op::Swizzle(_));
+    let mut work = binder.node_of(id).map(|node| binder.spread(node, |user, _| is_product(user))).unwrap_or_default();
+    let mut found = Vec::new();
+    for _ in 0..200 {
+        let Some(node) = work.pop() else { break };
+        found.extend(binder.graph.input_at(node).filter(|other| *other != id));
+        work.extend(binder.graph[node].args.iter().filter(|_| is_product(node)));
+    }
+    found
+}
+
+/// Ambient light is dim, but of the factors that make it up only one should be.
+fn ambient(binder: &Binder, id: InputId, is_textured: bool) -> Vec<f64> {
+    let rank = |id: InputId| {
+        (
+            !binder.inputs[id].has_initialiser,
+            binder.role(id) == Role::MaterialAmbient,
+            !binder.inputs[id].ty.is_scalar(),
+            id,
+        )
+    };
+    match cofactors(binder, id).into_iter().any(|other| is_ambient(binder.role(other)) && rank(other) < rank(id)) {
+        _ if is_added_to_a_map(binder, id) && binder.role(id) == Role::MaterialAmbient => vec![0.0],
+        true if binder.role(id) == Role::MaterialAmbient && binder.inputs[id].ty.is_spatial() && !is_textured => {
+            CLAY.into()
+        }
+        true => vec![1.0],
+        false => vec![AMBIENT],
+    }
+}
+
+fn is_added_to_a_map(binder: &Binder, id: InputId) -> bool {
+    let graph = binder.graph;
+    let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
+    !uses.is_empty()
+        && uses
+            .iter()
+            .all(|&(user, _)| graph[user].op == Op::Add && graph[user].args.iter().any(|&arg| graph[arg].is_lookup()))
+}
+
+fn guess(binder: &mut Binder, id: InputId) -> Vec<f64> {
+    let (graph, ty) = (binder.graph, binder.inputs[id].ty);
+    binder.bound[id].is_doubtful = true;
+    if let Some(value) =
+        binder.leaves[id].look_up(BY_NAME).or(binder.names[id].look_up(&BY_NAME[1..5])).filter(|_| ty != Type::BOOL)
+    {
+        return vec![if ty.is_real() { value } else { value.round() }];
+    }
+    let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
+    let is_all =
+        |test: &dyn Fn(NodeId, NodeId) -> bool| !uses.is_empty() && uses.iter().all(|&(user, own)| test(user, own));
+    let value = if is_all(&|user, _| matches!(graph[user].op, Op::Add | Op::Subtract | Op::Element)) {
+        0.0
+    } else if ty.is_real()
+        && is_all(&|user, own| {
+            matches!(graph[user].op, Op::Compare(_))
+                || matches!(graph[user].callee(), "step" | "smoothstep")
+                || (graph[user].callee() == "mix" && graph[user].args.last() == Some(&own))
+        })
+    {
+        0.5
+    } else {
+        // An integer that does nothing that we can see is most often an index.
+        f64::from(ty.is_real() || ty == Type::BOOL || !uses.is_empty())
+    };
+    vec![value]
+}

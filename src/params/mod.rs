@@ -1,0 +1,154 @@
+//! The one model of a tweakable value, and undo. Knows nothing of files, GL or the UI.
+//!
+//! Uniforms and numbers in the code are both a [`Param`]. What the user has done to them is in [`Settings`], by name,
+//! so that it outlives any one program. A light is only a view of the params that belong to it.
+
+mod blend;
+mod collect;
+mod history;
+mod lights;
+mod placement;
+mod settings;
+mod value;
+mod widget;
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+pub use blend::blend;
+pub use collect::{Facts, collect};
+pub use history::History;
+pub use lights::{Pose, Rig};
+pub use settings::{LightState, Motion, Setting, Settings, Starts, View};
+pub use value::{Picture, Value};
+pub use widget::{Scale, Widget};
+
+use crate::binding::{Choice, LightKind, Meaning, Role};
+use crate::diagnostic::{Code, Diagnostic, Place, nearest};
+use crate::interface::{Type, pattern};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Kind {
+    Uniform,
+    Number,
+    Attribute,
+}
+
+/// Where the inspector puts a param that belongs to no light.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Section {
+    AllLights,
+    Material,
+    /// From `@group`.
+    Named(String),
+    Other,
+    /// The numbers of an included file.
+    Library(String),
+    Fed,
+    Hidden,
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: Arc<str>,
+    pub kind: Kind,
+    pub ty: Type,
+    /// A light's position or direction in a uniform is held in world space, whatever space the shader gets it in.
+    pub default: Value,
+    /// The default, if the source gives it.
+    pub authored: Option<Value>,
+    pub meaning: Meaning,
+    pub reason: String,
+    pub widget: Widget,
+    pub section: Section,
+    pub tooltip: String,
+    pub place: Option<Place>,
+    /// Index into [`Params::lights`].
+    pub light: Option<usize>,
+    pub choices: Vec<Choice>,
+    /// For a count or a mask, the lights that it covers.
+    pub covers: Vec<usize>,
+    /// The default was chosen just now, and a trial render may improve on it.
+    pub is_new: bool,
+    pub is_doubtful: bool,
+}
+
+impl Param {
+    pub fn role(&self) -> Role {
+        self.meaning.role
+    }
+
+    pub fn is_fed(&self) -> bool {
+        self.kind == Kind::Uniform && self.role().is_fed()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Light {
+    pub name: String,
+    pub kind: LightKind,
+    /// Its index in its array.
+    pub slot: usize,
+    /// Indices into [`Params::list`].
+    pub members: Vec<usize>,
+    /// It has a flag, a count or a colour by which it can be put out.
+    pub can_switch: bool,
+    pub starts_on: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Params {
+    /// The active uniforms, then the numbers.
+    pub list: Vec<Param>,
+    pub attributes: Vec<Param>,
+    pub lights: Vec<Light>,
+    /// Uniforms that are declared, but that the driver has optimised away.
+    pub inactive: Vec<(String, Option<Place>)>,
+    pub warnings: Vec<Diagnostic>,
+    index: FxHashMap<Arc<str>, usize>,
+}
+
+impl Params {
+    pub fn get(&self, name: &str) -> Option<&Param> {
+        self.index.get(name).map(|&index| &self.list[index])
+    }
+
+    /// As [`Params::get`], with an error that says what is wrong with the name.
+    pub fn require(&self, name: &str) -> Result<&Param, Diagnostic> {
+        self.get(name).ok_or_else(|| {
+            let near = nearest(name, self.list.iter().map(|param| &*param.name))
+                .map(|near| format!("; did you mean `{near}`?"));
+            Diagnostic::error(
+                Code::WrongCall,
+                format!("the shader has no uniform or number `{name}`{}", near.unwrap_or_default()),
+            )
+        })
+    }
+
+    pub fn is_inactive(&self, name: &str) -> bool {
+        self.get(name).is_none() && self.inactive.iter().any(|(own, _)| *own == pattern(name))
+    }
+
+    pub fn members<'p>(&'p self, light: &'p Light) -> impl Iterator<Item = &'p Param> {
+        light.members.iter().map(|&index| &self.list[index])
+    }
+
+    pub fn member(&self, light: &Light, role: Role) -> Option<&Param> {
+        light.members.iter().map(|&index| &self.list[index]).find(|param| param.role() == role)
+    }
+
+    /// Replaces defaults. A spare light takes the same as the first of its array, so that it works when switched on.
+    pub fn restart(&mut self, starts: Vec<(Arc<str>, Value)>) {
+        let starts: FxHashMap<String, Value> =
+            starts.into_iter().map(|(name, value)| (pattern(&name), value)).collect();
+        for param in self.list.iter_mut().filter(|param| param.is_new) {
+            starts.get(&pattern(&param.name)).into_iter().for_each(|value| param.default = value.clone());
+        }
+    }
+
+    pub fn has(&self, role: Role) -> bool {
+        self.list.iter().any(|param| param.role() == role)
+    }
+}

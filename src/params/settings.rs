@@ -1,0 +1,157 @@
+//! All that the user has set. A preset is this, written down.
+
+use std::collections::BTreeMap;
+
+use glam::Vec3;
+
+use super::{Kind, Param, Params, Value};
+use crate::binding::Meaning;
+use crate::scene::{BuiltIn, Camera, ModelSource};
+
+/// The starting values that were chosen for uniforms, kept so that a later save does not move them.
+pub type Starts = BTreeMap<String, Value>;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Setting {
+    pub value: Value,
+    /// What the source said when the value was set. Once the source says something else, the source wins.
+    pub original: Option<Value>,
+}
+
+impl Setting {
+    pub fn applies_to(&self, param: &Param) -> bool {
+        self.original == param.authored && self.value.fits(param.ty)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Motion {
+    #[default]
+    Still,
+    /// Circles the Y axis as time passes.
+    Orbit,
+    /// Sits at the camera and shines where it looks.
+    Torch,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LightState {
+    /// `None` leaves it as it starts.
+    pub on: Option<bool>,
+    pub solo: bool,
+    pub motion: Motion,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    pub background: Vec3,
+    /// Seconds.
+    pub time: f64,
+}
+
+impl Default for View {
+    fn default() -> Self {
+        Self { background: Vec3::new(0.055, 0.06, 0.075), time: 0.0 }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Settings {
+    pub values: BTreeMap<String, Setting>,
+    pub lights: BTreeMap<String, LightState>,
+    /// Overruled roles, by the name with empty brackets.
+    pub roles: BTreeMap<String, Meaning>,
+    pub model: Option<ModelSource>,
+    pub camera: Option<Camera>,
+    pub entry: Option<String>,
+    pub view: View,
+}
+
+impl Settings {
+    pub fn model(&self) -> ModelSource {
+        self.model.clone().unwrap_or(ModelSource::BuiltIn(BuiltIn::Scene))
+    }
+
+    pub fn camera(&self) -> Camera {
+        self.camera.unwrap_or_else(|| self.model().camera())
+    }
+
+    /// The value that the user has given to `param`, if it still stands.
+    pub fn own(&self, param: &Param) -> Option<&Value> {
+        self.values.get(&*param.name).filter(|setting| setting.applies_to(param)).map(|setting| &setting.value)
+    }
+
+    pub fn value<'v>(&'v self, param: &'v Param) -> &'v Value {
+        self.own(param).unwrap_or(&param.default)
+    }
+
+    pub fn is_changed(&self, param: &Param) -> bool {
+        self.own(param).is_some_and(|own| param.is_fed() || *own != param.default)
+    }
+
+    pub fn set(&mut self, param: &Param, value: Value) {
+        self.values.insert(param.name.to_string(), Setting { value, original: param.authored.clone() });
+    }
+
+    /// Forgets the values whose defaults have since been edited in the source.
+    pub fn yield_to_source(&mut self, params: &Params) {
+        self.values.retain(|name, setting| params.get(name).is_none_or(|param| param.authored == setting.original));
+    }
+
+    /// Everything spelled out, so that it gives the same picture whatever defaults are chosen later. A number that is as
+    /// the source has it is left to the source.
+    pub fn captured(&self, params: &Params) -> Self {
+        let kept = params.list.iter().filter(|param| {
+            param.ty != crate::interface::Type::Other
+                && (self.is_changed(param) || (param.kind == Kind::Uniform && !param.is_fed()))
+        });
+        let setting = |param: &Param| Setting {
+            value: self.value(param).clone(),
+            original: param.authored.clone().filter(|_| param.kind == Kind::Number),
+        };
+        let lights = params.lights.iter().map(|light| {
+            let state = self.lights.get(&light.name).copied().unwrap_or_default();
+            (light.name.clone(), LightState { on: state.on.or(Some(light.starts_on)), ..state })
+        });
+        Self {
+            values: kept.map(|param| (param.name.to_string(), setting(param))).collect(),
+            lights: lights.collect(),
+            camera: Some(self.camera()),
+            ..self.clone()
+        }
+    }
+
+    /// Why a preset's value for `name` cannot be used with `params`.
+    pub fn misfit(name: &str, setting: &Setting, params: &Params) -> Option<String> {
+        let Some(param) = params.get(name) else {
+            return Some(if params.is_inactive(name) {
+                format!("`{name}` is no longer used by the shader")
+            } else {
+                format!("the shader has no `{name}`")
+            });
+        };
+        match (&setting.original, &param.authored) {
+            _ if !setting.value.fits(param.ty) => {
+                Some(format!("`{name}` is a {}, which this value does not fit", param.ty))
+            }
+            (Some(was), Some(now)) if Value::of(param.ty, was.numbers().iter().copied()) != *now => Some(format!(
+                "`{name}` was {} when this was saved, and the source now has {}",
+                was.as_glsl(param.ty),
+                now.as_glsl(param.ty)
+            )),
+            _ => None,
+        }
+    }
+
+    /// A preset's settings, with only the values that fit `params`.
+    pub fn fitted(&self, params: &Params) -> Self {
+        let mut fitted = Self { values: BTreeMap::new(), ..self.clone() };
+        for (name, setting) in
+            self.values.iter().filter(|(name, setting)| Self::misfit(name, setting, params).is_none())
+        {
+            params.get(name).into_iter().for_each(|param| fitted.set(param, setting.value.clone()));
+        }
+        fitted
+    }
+}
