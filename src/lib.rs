@@ -1,12 +1,17 @@
-//! A live GLSL lighting playground.
+//! A live GLSL lighting playground. `docs/architecture.md` says how these modules fit together.
 
 pub mod binding;
+pub mod cli;
 pub mod diagnostic;
 pub mod dialect;
+pub mod document;
 pub mod glsl;
+pub mod gpu;
 pub mod interface;
 pub mod params;
 pub mod rewrite;
 pub mod scene;
 pub mod source;
+pub mod store;
 pub mod watch;
+pub mod window;

@@ -1,0 +1,45 @@
+//! The command line: a thin shell over [`Document`].
+
+mod args;
+mod commands;
+mod report;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::diagnostic::{Code, Diagnostic};
+use args::{Cli, Command, PresetCommand};
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => commands::window(cli.window),
+        Some(Command::New { dir, from }) => commands::new(&dir, &from),
+        Some(Command::Render { scene, output }) => commands::render(&scene, &output),
+        Some(Command::Check { scene, json, strict }) => commands::check(&scene, json, strict),
+        Some(Command::Inspect { scene, json }) => commands::inspect(&scene, json),
+        Some(Command::Preset(PresetCommand::List { scene })) => commands::list_presets(&scene),
+        Some(Command::Preset(PresetCommand::Save { name, scene, force })) => {
+            commands::save_preset(&name, &scene, force)
+        }
+    };
+    outcome.unwrap_or_else(|Faults(faults)| {
+        crate::diagnostic::print(&faults);
+        status(&faults, false)
+    })
+}
+
+/// Why a command stopped. It has at least one error.
+struct Faults(Vec<Diagnostic>);
+
+impl From<Diagnostic> for Faults {
+    fn from(fault: Diagnostic) -> Self {
+        Self(vec![fault])
+    }
+}
+
+fn status(diagnostics: &[Diagnostic], is_strict: bool) -> ExitCode {
+    let failures = diagnostics.iter().filter(|diagnostic| is_strict || diagnostic.is_error());
+    failures.map(|fault| if fault.code == Code::WrongCall { 2 } else { 1 }).max().unwrap_or(0).into()
+}

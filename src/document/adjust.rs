@@ -1,0 +1,122 @@
+//! The scene options of the command line, applied to a document.
+
+use std::path::PathBuf;
+
+use glam::Vec3;
+
+use super::Document;
+use crate::binding::Role;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::params::{Kind, Motion, Picture, Pose, Rig, Settings, Value};
+use crate::scene::{Camera, ModelSource};
+use crate::store::Stored;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Adjustments {
+    pub preset: Option<String>,
+    pub model: Option<ModelSource>,
+    pub camera: Option<Vec3>,
+    pub light: Option<Vec3>,
+    pub entry: Option<String>,
+    pub time: Option<f64>,
+    pub background: Option<Vec3>,
+    /// Names, and values as they were typed.
+    pub values: Vec<(String, String)>,
+    /// For the samplers, in order.
+    pub images: Vec<PathBuf>,
+}
+
+impl Adjustments {
+    /// Applies what does not depend on the program. Returns the preset, which [`Adjustments::finish`] needs.
+    pub fn start(&self, document: &mut Document) -> Result<Option<Stored>, Diagnostic> {
+        let preset = self.preset.as_ref().map(|name| document.presets().load(name)).transpose();
+        if let Ok(Some(preset)) = &preset {
+            document.settings = Settings { values: Default::default(), ..preset.settings.clone() };
+        }
+        let settings = &mut document.settings;
+        if self.model.is_some() && self.model != settings.model {
+            // A preset's camera is part of what was asked for. A remembered one was aimed at another model.
+            (settings.model, settings.camera) = (self.model.clone(), settings.camera.filter(|_| self.preset.is_some()));
+        }
+        settings.camera = self.camera.map(Camera::at).or(settings.camera);
+        settings.entry = self.entry.clone().or(settings.entry.take());
+        settings.view.time = self.time.unwrap_or(settings.view.time);
+        settings.view.background = self.background.unwrap_or(settings.view.background);
+        preset
+    }
+
+    /// Applies the rest, once the document has a program. Returns what could not be applied.
+    pub fn finish(&self, document: &mut Document, preset: Option<&Stored>) -> Vec<Diagnostic> {
+        let Some(shader) = document.shader.clone() else { return Vec::new() };
+        let (params, settings) = (&shader.params, &mut document.settings);
+        let mut faults = Vec::new();
+        if let Some(preset) = preset {
+            settings.values = preset.settings.fitted(params).values;
+            faults.extend(preset.misfits(params));
+        }
+        if let Some(entry) = self.entry.as_ref().filter(|_| shader.code.entries.is_none()) {
+            faults.push(Diagnostic::error(
+                Code::WrongCall,
+                format!("--entry {entry} is for a file with no `main`, and this shader has one"),
+            ));
+        }
+        if let Some(position) = self.light {
+            settings.lights.values_mut().for_each(|state| state.motion = Motion::Still);
+            let before = settings.clone();
+            let rig = Rig::new(params, &before);
+            for (param, value) in params
+                .lights
+                .iter()
+                .flat_map(|light| rig.moved(light, Pose::aimed_at_origin(position)))
+                .filter(|(param, _)| param.kind == Kind::Uniform)
+            {
+                settings.set(param, value);
+            }
+        }
+        let mut samplers: Vec<_> = params.list.iter().filter(|param| param.ty.sampler().is_some()).collect();
+        samplers.sort_by_key(|param| param.role() == Role::ShadowMap);
+        for (index, image) in self.images.iter().enumerate() {
+            match samplers.get(index) {
+                Some(sampler) => settings.set(sampler, Value::Picture(Picture::File(image.clone()))),
+                None => faults.push(
+                    Diagnostic::warning(Code::UnfedInput, "the shader has no sampler left for this image")
+                        .in_file(image),
+                ),
+            }
+        }
+        let here = std::env::current_dir().unwrap_or_default();
+        for (name, text) in &self.values {
+            if params.is_inactive(name) {
+                faults.push(
+                    Diagnostic::warning(
+                        Code::UnfedInput,
+                        format!("`{name}` is declared but optimised away, so setting it does nothing"),
+                    )
+                    .in_file(&shader.code.main),
+                );
+                continue;
+            }
+            let outcome = params.require(name).and_then(|param| {
+                let fourth = settings.value(param).numbers().get(3).copied().unwrap_or(1.0);
+                let choice = if let crate::params::Widget::Menu(choices) = &param.widget {
+                    choices.iter().find(|choice| choice.1 == *text)
+                } else {
+                    None
+                };
+                let value =
+                    Value::parse(&choice.map_or(text.clone(), |choice| choice.0.to_string()), param.ty, fourth, &here);
+                settings.set(
+                    param,
+                    value.map_err(|fault| Diagnostic::error(Code::WrongCall, format!("--set {name}: {fault}")))?,
+                );
+                // Whoever gives a spare light a value means it to shine.
+                if let Some(light) = param.light.map(|light| &params.lights[light]) {
+                    settings.lights.entry(light.name.clone()).or_default().on = Some(true);
+                }
+                Ok(())
+            });
+            faults.extend(outcome.err());
+        }
+        faults
+    }
+}

@@ -1,0 +1,122 @@
+//! All that is worked out from a program's text before the driver sees it.
+
+use std::path::PathBuf;
+
+use rustc_hash::FxHashMap;
+
+use crate::diagnostic::{self, Diagnostic};
+use crate::dialect::{Coverage, Program};
+use crate::glsl::annotation::Annotation;
+use crate::glsl::graph::{Graph, InputKind};
+use crate::glsl::numbers::Form;
+use crate::glsl::token::Tokens;
+use crate::glsl::{Site, active_tokens, trace};
+use crate::params::{Facts, Settings, Value};
+use crate::rewrite::Live;
+
+/// The parser and the tracer recurse as deep as the limits on nesting allow. Only the pages that are used cost anything.
+const ANALYSIS_STACK: usize = 128 << 20;
+
+#[derive(Debug)]
+pub struct Code {
+    pub main: PathBuf,
+    pub coverage: Coverage,
+    /// For a file with no `main`: the function that is shown, and all that could be.
+    pub entries: Option<(String, Vec<String>)>,
+    pub live: Live,
+    graph: Graph,
+    annotations: FxHashMap<Site, Annotation>,
+    pub notes: Vec<Diagnostic>,
+    /// Shown only if the driver accepts the text: if not, its errors say more.
+    pub unfollowed: Option<Diagnostic>,
+}
+
+impl Code {
+    pub fn new(main: PathBuf, program: Program) -> Self {
+        let Program { stages, coverage, entries, notes } = program;
+        let tokens: Vec<Tokens> = stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect();
+        let mut live = Live::new(&stages, &tokens);
+        let (texts, tracked): (Vec<_>, _) =
+            (stages.iter().map(|(stage, text)| (*stage, text.as_str())).collect(), live.tracked(&tokens));
+        // A panic in the parser must not cost the user their shader either.
+        let traced = std::thread::scope(|scope| {
+            std::thread::Builder::new()
+                .stack_size(ANALYSIS_STACK)
+                .spawn_scoped(scope, || trace(&texts, &tracked))
+                .ok()?
+                .join()
+                .ok()
+        });
+        let (graph, lost) = match traced {
+            Some(Ok(graph)) => (Some(graph), None),
+            failed => (None, failed.and_then(Result::err)),
+        };
+        live.find_loops(&tokens, graph.as_ref());
+        let unfollowed = graph.is_none().then(|| {
+            let place = lost
+                .as_ref()
+                .and_then(|lost| live.text(lost.site.stage)?.place(lost.site.offset..lost.site.offset + 1));
+            let reason = lost.map_or("the analysis failed".to_owned(), |lost| lost.reason);
+            let message = format!("{reason}, so roles come from names alone, and annotations are not read");
+            Diagnostic::warning(diagnostic::Code::NoAnalysis, message).in_file(&main).at(place)
+        });
+        let mut code = Self {
+            main,
+            coverage,
+            entries,
+            live,
+            graph: graph.unwrap_or_default(),
+            annotations: FxHashMap::default(),
+            notes,
+            unfollowed,
+        };
+        code.read_annotations(&tokens);
+        code
+    }
+
+    fn read_annotations(&mut self, tokens: &[Tokens]) {
+        let inputs = self
+            .graph
+            .inputs
+            .iter()
+            .filter(|input| input.kind != InputKind::Number)
+            .flat_map(|input| input.sites.iter().copied());
+        let numbers =
+            self.live.numbers.iter().filter(|number| number.literal.form != Form::Bare).map(|number| number.site());
+        for site in inputs.chain(numbers) {
+            let Some(((_, text), tokens)) =
+                self.live.stages.iter().zip(tokens).find(|((stage, _), _)| *stage == site.stage)
+            else {
+                continue;
+            };
+            let Some(annotation) = Annotation::after(text.as_str(), &tokens.comments, site.offset)
+                .filter(|_| !self.annotations.contains_key(&site))
+            else {
+                continue;
+            };
+            for (span, fault) in &annotation.faults {
+                let warning = Diagnostic::warning(diagnostic::Code::Annotation, fault).at(text.place(span.clone()));
+                if !self.notes.contains(&warning) {
+                    self.notes.push(warning);
+                }
+            }
+            self.annotations.insert(site, annotation);
+        }
+    }
+
+    pub fn facts(&self) -> Facts<'_> {
+        Facts { main: &self.main, live: &self.live, graph: &self.graph, annotations: &self.annotations }
+    }
+
+    /// The value of each number: the user's if it still stands, and otherwise the source's.
+    pub fn values<'v>(&'v self, settings: &'v Settings) -> Vec<&'v [f64]> {
+        let value = |number: &'v crate::rewrite::Number| {
+            let (ty, written) = (number.literal.ty, &number.literal.value);
+            let stands = |setting: &&crate::params::Setting| {
+                setting.value.fits(ty) && setting.original == Some(Value::of(ty, written.iter().copied()))
+            };
+            settings.values.get(&number.name).filter(stands).map_or(&written[..], |setting| setting.value.numbers())
+        };
+        self.live.numbers.iter().map(value).collect()
+    }
+}

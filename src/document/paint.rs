@@ -1,0 +1,115 @@
+//! A document's picture.
+
+use std::time::Duration;
+
+use glam::Vec2;
+
+use super::{Document, Shader};
+use crate::binding::Role;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Coverage;
+use crate::gpu::{Drawn, Gpu, Stopped};
+use crate::interface::{Precision, Size, Texels};
+use crate::rewrite::MOST_TURNS;
+
+/// Offsets within a pixel, no two in one row or column. Shifting the projection smooths edges with the very program
+/// that drew the quick picture, where multisampling would make some drivers compile it again.
+const SAMPLES: [Vec2; 4] =
+    [Vec2::new(-0.125, -0.375), Vec2::new(0.375, -0.125), Vec2::new(0.125, 0.375), Vec2::new(-0.375, 0.125)];
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Shot {
+    pub size: Size,
+    pub precision: Precision,
+    pub is_smooth: bool,
+    /// From 0 to 1 across the picture, from its bottom left.
+    pub pointer: Vec2,
+    /// With `Precision::Floats`, this tells the background from what is drawn.
+    pub background_alpha: f32,
+}
+
+impl Shot {
+    pub fn plain(size: Size) -> Self {
+        Self { size, precision: Precision::Bytes, is_smooth: false, pointer: Vec2::ZERO, background_alpha: 1.0 }
+    }
+
+    /// As `render` writes it, and as the window shows it at rest.
+    pub fn finished(size: Size) -> Self {
+        Self { is_smooth: true, ..Self::plain(size) }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Unpainted {
+    /// With what one whole frame looked like costing.
+    CalledOff(Duration),
+    ContextLost,
+    Fault(Diagnostic),
+}
+
+impl Unpainted {
+    pub fn into_diagnostic(self) -> Diagnostic {
+        if let Self::Fault(fault) = self {
+            fault
+        } else {
+            Diagnostic::error(Code::NoGl, "the GPU was reset while drawing")
+        }
+    }
+}
+
+impl Shader {
+    /// Only what a projection places has edges that can be smoothed.
+    pub fn has_edges(&self) -> bool {
+        self.code.coverage == Coverage::Model
+            && [Role::Projection, Role::ViewProjection, Role::ModelViewProjection]
+                .into_iter()
+                .any(|role| self.params.has(role))
+    }
+}
+
+impl Document {
+    /// `go_on` is asked now and then, and is told what one whole frame looks like costing.
+    pub fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Unpainted> {
+        let shader = self.shader.as_ref().ok_or_else(|| {
+            Unpainted::Fault(Diagnostic::about(self.main(), Code::NoShader, "there is no program to draw with"))
+        })?;
+        let mut draw = |jitter| {
+            gpu.draw(&self.frame(shader, shot, jitter), go_on).map_err(|stopped| match stopped {
+                Stopped::CalledOff(cost) => Unpainted::CalledOff(cost),
+                Stopped::Lost => Unpainted::ContextLost,
+                Stopped::Failed(reason) => Unpainted::Fault(Diagnostic::about(self.main(), Code::Link, reason)),
+                Stopped::Stuck(id) => {
+                    let error = Diagnostic::error(
+                        Code::EndlessLoop,
+                        format!("this loop had not ended after {MOST_TURNS} turns"),
+                    );
+                    Unpainted::Fault(
+                        error
+                            .in_file(self.main())
+                            .at(shader.code.live.loop_place(id))
+                            .with_help("on a real GPU it would hang the display".to_owned()),
+                    )
+                }
+            })
+        };
+        if !shot.is_smooth || !shader.has_edges() || shot.precision != Precision::Bytes {
+            return draw(Vec2::ZERO);
+        }
+        let (mut sums, mut last) = (vec![0_u16; 4 * shot.size.area()], None::<Drawn>);
+        for jitter in SAMPLES {
+            if let Some(cost) = last.map(|last| last.cost).filter(|cost| !go_on(*cost)) {
+                return Err(Unpainted::CalledOff(cost));
+            }
+            let drawn = draw(jitter)?;
+            if let Texels::Bytes(texels) = &drawn.image.texels {
+                sums.iter_mut().zip(texels.as_flattened()).for_each(|(sum, level)| *sum += u16::from(*level));
+            }
+            last = Some(drawn);
+        }
+        let mean = sums.as_chunks::<4>().0.iter().map(|sums| sums.map(|sum| ((sum + 2) / SAMPLES.len() as u16) as u8));
+        Ok(Drawn {
+            image: crate::interface::Image { size: shot.size, texels: Texels::Bytes(mean.collect()) },
+            cost: last.map(|last| last.cost).unwrap_or_default(),
+        })
+    }
+}

@@ -1,0 +1,165 @@
+//! Reads drivers' compile and link logs.
+
+use crate::diagnostic::Severity;
+use crate::interface::Stage;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Message {
+    /// `None` for the linker.
+    pub stage: Option<Stage>,
+    pub severity: Severity,
+    /// Of the text that the driver got, from 1.
+    pub line: Option<usize>,
+    /// From 1, counted after the preprocessor has made each run of blanks and comments one space.
+    pub column: Option<usize>,
+    pub text: String,
+}
+
+/// How a located line starts. `#` is the source's number, `L` the line, `C` the column, and `S` a word that may give
+/// the severity. A space stands for any number of them.
+const FORMATS: [&str; 5] = [
+    "#:L(C): S:", // Mesa
+    "#(L) : S:",  // NVIDIA
+    "S: #:L: S)", // AMD, with `error(#228)`
+    "S: #:L:",    // AMD, Intel, Apple, ANGLE, Adreno
+    "#:L: S:",    // Mali
+];
+
+/// Lines that only announce or count the others.
+const CHATTER: [&str; 5] = [
+    "compilation error",
+    "No code generated",
+    "failed to compile with the following",
+    "compilation terminated",
+    "-----",
+];
+
+fn read(format: &str, line: &str, stage: Option<Stage>) -> Option<Message> {
+    let (mut rest, mut message) =
+        (line, Message { stage, severity: Severity::Error, line: None, column: None, text: String::new() });
+    let mut symbols = format.chars().peekable();
+    while let Some(symbol) = symbols.next() {
+        let length = match symbol {
+            ' ' => rest.len() - rest.trim_start().len(),
+            '#' | 'L' | 'C' => {
+                let digits = rest.find(|c: char| !c.is_ascii_digit())?;
+                let number = rest[..digits].parse().ok()?;
+                match symbol {
+                    'L' => message.line = Some(number),
+                    'C' => message.column = Some(number),
+                    _ => {}
+                }
+                digits
+            }
+            'S' => {
+                let word = rest[..rest.find(*symbols.peek()?)?].to_lowercase();
+                if word.len() > 24 || word.contains('\'') {
+                    return None;
+                }
+                if word.contains("warning") {
+                    message.severity = Severity::Warning;
+                }
+                word.len()
+            }
+            _ => rest.strip_prefix(symbol).map(|_| 1)?,
+        };
+        rest = rest.get(length..)?;
+    }
+    Some(Message { text: rest.trim().trim_start_matches("'' :").trim().into(), ..message })
+}
+
+/// A log in an unknown format comes back whole, as one message. So a failure always has at least one error.
+pub fn parse(log: &str, stage: Option<Stage>, has_failed: bool) -> Vec<Message> {
+    let log = log.trim_matches(|c: char| c.is_whitespace() || c == '\0');
+    let unplaced = |severity, text: &str| Message { stage, severity, line: None, column: None, text: text.into() };
+    let mut messages: Vec<Message> = Vec::new();
+    for line in log
+        .lines()
+        .map(str::trim)
+        .filter(|line| !line.is_empty() && !CHATTER.iter().any(|chatter| line.contains(chatter)))
+    {
+        let plain = line.split_once(':').and_then(|(word, text)| match word.to_lowercase().as_str() {
+            "error" => Some(unplaced(Severity::Error, text.trim())),
+            "warning" => Some(unplaced(Severity::Warning, text.trim())),
+            _ => None,
+        });
+        match (FORMATS.iter().find_map(|format| read(format, line, stage)).or(plain), messages.last_mut()) {
+            (Some(message), _) => messages.push(message),
+            (None, Some(last)) => last.text += &format!("\n{line}"),
+            (None, None) => {}
+        }
+    }
+    if has_failed && messages.iter().all(|message| message.severity != Severity::Error) {
+        messages.push(unplaced(
+            Severity::Error,
+            if log.is_empty() { "the driver refused the shader, and gave no reason" } else { log },
+        ));
+    }
+    messages
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn check(log: &str, expected: &[&str]) {
+        let describe = |message: &Message| {
+            format!(
+                "{:?} {}:{} {}",
+                message.severity,
+                message.line.unwrap_or(0),
+                message.column.unwrap_or(0),
+                message.text
+            )
+        };
+        assert_eq!(parse(log, None, true).iter().map(describe).collect::<Vec<_>>(), expected);
+    }
+
+    #[test]
+    fn mesa() {
+        check(
+            "0:6(16): error: `x' undeclared\n0:7(2): warning: unused\n",
+            &["Error 6:16 `x' undeclared", "Warning 7:2 unused"],
+        );
+        check("0:3(1): preprocessor error: #error no: really\nmore", &["Error 3:1 #error no: really\nmore"]);
+    }
+
+    #[test]
+    fn nvidia() {
+        check(
+            "0(14) : error C1008: undefined variable \"x\"\n0(2) : warning C7050: y",
+            &["Error 14:0 undefined variable \"x\"", "Warning 2:0 y"],
+        );
+    }
+
+    #[test]
+    fn amd_intel_apple_angle_and_adreno() {
+        check(
+            "WARNING: 0:1: old\nERROR: 0:41: 'f()' : no such function\nERROR: 1 compilation errors.  No code generated.\0",
+            &["Warning 1:0 old", "Error 41:0 'f()' : no such function"],
+        );
+        check(
+            "Fragment shader failed to compile with the following errors:\nERROR: 0:9: error(#228) Type should be float",
+            &["Error 9:0 Type should be float"],
+        );
+    }
+
+    #[test]
+    fn mali() {
+        check("6:6: L0002: Undeclared variable 'x'", &["Error 6:0 Undeclared variable 'x'"]);
+    }
+
+    #[test]
+    fn a_link_error_has_no_place() {
+        check(
+            "error: fragment shader input `n' has no matching output",
+            &["Error 0:0 fragment shader input `n' has no matching output"],
+        );
+    }
+
+    #[test]
+    fn an_unknown_or_empty_log_still_makes_an_error() {
+        check("Oh dear\n  at line seven", &["Error 0:0 Oh dear\n  at line seven"]);
+        check("", &["Error 0:0 the driver refused the shader, and gave no reason"]);
+    }
+}

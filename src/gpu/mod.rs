@@ -1,0 +1,108 @@
+//! Contexts, programs, reflection, driver logs, and the drawing of a list of passes. All `unsafe` lives here.
+//!
+//! The picture is drawn in a context of its own and handed over as pixels. Nothing is shared with the window's context,
+//! which some drivers get wrong, and the commands get the very same pixels as the window.
+//!
+//! Every GL call needs its context to be current. A [`Gpu`] or a [`Screen`] makes its context current on the thread
+//! that creates it, cannot leave that thread, and outlives the objects that it owns. Each thread has at most one.
+#![allow(unsafe_code)]
+
+mod context;
+mod draw;
+pub mod log;
+mod meshes;
+mod object;
+mod program;
+mod reflect;
+mod screen;
+mod target;
+mod textures;
+mod uniforms;
+
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glow::HasContext;
+
+pub use context::Driver;
+pub use draw::{Drawn, Stopped};
+pub use screen::Screen;
+
+use crate::diagnostic::Diagnostic;
+use crate::interface::{Interface, ProgramKey, ProgramText};
+use object::{Gl, Uploads};
+use program::Program;
+
+/// Enough for undo in an editor to land on a program that is still here, twin and all.
+const MOST_PROGRAMS: usize = 24;
+
+/// A program that has linked.
+#[derive(Clone, Debug)]
+pub struct Linked {
+    /// The text that it was compiled from, which `warnings` refer to.
+    pub text: Arc<ProgramText>,
+    pub interface: Arc<Interface>,
+    pub warnings: Vec<log::Message>,
+}
+
+pub struct Gpu {
+    /// The most recently used last.
+    programs: Vec<Rc<Program>>,
+    meshes: Uploads<crate::interface::Mesh, (), meshes::Buffers>,
+    textures: Uploads<crate::interface::Image, crate::interface::Sampler, object::Object<glow::Texture>>,
+    targets: Vec<Rc<target::Target>>,
+    pub glsl_version: u32,
+    /// How many programs have been compiled.
+    pub compiles: usize,
+    gl: Gl,
+    // Last, so that it is dropped after the objects in it.
+    _context: context::Context,
+}
+
+impl Gpu {
+    pub fn new(driver: &Driver) -> Result<Self, Diagnostic> {
+        let (context, gl) = context::Context::new(driver)?;
+        // SAFETY: the context has just been made current. A core context draws nothing without a vertex array, and this
+        // one lives as long as the context.
+        unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) };
+        let glsl_version = gl.version().major * 100 + gl.version().minor * 10;
+        Ok(Self {
+            programs: Vec::new(),
+            meshes: Uploads::default(),
+            textures: Uploads::default(),
+            targets: Vec::new(),
+            glsl_version,
+            compiles: 0,
+            gl,
+            _context: context,
+        })
+    }
+
+    /// The program with this key, if it needs no compile.
+    pub fn linked(&self, key: ProgramKey) -> Option<Linked> {
+        self.programs.iter().find(|program| program.linked.text.key == key).map(|program| program.linked.clone())
+    }
+
+    pub fn link(&mut self, text: &Arc<ProgramText>) -> Result<Linked, Vec<log::Message>> {
+        self.program(text).map(|program| program.linked.clone())
+    }
+
+    fn program(&mut self, text: &Arc<ProgramText>) -> Result<Rc<Program>, Vec<log::Message>> {
+        let program = match self.programs.iter().position(|program| program.linked.text.key == text.key) {
+            Some(index) => self.programs.remove(index),
+            None => {
+                self.compiles += 1;
+                Rc::new(Program::new(&self.gl, text)?)
+            }
+        };
+        self.programs.push(Rc::clone(&program));
+        Ok(program)
+    }
+
+    /// Frees what is no longer needed. It is kept apart from drawing, so that it never delays a picture.
+    pub fn tidy(&mut self) {
+        self.programs.drain(..self.programs.len().saturating_sub(MOST_PROGRAMS));
+        self.meshes.forget_dropped();
+        self.textures.forget_dropped();
+    }
+}

@@ -1,0 +1,226 @@
+//! Reads the TOML of a preset or of remembered state.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::path::Path;
+
+use glam::Vec3;
+use toml_edit::{Document, Item, TableLike};
+
+use super::FORMAT_VERSION;
+use crate::diagnostic::{Code, Diagnostic, Place, nearest};
+use crate::params::{LightState, Params, Picture, Setting, Settings, Starts, Value};
+use crate::scene::{Camera, ModelSource};
+use crate::source::File;
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stored {
+    pub settings: Settings,
+    /// What a preset shows.
+    pub about: String,
+    /// Only in remembered state.
+    pub starts: Starts,
+    /// Only in remembered state: the preset that was last loaded.
+    pub preset: Option<String>,
+    /// Where each value stands in the file.
+    pub places: BTreeMap<String, Place>,
+    pub warnings: Vec<Diagnostic>,
+}
+
+impl Stored {
+    /// A warning for each value that cannot be used with `params`, and for each key that means nothing.
+    pub fn misfits(&self, params: &Params) -> Vec<Diagnostic> {
+        let misfit = |(name, setting): (&String, &Setting)| {
+            let warning = Diagnostic::warning(Code::PresetMismatch, Settings::misfit(name, setting, params)?);
+            Some(
+                warning
+                    .at(self.places.get(name).cloned())
+                    .with_help("it is not applied, and it stays in the file".to_owned()),
+            )
+        };
+        self.settings.values.iter().filter_map(misfit).chain(self.warnings.iter().cloned()).collect()
+    }
+}
+
+/// Paths in the file are relative to `folder`.
+pub fn decode(file: &File, folder: &Path) -> Result<Stored, Diagnostic> {
+    let mut decoder = Decoder { file, folder, stored: Stored::default() };
+    let document =
+        Document::parse(file.text.as_str()).map_err(|error| decoder.fault(error.span(), error.message().trim()))?;
+    match document.get("version").map(|item| (item, item.as_integer())) {
+        Some((_, Some(FORMAT_VERSION))) => {}
+        Some((item, Some(version))) if version > FORMAT_VERSION => {
+            let message =
+                format!("this is format {version}, from a newer relight; this one reads format {FORMAT_VERSION}");
+            return Err(Diagnostic { code: Code::NewerPreset, ..decoder.fault(item.span(), &message) });
+        }
+        found => {
+            return Err(decoder.fault(
+                found.and_then(|found| found.0.span()),
+                &format!("a preset starts with `version = {FORMAT_VERSION}`"),
+            ));
+        }
+    }
+    decoder.document(document.as_table())?;
+    Ok(decoder.stored)
+}
+
+/// A table that is one value with its original, rather than a group of values under a dotted name.
+pub(super) fn is_setting(table: &dyn TableLike) -> bool {
+    table.contains_key("value") && table.contains_key("was")
+}
+
+struct Decoder<'d> {
+    file: &'d File,
+    folder: &'d Path,
+    stored: Stored,
+}
+
+impl Decoder<'_> {
+    fn fault(&self, span: Option<Range<usize>>, message: &str) -> Diagnostic {
+        Diagnostic::about(&self.file.path, Code::BadPreset, message).at(self.file.place(span.unwrap_or(0..0)))
+    }
+
+    fn expect<T>(&self, item: &Item, read: Option<T>, what: &str) -> Result<T, Diagnostic> {
+        read.ok_or_else(|| self.fault(item.span(), &format!("expected {what}")))
+    }
+
+    fn text<'i>(&self, item: &'i Item) -> Result<&'i str, Diagnostic> {
+        self.expect(item, item.as_str(), "text in quotes")
+    }
+
+    fn table<'i>(&mut self, item: &'i Item, keys: &[&str]) -> Result<&'i dyn TableLike, Diagnostic> {
+        let table = self.expect(item, item.as_table_like(), "a table")?;
+        self.check_keys(table, keys);
+        Ok(table)
+    }
+
+    fn check_keys(&mut self, table: &dyn TableLike, keys: &[&str]) {
+        for (key, _) in table.iter().filter(|(key, _)| !keys.is_empty() && !keys.contains(key)) {
+            let message = format!(
+                "`{key}` means nothing here; did you mean `{}`?",
+                nearest(key, keys.iter().copied()).unwrap_or_default()
+            );
+            let place = self.file.place(table.key(key).and_then(|key| key.span()).unwrap_or(0..0));
+            self.stored.warnings.push(Diagnostic::warning(Code::BadPreset, message).at(place));
+        }
+    }
+
+    fn value(&self, item: &Item) -> Result<Value, Diagnostic> {
+        let number = |value: &toml_edit::Value| {
+            value
+                .as_float()
+                .or(value.as_integer().map(|whole| whole as f64))
+                .or(value.as_bool().map(f64::from))
+                .filter(|number| (*number as f32).is_finite())
+        };
+        let value = match item.as_value() {
+            Some(toml_edit::Value::String(name)) => Some(Value::Picture(Picture::named(name.value(), self.folder))),
+            Some(toml_edit::Value::Array(numbers)) => {
+                numbers.iter().map(number).collect::<Option<_>>().map(Value::Numbers)
+            }
+            other => other.and_then(number).map(|number| Value::Numbers(vec![number])),
+        };
+        self.expect(item, value, "a finite number, a list of them, or an image's name")
+    }
+
+    fn point(&self, item: &Item) -> Result<Vec3, Diagnostic> {
+        let value = self.value(item)?;
+        self.expect(item, (value.numbers().len() == 3).then(|| value.xyz()), "three numbers")
+    }
+
+    fn document(&mut self, root: &dyn TableLike) -> Result<(), Diagnostic> {
+        self.check_keys(
+            root,
+            &["version", "about", "model", "entry", "preset", "camera", "view", "values", "lights", "roles", "starts"],
+        );
+        for (key, item) in root.iter() {
+            match key {
+                "about" => self.stored.about = self.text(item)?.into(),
+                "preset" => self.stored.preset = Some(self.text(item)?.into()),
+                "model" => self.stored.settings.model = Some(ModelSource::named(self.text(item)?, self.folder)),
+                "entry" => self.stored.settings.entry = Some(self.text(item)?.into()),
+                "camera" => {
+                    let table = self.table(item, &["eye", "target"])?;
+                    let eye = self.point(self.expect(item, table.get("eye"), "an `eye`")?)?;
+                    self.stored.settings.camera = Some(Camera {
+                        eye,
+                        target: table.get("target").map_or(Ok(Vec3::ZERO), |target| self.point(target))?,
+                    });
+                }
+                "view" => self.view(item)?,
+                "values" => self.values(item, "")?,
+                "lights" => self.lights(item)?,
+                "roles" => {
+                    for (name, role) in self.table(item, &[])?.iter() {
+                        let meaning =
+                            self.text(role)?.parse().map_err(|fault: String| self.fault(role.span(), &fault))?;
+                        self.stored.settings.roles.insert(name.into(), meaning);
+                    }
+                }
+                "starts" => {
+                    for (name, start) in self.table(item, &[])?.iter() {
+                        self.stored.starts.insert(name.into(), self.value(start)?);
+                    }
+                }
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn view(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        let table = self.table(item, &["background", "time"])?;
+        if let Some(background) = table.get("background") {
+            self.stored.settings.view.background = self.point(background)?;
+        }
+        if let Some(time) = table.get("time") {
+            let value = self.value(time)?;
+            self.stored.settings.view.time =
+                self.expect(time, (value.numbers().len() == 1).then(|| value.scalar()), "a number of seconds")?;
+        }
+        Ok(())
+    }
+
+    /// `light.color = ...` without quotes is a nested table in TOML, and means the same as with them.
+    fn values(&mut self, item: &Item, prefix: &str) -> Result<(), Diagnostic> {
+        let table = self.table(item, &[])?;
+        for (key, item) in table.iter() {
+            let name = format!("{prefix}{key}");
+            let setting = match item.as_table_like() {
+                Some(both) if is_setting(both) => {
+                    Setting { value: self.value(&item["value"])?, original: Some(self.value(&item["was"])?) }
+                }
+                Some(_) => {
+                    self.values(item, &format!("{name}."))?;
+                    continue;
+                }
+                None => Setting { value: self.value(item)?, original: None },
+            };
+            self.stored
+                .places
+                .insert(name.clone(), self.file.place(table.key(key).and_then(|key| key.span()).unwrap_or(0..0)));
+            if self.stored.settings.values.insert(name.clone(), setting).is_some() {
+                return Err(self.fault(item.span(), &format!("`{name}` is set twice")));
+            }
+        }
+        Ok(())
+    }
+
+    fn lights(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        for (name, light) in self.table(item, &[])?.iter() {
+            let table = self.table(light, &["on", "solo", "motion"])?;
+            let flag = |key| table.get(key).map(|flag| self.expect(flag, flag.as_bool(), "true or false")).transpose();
+            let motion = table.get("motion").map(|motion| {
+                self.expect(motion, self.text(motion)?.parse().ok(), "\"still\", \"orbit\" or \"torch\"")
+            });
+            let state = LightState {
+                on: flag("on")?,
+                solo: flag("solo")?.unwrap_or(false),
+                motion: motion.transpose()?.unwrap_or_default(),
+            };
+            self.stored.settings.lights.insert(name.into(), state);
+        }
+        Ok(())
+    }
+}

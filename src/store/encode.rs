@@ -1,0 +1,176 @@
+//! Writes settings into TOML, over whatever is there, so that the user's comments and order are kept.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use glam::Vec3;
+use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value as Toml};
+
+use super::decode::is_setting;
+use super::{FORMAT_VERSION, Stored};
+use crate::params::{LightState, Motion, Picture, Setting, Value};
+use crate::scene::ModelSource;
+
+/// Paths are written relative to `folder`. `previous` is the file's text so far, which has been read without a fault.
+pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
+    let mut document: DocumentMut = previous.parse().unwrap_or_default();
+    let (root, settings) = (document.as_table_mut(), &stored.settings);
+    let model = settings.model.as_ref().map(|model| match model {
+        ModelSource::File(path) => relative(path, folder),
+        built_in => built_in.label(),
+    });
+    put(root, "version", Some(FORMAT_VERSION.into()));
+    for (key, text) in [
+        ("about", Some(&stored.about).filter(|about| !about.is_empty())),
+        ("preset", stored.preset.as_ref()),
+        ("model", model.as_ref()),
+        ("entry", settings.entry.as_ref()),
+    ] {
+        put(root, key, text.map(Toml::from));
+    }
+    let point = |point: Vec3| toml(&Value::Numbers(Vec::new()).with_xyz(point), folder);
+    let setting = |setting: &Setting| match &setting.original {
+        Some(original) => {
+            InlineTable::from_iter([("value", toml(&setting.value, folder)), ("was", toml(original, folder))]).into()
+        }
+        None => toml(&setting.value, folder),
+    };
+    let camera = settings
+        .camera
+        .iter()
+        .flat_map(|camera| [("eye".into(), point(camera.eye)), ("target".into(), point(camera.target))]);
+    fill(root, "camera", camera.collect(), settings.camera.is_none());
+    fill(
+        root,
+        "view",
+        [("background".into(), point(settings.view.background)), ("time".into(), settings.view.time.into())].into(),
+        false,
+    );
+    fill(root, "values", settings.values.iter().map(|(name, own)| (name.clone(), setting(own))).collect(), true);
+    fill(root, "lights", settings.lights.iter().map(|(name, state)| (name.clone(), light(state))).collect(), true);
+    fill(
+        root,
+        "roles",
+        settings.roles.iter().map(|(name, meaning)| (name.clone(), meaning.to_string().into())).collect(),
+        true,
+    );
+    fill(root, "starts", stored.starts.iter().map(|(name, start)| (name.clone(), toml(start, folder))).collect(), true);
+    let text = document.to_string();
+    if previous.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
+}
+
+fn light(state: &LightState) -> Toml {
+    let on = state.on.map(|on| ("on", Toml::from(on)));
+    let motion = (state.motion != Motion::Still).then(|| ("motion", state.motion.to_string().into()));
+    InlineTable::from_iter([on, state.solo.then(|| ("solo", true.into())), motion].into_iter().flatten()).into()
+}
+
+fn toml(value: &Value, folder: &Path) -> Toml {
+    let number = |&number: &f64| {
+        if number.fract() == 0.0 && number.abs() < 1e15 { Toml::from(number as i64) } else { Toml::from(number) }
+    };
+    match value {
+        Value::Picture(Picture::File(path)) => relative(path, folder).into(),
+        Value::Picture(picture) => picture.label().into(),
+        Value::Numbers(numbers) if numbers.len() == 1 => number(&numbers[0]),
+        Value::Numbers(numbers) => numbers.iter().map(number).collect(),
+    }
+}
+
+/// With forward slashes, which every system reads.
+fn relative(path: &Path, folder: &Path) -> String {
+    let real = |path: &Path| {
+        path.parent()
+            .and_then(|parent| Some(parent.canonicalize().ok()?.join(path.file_name()?)))
+            .unwrap_or(path.to_owned())
+    };
+    let relative: PathBuf = match path.strip_prefix(folder) {
+        Ok(inside) => inside.to_owned(),
+        Err(_) => pathdiff::diff_paths(real(path), folder.canonicalize().unwrap_or(folder.to_owned()))
+            .unwrap_or(path.to_owned()),
+    };
+    let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // Without a dot or a slash, it could be taken for a built-in name.
+    if text.contains(['.', '/']) { text } else { format!("./{text}") }
+}
+
+/// Sets or removes one key. The comments around it stay, and so does the spelling of a value that has not changed.
+fn put(table: &mut dyn TableLike, key: &str, value: Option<Toml>) {
+    match (table.get_mut(key), value) {
+        (Some(Item::Value(old)), Some(mut new)) => {
+            if !is_same(old, &new) {
+                *new.decor_mut() = old.decor().clone();
+                *old = new;
+            }
+        }
+        (Some(Item::Table(old)), Some(Toml::InlineTable(new))) => {
+            let keys: Vec<String> =
+                old.iter().map(|(key, _)| key.to_owned()).chain(new.iter().map(|(key, _)| key.to_owned())).collect();
+            keys.iter().for_each(|key| put(old, key, new.get(key).cloned()));
+        }
+        (_, Some(new)) => drop(table.insert(key, Item::Value(new))),
+        (_, None) => drop(table.remove(key)),
+    }
+}
+
+fn is_same(a: &Toml, b: &Toml) -> bool {
+    let number = |value: &Toml| {
+        value.as_float().or(value.as_integer().map(|whole| whole as f64)).or(value.as_bool().map(f64::from))
+    };
+    match (a, b) {
+        (Toml::Array(a), Toml::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
+        (Toml::String(a), Toml::String(b)) => a.value() == b.value(),
+        _ => number(a).is_some() && number(a) == number(b),
+    }
+}
+
+/// Makes the table `name` hold `entries`, and if it `is_whole`, nothing else.
+fn fill(root: &mut dyn TableLike, name: &str, mut entries: BTreeMap<String, Toml>, is_whole: bool) {
+    if !entries.is_empty() {
+        root.entry(name).or_insert(toml_edit::table());
+    }
+    if entries.is_empty() && name == "camera" {
+        root.remove(name);
+    }
+    if let Some(table) = root.get_mut(name).and_then(Item::as_table_like_mut) {
+        update(table, (name == "values").then_some(""), &mut entries, is_whole);
+        entries.into_iter().for_each(|(key, value)| put(table, &key, Some(value)));
+    }
+}
+
+/// Takes from `entries` those that the table has already. With a `prefix`, nested tables are parts of dotted names.
+fn update(table: &mut dyn TableLike, prefix: Option<&str>, entries: &mut BTreeMap<String, Toml>, is_whole: bool) {
+    for key in table.iter().map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
+        let (name, mut nested) =
+            (format!("{}{key}", prefix.unwrap_or_default()), table.get_mut(&key).and_then(Item::as_table_like_mut));
+        if let Some(nested) = nested.take_if(|nested| prefix.is_some() && !is_setting(*nested)) {
+            update(nested, Some(&format!("{name}.")), entries, is_whole);
+            continue;
+        }
+        let new = entries.remove(&name);
+        if new.is_none() && is_whole {
+            hand_comments_on(table, &key);
+        }
+        if new.is_some() || is_whole {
+            put(table, &key, new);
+        }
+    }
+}
+
+/// Before `key` is removed, moves the comments above and beside it to the key after it, or else beside the one before.
+fn hand_comments_on(table: &mut dyn TableLike, key: &str) {
+    let raw = |part: Option<&toml_edit::RawString>| part.and_then(|raw| raw.as_str()).unwrap_or_default().to_owned();
+    let beside = raw(table.get(key).and_then(Item::as_value).and_then(|value| value.decor().suffix()));
+    let above = raw(table.key(key).and_then(|key| key.leaf_decor().prefix()));
+    let comments: Vec<&str> =
+        above.lines().chain(beside.lines()).map(str::trim).filter(|line| line.starts_with('#')).collect();
+    let keys: Vec<String> = table.iter().filter(|(_, item)| item.is_value()).map(|(key, _)| key.to_owned()).collect();
+    let Some(at) = keys.iter().position(|own| own == key).filter(|_| !comments.is_empty()) else { return };
+    if let Some(mut next) = keys.get(at + 1).and_then(|next| table.key_mut(next)) {
+        let prefix = format!("{}\n{}", comments.join("\n"), raw(next.leaf_decor().prefix()));
+        next.leaf_decor_mut().set_prefix(prefix);
+    } else if let Some(before) = keys.get(at.wrapping_sub(1)).and_then(|before| table.get_mut(before)?.as_value_mut()) {
+        let suffix = format!("{}\n{}", raw(before.decor().suffix()), comments.join("\n"));
+        before.decor_mut().set_suffix(suffix);
+    }
+}

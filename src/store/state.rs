@@ -1,0 +1,104 @@
+//! What the window remembers, in the user's state folder. The commands never read it.
+
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Stored, decode, encode, write_atomically};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::source::File;
+
+const MOST_RECENT: usize = 10;
+
+/// What is the same for every shader.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Preferences {
+    /// The newest first.
+    pub recent: Vec<PathBuf>,
+    pub on_top: bool,
+    pub hide_gizmos: bool,
+    /// A command with `{file}`, `{line}` and `{column}` in it. Empty to use whichever known editor is installed.
+    pub editor: String,
+}
+
+impl Preferences {
+    pub fn note_opened(&mut self, shader: &Path) {
+        self.recent.retain(|other| other != shader);
+        // TOML holds only Unicode.
+        self.recent.splice(..0, shader.to_str().map(PathBuf::from));
+        self.recent.truncate(MOST_RECENT);
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct UserFolders {
+    pub state: PathBuf,
+    pub data: PathBuf,
+}
+
+impl UserFolders {
+    pub fn find() -> Result<Self, Diagnostic> {
+        let folders = directories::ProjectDirs::from("", "", "relight")
+            .ok_or(Diagnostic::error(Code::Unwritable, "there is no home folder to keep state in"))?;
+        Ok(Self {
+            state: folders.state_dir().unwrap_or(folders.data_local_dir()).into(),
+            data: folders.data_dir().into(),
+        })
+    }
+
+    pub fn preferences(&self) -> Result<Preferences, Diagnostic> {
+        let path = self.state.join("window.toml");
+        let text = std::fs::read(&path).map(|bytes| File::new(&path, bytes).text).unwrap_or_default();
+        toml_edit::de::from_str(&text)
+            .map_err(|error| set_aside(&path, Diagnostic::about(&path, Code::BadPreset, error.message())))
+    }
+
+    pub fn keep_preferences(&self, preferences: &Preferences) -> Result<(), Diagnostic> {
+        let path = self.state.join("window.toml");
+        let text = toml_edit::ser::to_string_pretty(preferences)
+            .map_err(|error| Diagnostic::about(&path, Code::Unwritable, error))?;
+        write_atomically(&path, text.as_bytes())
+    }
+
+    /// Named by a hash of the shader's real path. The hash is FNV-1a, because it must never change.
+    fn file_for(&self, shader: &Path, extension: &str) -> PathBuf {
+        let real = shader
+            .parent()
+            .and_then(|folder| Some(folder.canonicalize().ok()?.join(shader.file_name()?)))
+            .unwrap_or(shader.to_owned());
+        let hash = real
+            .as_os_str()
+            .as_encoded_bytes()
+            .iter()
+            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        self.state.join("shaders").join(format!("{hash:016x}.{extension}"))
+    }
+
+    pub fn recall(&self, shader: &Path) -> Result<Option<Stored>, Diagnostic> {
+        let path = self.file_for(shader, "toml");
+        let Ok(bytes) = std::fs::read(&path) else { return Ok(None) };
+        decode(&File::new(&path, bytes), shader.parent().unwrap_or(shader))
+            .map(Some)
+            .map_err(|error| set_aside(&path, error))
+    }
+
+    pub fn remember(&self, shader: &Path, stored: &Stored) -> Result<(), Diagnostic> {
+        write_atomically(
+            &self.file_for(shader, "toml"),
+            encode(stored, shader.parent().unwrap_or(shader), "").as_bytes(),
+        )
+    }
+
+    /// A file that exists only while the driver works on a new version of `shader`. Left behind, it tells of a crash.
+    pub fn crash_marker(&self, shader: &Path) -> PathBuf {
+        self.file_for(shader, "building")
+    }
+}
+
+/// Moves a file that cannot be read out of the way of the next write.
+fn set_aside(path: &Path, error: Diagnostic) -> Diagnostic {
+    let aside = path.with_extension("unread");
+    let help = std::fs::rename(path, &aside).ok().map(|()| format!("it has been kept as {}", aside.display()));
+    Diagnostic { severity: crate::diagnostic::Severity::Warning, ..error.with_help(help) }
+}
