@@ -112,7 +112,7 @@ fn shininess(binder: &mut Binder, geometry: &Geometry) {
         };
         match binder.subject(exponent) {
             Some(id) if is_direct(&id) => {
-                drop(binder.give(id, Role::Shininess, "the power of a highlight", Some(power)))
+                binder.give(id, Role::Shininess, "the power of a highlight", Some(power));
             }
             Some(id)
                 if binder.inputs[id].ty.is_scalar()

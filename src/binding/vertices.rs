@@ -15,7 +15,7 @@ pub fn bind(binder: &mut Binder, paths: &Paths) {
     for &id in &attributes {
         match spellings::attribute(&binder.names[id]) {
             Some(Role::Position) if is_taken(binder, Role::Position) => {}
-            Some(role) => drop(binder.give_by_name(id, role)),
+            Some(role) => _ = binder.give_by_name(id, role),
             None => {}
         }
     }

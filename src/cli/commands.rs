@@ -9,9 +9,8 @@ use crate::diagnostic::{self, Code, Diagnostic, shown_path};
 use crate::document::{Adjustments, Document, Request, Shot, explain};
 use crate::gpu::{Driver, Gpu};
 use crate::interface::{Image, Size};
-use crate::scene::images;
 use crate::source::{Disk, Files, main_file};
-use crate::store::{FileEdit, examples, presets, write_atomically};
+use crate::store::{FileEdit, examples, presets, write_png};
 use crate::watch::Method;
 
 type Outcome = Result<ExitCode, Faults>;
@@ -103,10 +102,7 @@ pub fn render(scene: &Scene, output: &Path) -> Outcome {
     let image = opened.paint(Shot::finished(scene.size.unwrap_or(DEFAULT_SIZE)));
     opened.checked()?;
     if let Some(image) = image {
-        write_atomically(
-            output,
-            &images::encode_png(&image).map_err(|error| Diagnostic::about(output, Code::Unwritable, error))?,
-        )?;
+        write_png(output, &image)?;
     }
     Ok(ExitCode::SUCCESS)
 }

@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
-use std::time::Duration;
 
 use super::paint::{Shot, Unpainted};
 use super::{Code, Document, Read, Rebuilt, first_picture, locate};
@@ -149,13 +148,12 @@ impl Document {
             .filter(|_| self.shader.as_ref().is_some_and(|shader| shader.code.live.has_twin()))
     }
 
-    /// Compiles the twin, and draws with it once: most of a compile is put off until then. Says whether it works.
-    pub fn prepare_twin(&self, gpu: &mut Gpu) -> bool {
-        let Some(shader) = &self.shader else { return false };
-        let Ok((linked, _)) = self.link(gpu, &shader.code, Build::Twin) else { return false };
+    /// Compiles the twin, and draws with it once: most of a compile is put off until then.
+    pub fn prepare_twin(&self, gpu: &mut Gpu) {
+        // Without a twin, numbers are simply compiled.
+        let Some(shader) = &self.shader else { return };
+        let Ok((linked, _)) = self.link(gpu, &shader.code, Build::Twin) else { return };
         let twin = Shader { build: Build::Twin, program: linked.text, ..Shader::clone(shader) };
-        Self { shader: Some(Arc::new(twin)), ..self.clone() }
-            .paint(gpu, Shot::plain(TRIAL_SIZE), &|_: Duration| true)
-            .is_ok()
+        let _ = Self { shader: Some(Arc::new(twin)), ..self.clone() }.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true);
     }
 }

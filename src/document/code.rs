@@ -12,7 +12,7 @@ use crate::glsl::numbers::Form;
 use crate::glsl::token::Tokens;
 use crate::glsl::{Site, active_tokens, trace};
 use crate::params::{Facts, Settings, Value};
-use crate::rewrite::Live;
+use crate::rewrite::{Live, Number};
 
 /// The parser and the tracer recurse as deep as the limits on nesting allow. Only the pages that are used cost anything.
 const ANALYSIS_STACK: usize = 128 << 20;
@@ -108,9 +108,17 @@ impl Code {
         Facts { main: &self.main, live: &self.live, graph: &self.graph, annotations: &self.annotations }
     }
 
+    /// The numbers that differ from the source, with their values.
+    pub fn changed_numbers<'v>(&'v self, settings: &'v Settings) -> Vec<(&'v Number, &'v [f64])> {
+        let differs = |(number, value): &(&Number, &[f64])| {
+            number.literal.value != *value && number.spelled(value) != number.spelled(&number.literal.value)
+        };
+        self.live.numbers.iter().zip(self.values(settings)).filter(differs).collect()
+    }
+
     /// The value of each number: the user's if it still stands, and otherwise the source's.
     pub fn values<'v>(&'v self, settings: &'v Settings) -> Vec<&'v [f64]> {
-        let value = |number: &'v crate::rewrite::Number| {
+        let value = |number: &'v Number| {
             let (ty, written) = (number.literal.ty, &number.literal.value);
             let stands = |setting: &&crate::params::Setting| {
                 setting.value.fits(ty) && setting.original == Some(Value::of(ty, written.iter().copied()))

@@ -79,13 +79,15 @@ impl<T> Clone for Asset<T> {
     }
 }
 
+impl<T> Default for Asset<T> {
+    fn default() -> Self {
+        Self { loaded: None, fault: None, is_stale: false }
+    }
+}
+
 impl<T> Asset<T> {
-    fn after(before: Option<Self>, attempt: Result<Arc<T>, Diagnostic>) -> Self {
-        Self {
-            loaded: attempt.clone().ok().or(before.and_then(|before| before.loaded)),
-            fault: attempt.err(),
-            is_stale: false,
-        }
+    fn absorb(&mut self, attempt: Result<Arc<T>, Diagnostic>) {
+        (self.loaded, self.fault) = (attempt.clone().ok().or(self.loaded.take()), attempt.err());
     }
 }
 
@@ -254,14 +256,18 @@ impl Document {
         self.assets().into_iter().find(|load| self.status(load).is_none_or(|(is_stale, _)| is_stale))
     }
 
+    /// Call before the file is read, so that a save during the reading is not lost.
+    pub fn note_loading(&mut self, load: &Load) {
+        match load {
+            Load::Model(path) => self.models.entry(path.clone()).or_default().is_stale = false,
+            Load::Image(path) => self.images.entry(path.clone()).or_default().is_stale = false,
+        }
+    }
+
     pub fn absorb_load(&mut self, loaded: Loaded) {
         match loaded {
-            Loaded::Model(path, attempt) => {
-                drop(self.models.insert(path.clone(), Asset::after(self.models.get(&path).cloned(), attempt)))
-            }
-            Loaded::Image(path, attempt) => {
-                drop(self.images.insert(path.clone(), Asset::after(self.images.get(&path).cloned(), attempt)))
-            }
+            Loaded::Model(path, attempt) => self.models.entry(path).or_default().absorb(attempt),
+            Loaded::Image(path, attempt) => self.images.entry(path).or_default().absorb(attempt),
         }
         // What is no longer watched could go stale unseen.
         let assets = self.assets();
@@ -288,9 +294,13 @@ impl Document {
         self.is_stale |= self.read.wanted.is_empty() || self.read.wanted.iter().any(|wanted| wanted.path() == path);
     }
 
-    /// Sets whether the shader's files must be read again, and says whether they had to be.
-    pub fn replace_staleness(&mut self, is_stale: bool) -> bool {
-        std::mem::replace(&mut self.is_stale, is_stale)
+    pub fn is_stale(&self) -> bool {
+        self.is_stale
+    }
+
+    /// Sets whether the shader's files must be read again.
+    pub fn set_stale(&mut self, is_stale: bool) {
+        self.is_stale = is_stale;
     }
 
     /// Whether the files or the settings call for [`Document::rebuild`]. With `Build::Twin`, a twin will do.
@@ -339,6 +349,7 @@ impl Document {
             self.absorb(rebuilt);
         }
         while let Some(load) = self.next_load() {
+            self.note_loading(&load);
             self.absorb_load(load.perform());
         }
     }

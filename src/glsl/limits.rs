@@ -53,7 +53,7 @@ impl<'a> Macros<'_, 'a> {
             let weight = weights.last().copied().unwrap_or(1);
             match token.text {
                 "(" => weights.push(weight.saturating_mul(next_weight)),
-                ")" if weights.len() > 1 => drop(weights.pop()),
+                ")" if weights.len() > 1 => _ = weights.pop(),
                 _ => {}
             }
             let body = self.bodies.get(token.text).copied();

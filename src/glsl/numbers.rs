@@ -109,7 +109,7 @@ impl<'a> Finder<'_, 'a> {
             let Some((mut literal, end)) = vector(tokens, at).or_else(|| scalar(tokens, at)) else {
                 match tokens[at].text {
                     "(" => calls.push(text_at(tokens, at.wrapping_sub(1))),
-                    ")" => drop(calls.pop()),
+                    ")" => _ = calls.pop(),
                     _ => {}
                 }
                 at += 1;

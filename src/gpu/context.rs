@@ -92,6 +92,11 @@ pub(super) fn functions(display: &Display, _current: &PossiblyCurrentContext) ->
     Ok(Rc::new(Functions { glow: Arc::new(glow), doubles }))
 }
 
+pub(super) fn renderer(gl: &glow::Context) -> String {
+    // SAFETY: the context is current.
+    unsafe { gl.get_parameter_string(glow::RENDERER) }
+}
+
 pub struct Context {
     _current: PossiblyCurrentContext,
 }

@@ -54,8 +54,9 @@ impl Gpu {
             .take(8)
             .take_while(|&error| error != glow::NO_ERROR)
             .collect();
+        self.is_lost |= errors.contains(&glow::CONTEXT_LOST);
         match errors.first() {
-            _ if errors.contains(&glow::CONTEXT_LOST) => Err(Stopped::Lost),
+            _ if self.is_lost => Err(Stopped::Lost),
             Some(&glow::OUT_OF_MEMORY) => Err(Stopped::Failed("the GPU is out of memory".into())),
             Some(error) if outcome.is_ok() => {
                 Err(Stopped::Failed(format!("the driver refused to draw it (GL error {error:#06x})")))

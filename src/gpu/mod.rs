@@ -52,6 +52,8 @@ pub struct Gpu {
     textures: Uploads<crate::interface::Image, crate::interface::Sampler, object::Object<glow::Texture>>,
     targets: Vec<Rc<target::Target>>,
     pub glsl_version: u32,
+    pub renderer: String,
+    is_lost: bool,
     /// How many programs have been compiled.
     pub compiles: usize,
     gl: Gl,
@@ -72,6 +74,8 @@ impl Gpu {
             textures: Uploads::default(),
             targets: Vec::new(),
             glsl_version,
+            renderer: context::renderer(&gl),
+            is_lost: false,
             compiles: 0,
             gl,
             _context: context,
@@ -100,9 +104,15 @@ impl Gpu {
     }
 
     /// Frees what is no longer needed. It is kept apart from drawing, so that it never delays a picture.
-    pub fn tidy(&mut self) {
+    /// Says whether the context is still alive.
+    pub fn tidy(&mut self) -> bool {
         self.programs.drain(..self.programs.len().saturating_sub(MOST_PROGRAMS));
         self.meshes.forget_dropped();
         self.textures.forget_dropped();
+        !self.is_lost
+    }
+
+    pub fn is_software(&self) -> bool {
+        ["llvmpipe", "softpipe"].iter().any(|name| self.renderer.contains(name))
     }
 }

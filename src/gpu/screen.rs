@@ -86,6 +86,10 @@ impl Screen {
         Driver { config: self.config.clone() }
     }
 
+    pub fn renderer(&self) -> String {
+        super::context::renderer(&self.gl)
+    }
+
     /// Starts a frame with `picture` stretched over `area`: left, top, right and bottom, in pixels.
     pub fn begin(&mut self, picture: Option<&Arc<Image>>, [left, top, right, bottom]: [i32; 4], backdrop: [f32; 3]) {
         let size = Size::new(self.window.inner_size().width, self.window.inner_size().height);

@@ -78,6 +78,11 @@ impl<'r> Rig<'r> {
         !light.can_switch || if self.has_solo { self.state(light).solo } else { self.is_on(light) }
     }
 
+    /// Whether some uniform is fed with this, and has not been given a value of the user's own.
+    pub fn follows(&self, role: Role) -> bool {
+        self.params.list.iter().any(|param| param.role() == role && self.settings.own(param).is_none())
+    }
+
     pub fn moves_with_time(&self) -> bool {
         self.params.lights.iter().any(|light| self.state(light).motion == Motion::Orbit && self.shines(light))
     }

@@ -108,8 +108,8 @@ fn put(table: &mut dyn TableLike, key: &str, value: Option<Toml>) {
                 old.iter().map(|(key, _)| key.to_owned()).chain(new.iter().map(|(key, _)| key.to_owned())).collect();
             keys.iter().for_each(|key| put(old, key, new.get(key).cloned()));
         }
-        (_, Some(new)) => drop(table.insert(key, Item::Value(new))),
-        (_, None) => drop(table.remove(key)),
+        (_, Some(new)) => _ = table.insert(key, Item::Value(new)),
+        (_, None) => _ = table.remove(key),
     }
 }
 

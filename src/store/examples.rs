@@ -134,7 +134,7 @@ impl Example {
 
     /// The edits that copy it, as it is in `folder` now, to a new name there. Returns the copy's path too.
     pub fn duplicate(&self, folder: &Path) -> (PathBuf, Vec<FileEdit>) {
-        let copy = unused_path(folder, &format!("{}_copy", self.name), "frag");
+        let copy = unused_path(folder, &format!("{}_copy", self.name), ".frag");
         let stem = copy.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let edit = |file: &'static include_dir::File| {
             let bytes = std::fs::read(folder.join(file.path())).unwrap_or(file.contents().into());
@@ -153,10 +153,9 @@ impl Example {
     }
 }
 
-/// `stem.extension` in `folder`, with a number after the stem if that is taken.
-pub fn unused_path(folder: &Path, stem: &str, extension: &str) -> PathBuf {
-    let path = |count: u32| {
-        folder.join(if count == 1 { format!("{stem}.{extension}") } else { format!("{stem}{count}.{extension}") })
-    };
+/// `stem` and `ending` in `folder`, with a number after the stem if that is taken.
+pub fn unused_path(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let path =
+        |count: u32| folder.join(if count == 1 { format!("{stem}{ending}") } else { format!("{stem}{count}{ending}") });
     (1..u32::MAX).map(path).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -10,7 +10,7 @@ mod write;
 
 pub use decode::{Stored, decode};
 pub use encode::encode;
-pub use write::{FileEdit, write_atomically};
+pub use write::{FileEdit, write_atomically, write_png};
 
 /// Of presets and of remembered state.
 pub const FORMAT_VERSION: i64 = 1;

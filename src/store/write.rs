@@ -4,6 +4,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::interface::Image;
+use crate::scene::images::encode_png;
 
 /// A change to one file that can be taken back. `None` is no file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -45,6 +47,10 @@ impl FileEdit {
 /// Replaces or creates a file, and the folders above it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     write(path, bytes, true).map_err(|error| unwritable(path, &error))
+}
+
+pub fn write_png(path: &Path, image: &Image) -> Result<(), Diagnostic> {
+    write_atomically(path, &encode_png(image).map_err(|error| Diagnostic::about(path, Code::Unwritable, error))?)
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {

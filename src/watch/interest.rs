@@ -19,6 +19,11 @@ impl Wanted {
         let (Self::File(path) | Self::Folder(path, _)) = self;
         path
     }
+
+    pub(super) fn has_extension_of(&self, file: &Path) -> bool {
+        let (Self::Folder(_, extensions), Some(own)) = (self, file.extension()) else { return false };
+        extensions.iter().any(|known| own.eq_ignore_ascii_case(known))
+    }
 }
 
 #[derive(Default)]
@@ -52,10 +57,6 @@ impl Interest {
             .collect()
     }
 
-    pub fn files(&self) -> BTreeSet<PathBuf> {
-        self.entries.iter().map(|(path, _)| path.clone()).collect()
-    }
-
     pub fn everything(&self) -> impl Iterator<Item = PathBuf> {
         self.select(|_, _| true)
     }
@@ -64,12 +65,7 @@ impl Interest {
     pub fn matching(&self, changed: &Path) -> impl Iterator<Item = PathBuf> {
         self.select(move |path, wanted| match wanted {
             Wanted::File(_) => path == changed,
-            Wanted::Folder(_, extensions) => {
-                changed.parent() == Some(path)
-                    && changed
-                        .extension()
-                        .is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
-            }
+            Wanted::Folder(..) => changed.parent() == Some(path) && wanted.has_extension_of(changed),
         })
     }
 

@@ -3,15 +3,16 @@
 //! Folders are watched, not files, because most editors replace a file rather than write to it.
 
 mod interest;
+mod poll;
 mod settle;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
 use notify::event::{AccessKind, AccessMode, MetadataKind, ModifyKind, RenameMode};
-use notify::{Event, EventKind, EventKindMask, PollWatcher, RecommendedWatcher, RecursiveMode, Watcher as _};
+use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::diagnostic::{Code, Diagnostic};
 use interest::Interest;
@@ -32,10 +33,13 @@ struct Shared {
     settle: Settle,
     /// A folder came or went, so the watches may be on the wrong ones.
     folders_moved: bool,
+    /// When polling, each fingerprint as it was last seen.
+    polled: BTreeMap<Wanted, u64>,
 }
 
 pub struct Watcher {
-    backend: Box<dyn notify::Watcher>,
+    /// `None` when polling.
+    backend: Option<RecommendedWatcher>,
     method: Method,
     wanted: BTreeSet<Wanted>,
     watched: BTreeSet<PathBuf>,
@@ -50,21 +54,33 @@ impl Watcher {
     /// `wake` is called, from another thread, whenever [`Watcher::deadline`] may have changed.
     pub fn new(method: Method, wake: impl Fn() + Send + 'static) -> Result<Self, Diagnostic> {
         let settle = Settle::new(reports_close(method));
-        let shared = Arc::new(Mutex::new(Shared { interest: Interest::default(), settle, folders_moved: false }));
-        let inbox = Arc::clone(&shared);
-        let handler = move |event: notify::Result<Event>| {
-            if event.is_ok_and(|event| lock(&inbox).record(&event)) {
-                wake();
-            }
-        };
-        // By default notify reports our own reads too.
-        let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-        let backend: Box<dyn notify::Watcher> = match method {
-            Method::Events => Box::new(RecommendedWatcher::new(handler, config).map_err(failure)?),
-            Method::Poll => {
-                let config = config.with_poll_interval(POLL_INTERVAL).with_compare_contents(true);
-                Box::new(PollWatcher::new(handler, config).map_err(failure)?)
-            }
+        let shared = Arc::new(Mutex::new(Shared {
+            interest: Interest::default(),
+            settle,
+            folders_moved: false,
+            polled: BTreeMap::new(),
+        }));
+        let inbox = Arc::downgrade(&shared);
+        let backend = if method == Method::Poll {
+            std::thread::spawn(move || {
+                while let Some(shared) = inbox.upgrade() {
+                    if poll_once(&shared) {
+                        wake();
+                    }
+                    drop(shared);
+                    std::thread::sleep(POLL_INTERVAL);
+                }
+            });
+            None
+        } else {
+            let handler = move |event: notify::Result<Event>| {
+                if event.ok().zip(inbox.upgrade()).is_some_and(|(event, shared)| lock(&shared).record(&event)) {
+                    wake();
+                }
+            };
+            // By default notify reports our own reads too.
+            let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+            Some(RecommendedWatcher::new(handler, config).map_err(failure)?)
         };
         Ok(Self { backend, method, wanted: BTreeSet::new(), watched: BTreeSet::new(), shared })
     }
@@ -80,27 +96,31 @@ impl Watcher {
     }
 
     fn place_watches(&mut self) -> Result<(), Diagnostic> {
-        let interest = Interest::new(&self.wanted);
-        let paths = match self.method {
-            Method::Events => interest.folders(),
-            // Polling a folder would read every file in it.
-            Method::Poll => interest.files(),
+        let Some(backend) = &mut self.backend else {
+            let polled = &mut lock(&self.shared).polled;
+            polled.retain(|wanted, _| self.wanted.contains(wanted));
+            self.wanted
+                .iter()
+                .for_each(|wanted| _ = polled.entry(wanted.clone()).or_insert_with(|| poll::fingerprint(wanted)));
+            return Ok(());
         };
+        let interest = Interest::new(&self.wanted);
+        let folders = interest.folders();
         lock(&self.shared).interest = interest;
-        for stale in self.watched.difference(&paths) {
+        for stale in self.watched.difference(&folders) {
             // A deleted folder has already lost its watch.
-            let _ = self.backend.unwatch(stale);
+            let _ = backend.unwatch(stale);
         }
         let mut outcome = Ok(());
-        for path in paths.difference(&self.watched) {
+        for folder in folders.difference(&self.watched) {
             // A folder that is unreadable or has just gone is reported by whoever reads from it.
-            if let Err(error) = self.backend.watch(path, RecursiveMode::NonRecursive)
+            if let Err(error) = backend.watch(folder, RecursiveMode::NonRecursive)
                 && matches!(error.kind, notify::ErrorKind::MaxFilesWatch)
             {
                 outcome = Err(failure(error));
             }
         }
-        self.watched = paths;
+        self.watched = folders;
         outcome
     }
 
@@ -118,7 +138,7 @@ impl Watcher {
     pub fn take_ready(&mut self, now: Instant) -> Vec<PathBuf> {
         if std::mem::take(&mut lock(&self.shared).folders_moved) {
             for path in std::mem::take(&mut self.watched) {
-                let _ = self.backend.unwatch(&path);
+                let _ = self.backend.as_mut().map(|backend| backend.unwatch(&path));
             }
             // `follow` has already reported a lack of watches.
             let _ = self.place_watches();
@@ -154,6 +174,18 @@ impl Shared {
         }
         !concerned.is_empty()
     }
+}
+
+/// Says whether anything has changed. The lock is not held while the disk is read.
+fn poll_once(shared: &Mutex<Shared>) -> bool {
+    let mut seen = lock(shared).polled.clone();
+    seen.retain(|wanted, before| std::mem::replace(before, poll::fingerprint(wanted)) != *before);
+    let shared = &mut *lock(shared);
+    for (wanted, fingerprint) in &seen {
+        shared.polled.entry(wanted.clone()).and_modify(|own| *own = *fingerprint);
+        shared.settle.record(wanted.path().into(), Change::Written, Instant::now());
+    }
+    !seen.is_empty()
 }
 
 fn change_of(kind: EventKind) -> Option<Change> {

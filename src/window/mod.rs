@@ -1,10 +1,171 @@
+//! The window: a thin shell that passes events to egui, actions to the playground, and pixels to the screen.
+
+mod dialogs;
+pub mod editor;
+mod view;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::WindowId;
+
+use crate::diagnostic::{self, Code, Diagnostic};
+use crate::document::{Adjustments, Request};
+use crate::interface::Size;
+use crate::playground::{Command, Playground, Surroundings};
+use crate::store::state::UserFolders;
+use crate::ui::Action;
+use crate::watch::Method;
+use view::View;
+
 pub struct Launch {
-    pub request: crate::document::Request,
-    pub adjustments: crate::document::Adjustments,
-    pub method: crate::watch::Method,
-    pub size: Option<crate::interface::Size>,
+    pub request: Request,
+    pub adjustments: Adjustments,
+    pub method: Method,
+    /// In pixels.
+    pub size: Option<Size>,
+    /// It goes before the one that is set in the window.
     pub editor: Option<String>,
 }
-pub fn run(_: Launch) -> Result<(), crate::diagnostic::Diagnostic> {
-    Ok(())
+
+pub fn run(launch: Launch) -> Result<(), Diagnostic> {
+    let no_window = |error| {
+        let help = "`relight render` makes a picture without a display".to_owned();
+        Diagnostic::error(Code::NoGl, format!("cannot open a window: {error}")).with_help(help)
+    };
+    let events = EventLoop::with_user_event().build().map_err(no_window)?;
+    let proxy = events.create_proxy();
+    // Sending fails only once the window has closed.
+    let wake = Arc::new(move || _ = proxy.send_event(None));
+    let playground = Playground::new(
+        launch.request,
+        launch.adjustments,
+        Surroundings { folders: UserFolders::find()?, method: launch.method, wake },
+    );
+    let mut shell = Shell {
+        view: None,
+        playground,
+        proxy: events.create_proxy(),
+        size: launch.size,
+        editor: launch.editor,
+        printed: Vec::new(),
+        outcome: Ok(()),
+    };
+    events.run_app(&mut shell).map_err(no_window)?;
+    shell.outcome
+}
+
+/// From another thread: what a dialog has come to, or `None` just to wake the loop.
+type Post = Option<Command>;
+
+struct Shell {
+    view: Option<View>,
+    playground: Playground,
+    proxy: EventLoopProxy<Post>,
+    size: Option<Size>,
+    editor: Option<String>,
+    /// The problems that the terminal has been told of.
+    printed: Vec<Diagnostic>,
+    outcome: Result<(), Diagnostic>,
+}
+
+impl Shell {
+    fn act(&mut self, action: Action) {
+        let (state, Some(view)) = (&self.playground.state, &mut self.view) else { return };
+        let command = match action {
+            Action::Do(command) => Some(command),
+            Action::PasteShader => Some(Command::Paste(view.clipboard())),
+            Action::Edit(file, line, column) => {
+                editor::open(self.editor.as_ref().unwrap_or(&state.preferences.editor), &file, line, column)
+                    .err()
+                    .map(Command::Report)
+            }
+            Action::Ask(dialog) => {
+                let proxy = self.proxy.clone();
+                dialogs::ask(dialog, state.document.main(), move |command| _ = proxy.send_event(command));
+                None
+            }
+        };
+        command.into_iter().for_each(|command| self.playground.apply(command));
+    }
+
+    fn redraw(&mut self) -> Result<(), Diagnostic> {
+        let Some(view) = &mut self.view else { return Ok(()) };
+        for action in view.build(&self.playground.state) {
+            self.act(action);
+        }
+        // The GPU's thread gets going on whatever was asked for while this one paints.
+        let has_news = self.playground.poll(Instant::now());
+        let Some(view) = &mut self.view else { return Ok(()) };
+        view.paint(&self.playground.state)?;
+        self.playground.apply(Command::Shown(view.frame_interval));
+        if has_news {
+            view.want_frame(Instant::now() + view.frame_interval);
+        }
+        Ok(())
+    }
+
+    fn stop(&mut self, events: &ActiveEventLoop, fault: Diagnostic) {
+        self.outcome = Err(fault);
+        events.exit();
+    }
+}
+
+impl ApplicationHandler<Post> for Shell {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        match self.view.take().map_or_else(|| View::open(events, self.size), Ok) {
+            Ok(view) => {
+                self.playground.offer(view.screen.driver(), view.screen.renderer());
+                self.view = Some(view);
+            }
+            Err(fault) => self.stop(events, fault),
+        }
+    }
+
+    fn user_event(&mut self, _: &ActiveEventLoop, post: Post) {
+        post.into_iter().for_each(|command| self.playground.apply(command));
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested => self.redraw().unwrap_or_else(|fault| self.stop(events, fault)),
+            event => {
+                let visibility = self.view.as_mut().and_then(|view| view.handle(&event));
+                visibility.into_iter().for_each(|is_visible| self.playground.apply(Command::SetVisible(is_visible)));
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let now = Instant::now();
+        let (has_news, problems) = (self.playground.poll(now), &self.playground.state.problems);
+        if *problems != self.printed {
+            diagnostic::print(
+                &problems.iter().filter(|problem| !self.printed.contains(problem)).cloned().collect::<Vec<_>>(),
+            );
+            self.printed = problems.clone();
+        }
+        let next_frame = self.view.as_mut().and_then(|view| {
+            if has_news {
+                view.want_frame(now);
+            }
+            view.request_frame(now)
+        });
+        events.set_control_flow(
+            [next_frame, self.playground.deadline(now)]
+                .into_iter()
+                .flatten()
+                .min()
+                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The context must go while the connection to the display is still open.
+        self.view = None;
+    }
 }

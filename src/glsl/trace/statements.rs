@@ -55,7 +55,7 @@ impl<'a> Tracer<'_, 'a> {
         match &statement.content {
             StatementData::Declaration(declaration) => self.declare(declaration),
             StatementData::Expression(expression) => {
-                expression.0.iter().for_each(|expression| drop(self.evaluate(expression)))
+                expression.0.iter().for_each(|expression| _ = self.evaluate(expression))
             }
             StatementData::Compound(block) => {
                 let mark = self.variables.mark();
@@ -138,7 +138,7 @@ impl<'a> Tracer<'_, 'a> {
                 match &start.content {
                     ast::ForInitStatementData::Declaration(declaration) => self.declare(declaration),
                     ast::ForInitStatementData::Expression(start) => {
-                        start.iter().for_each(|start| drop(self.evaluate(start)))
+                        start.iter().for_each(|start| _ = self.evaluate(start))
                     }
                 }
                 (rest.condition.as_ref().and_then(test_of), rest.post_expr.as_deref(), body)

@@ -1,0 +1,253 @@
+//! Everything that the user can do, and what it does to the state.
+
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use glam::{Vec2, Vec3};
+
+use super::{Playground, Step, Subject};
+use crate::binding::{Meaning, Role};
+use crate::diagnostic::Diagnostic;
+use crate::interface::{Size, pattern};
+use crate::params::{LightState, Pose, Rig, Settings, Value};
+use crate::scene::{Camera, ModelSource};
+use crate::store::FileEdit;
+use crate::store::state::Preferences;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Command {
+    /// Shaders, a model or images, as they would be given on the command line.
+    Open(Vec<PathBuf>),
+    OpenExample(&'static str),
+    DuplicateExample(&'static str),
+    RestoreExample(&'static str),
+    /// Makes a new shader file of this text, and opens it.
+    Paste(String),
+    /// Runs a shader that is held back after a crash.
+    Resume,
+    Export(PathBuf),
+    /// Into this folder.
+    SaveFullSource(PathBuf),
+    WriteToSource,
+
+    Set(String, Value),
+    Reset(String),
+    ResetAll,
+    MoveLight(String, Pose),
+    SetLight(String, LightState),
+    /// `None` goes back to the guess.
+    SetRole(String, Option<Meaning>),
+    SetModel(ModelSource),
+    SetEntry(String),
+    SetBackground(Vec3),
+    Undo,
+    Redo,
+
+    LoadPreset(String),
+    SavePreset(String),
+    UpdatePreset(String),
+    RenamePreset(String, String),
+    DeletePreset(String),
+    /// From the first preset at 0 to the second at 1.
+    Blend(String, String, f64),
+
+    SetCamera(Camera),
+    FrameAll,
+    Play(bool),
+    Rewind,
+    WantThumbnail(Subject),
+    SetPreferences(Preferences),
+    /// A problem that the shell has met.
+    Report(Diagnostic),
+    DismissNotices,
+
+    /// The room for the picture.
+    Resize(Size),
+    /// From 0 to 1 across the picture, from its bottom left.
+    Point(Vec2),
+    /// Whether a mouse button is down. All changes made while one is are a single step of undo.
+    Hold(bool),
+    SetVisible(bool),
+    /// The window has drawn a frame, and can show another after this long.
+    Shown(Duration),
+}
+
+impl Playground {
+    pub fn apply(&mut self, command: Command) {
+        if let Err(fault) = self.try_apply(command) {
+            self.notices = vec![fault];
+        }
+    }
+
+    fn try_apply(&mut self, command: Command) -> Result<(), Diagnostic> {
+        let shader = self.state.document.shader.clone();
+        let params = shader.as_ref().map(|shader| &shader.params);
+        match command {
+            Command::Open(paths) => self.open(paths),
+            Command::OpenExample(name) => self.open_example(name)?,
+            Command::DuplicateExample(name) => self.duplicate_example(name)?,
+            Command::RestoreExample(name) => self.restore_example(name)?,
+            Command::Paste(text) => self.paste(&text)?,
+            Command::Resume => self.resume(),
+            Command::Export(path) => self.exports.push(path),
+            Command::SaveFullSource(folder) => self.save_full_source(&folder)?,
+            Command::WriteToSource => self.write_to_source()?,
+
+            Command::Set(name, value) => {
+                if let Some(param) = params.and_then(|params| params.get(&name)).filter(|param| value.fits(param.ty)) {
+                    self.change(false).set(param, value);
+                }
+            }
+            Command::Reset(name) => _ = self.change(false).values.remove(&name),
+            Command::ResetAll => {
+                let settings = self.change(false);
+                *settings = Settings { values: Default::default(), lights: Default::default(), ..settings.clone() };
+                self.state.active_preset = None;
+            }
+            Command::MoveLight(name, pose) => {
+                let before = self.state.document.settings.clone();
+                if let Some((params, light)) =
+                    params.and_then(|params| Some((params, params.lights.iter().find(|light| light.name == name)?)))
+                {
+                    Rig::new(params, &before)
+                        .moved(light, pose)
+                        .into_iter()
+                        .for_each(|(param, value)| self.change(false).set(param, value));
+                }
+            }
+            Command::SetLight(name, state) => _ = self.change(false).lights.insert(name, state),
+            Command::SetRole(name, meaning) => self.set_role(pattern(&name), meaning),
+            Command::SetModel(model) => {
+                self.change(true);
+                self.state.document.set_model(model);
+            }
+            Command::SetEntry(entry) => self.change(false).entry = Some(entry),
+            Command::SetBackground(color) => self.change(false).view.background = color,
+            Command::Undo => self.travel(true)?,
+            Command::Redo => self.travel(false)?,
+
+            Command::LoadPreset(name) => self.load_preset(&name)?,
+            Command::SavePreset(name) => self.save_preset(&name, false)?,
+            Command::UpdatePreset(name) => self.save_preset(&name, true)?,
+            Command::RenamePreset(name, new_name) => self.rename_preset(&name, &new_name)?,
+            Command::DeletePreset(name) => self.delete_preset(&name)?,
+            Command::Blend(from, to, t) => self.blend_presets(&from, &to, t)?,
+
+            Command::SetCamera(camera) => self.change_view().camera = Some(camera),
+            Command::FrameAll => {
+                let (document, size) = (&self.state.document, self.state.shot().size.as_vec2());
+                let camera = document.settings.camera().framing(document.model().bounds, size.x / size.y);
+                self.change_view().camera = Some(camera);
+            }
+            Command::Play(is_playing) => {
+                (self.state.is_playing, self.schedule.last_tick) = (is_playing, None);
+                self.change_view();
+            }
+            Command::Rewind => self.change_view().view.time = 0.0,
+            Command::WantThumbnail(subject) => _ = self.state.thumbnails.entry(subject).or_default(),
+            Command::SetPreferences(preferences) => self.keep_preferences(|own| *own = preferences.clone())?,
+            Command::Report(fault) => return Err(fault),
+            Command::DismissNotices => self.notices.clear(),
+
+            Command::Resize(size) => {
+                let share =
+                    self.state.size.replace(size).map_or(1.0, |before| size.area() as f64 / before.area() as f64);
+                self.state.status.cost = self.state.status.cost.map(|cost| cost.mul_f64(share));
+                self.change_view();
+            }
+            Command::Point(pointer) => {
+                if std::mem::replace(&mut self.state.pointer, pointer) != pointer
+                    && self.state.document.rig().is_some_and(|rig| rig.follows(Role::Mouse))
+                {
+                    self.change_view();
+                }
+            }
+            Command::Hold(is_down) => {
+                self.schedule.is_pointer_down = is_down;
+                if !is_down {
+                    self.state.history.end_gesture();
+                }
+            }
+            Command::SetVisible(is_visible) => (self.schedule.is_visible, self.schedule.last_tick) = (is_visible, None),
+            Command::Shown(interval) => (self.schedule.is_shown, self.schedule.frame_interval) = (true, interval),
+        }
+        Ok(())
+    }
+
+    /// The settings, for a change that is not worth an undo step.
+    pub(super) fn change_view(&mut self) -> &mut Settings {
+        self.schedule.note_activity(Instant::now());
+        self.schedule.spoil_picture();
+        self.memory.touch();
+        self.has_news = true;
+        &mut self.state.document.settings
+    }
+
+    /// The settings, for a change that can be undone.
+    pub(super) fn change(&mut self, moves_camera: bool) -> &mut Settings {
+        let state = &mut self.state;
+        state.history.record(|| Step {
+            settings: state.document.settings.clone(),
+            preset: state.active_preset.clone(),
+            moves_camera,
+            edits: Vec::new(),
+        });
+        self.change_view()
+    }
+
+    /// Changes files, as an undo step of its own.
+    pub(super) fn edit_files(&mut self, edits: Vec<FileEdit>) -> Result<(), Diagnostic> {
+        FileEdit::apply_all(&edits)?;
+        let state = &mut self.state;
+        state.history.end_gesture();
+        state.history.record(|| Step {
+            settings: state.document.settings.clone(),
+            preset: state.active_preset.clone(),
+            moves_camera: false,
+            edits: FileEdit::reversed(edits),
+        });
+        state.history.end_gesture();
+        self.notices.clear();
+        self.read_presets();
+        Ok(())
+    }
+
+    fn travel(&mut self, backwards: bool) -> Result<(), Diagnostic> {
+        let state = &mut self.state;
+        let outcome = state.history.travel(backwards, |Step { mut settings, preset, moves_camera, edits }| {
+            FileEdit::apply_all(&edits)?;
+            let now = &mut state.document.settings;
+            settings.view.time = now.view.time;
+            if !moves_camera {
+                settings.camera = now.camera;
+            }
+            Ok(Step {
+                settings: std::mem::replace(now, settings),
+                preset: std::mem::replace(&mut state.active_preset, preset),
+                moves_camera,
+                edits: FileEdit::reversed(edits),
+            })
+        });
+        self.change_view();
+        self.read_presets();
+        outcome
+    }
+
+    /// An input with a new role starts afresh: a cosine is no good as a number of degrees.
+    fn set_role(&mut self, name: String, meaning: Option<Meaning>) {
+        let role_before = self
+            .state
+            .document
+            .params()
+            .and_then(|params| params.list.iter().find(|param| pattern(&param.name) == name))
+            .map(|param| param.meaning);
+        if !role_before.zip(meaning).is_some_and(|(before, now)| (before.role, before.unit) == (now.role, now.unit)) {
+            std::sync::Arc::make_mut(&mut self.state.document.starts).retain(|own, _| pattern(own) != name);
+        }
+        let roles = &mut self.change(false).roles;
+        match meaning {
+            Some(meaning) => roles.insert(name, meaning),
+            None => roles.remove(&name),
+        };
+    }
+}

@@ -1,0 +1,291 @@
+//! What each task does on the GPU's thread, and what becomes of its result.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use super::engine::Job;
+use super::schedule::{Finish, SMALLEST_SCALE, Task};
+use super::{Playground, Subject, Thumbnail};
+use crate::diagnostic::{Code, Diagnostic, shown_path};
+use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
+use crate::gpu::{Drawn, Gpu};
+use crate::interface::{Image, Size};
+use crate::rewrite::Build;
+use crate::store::examples;
+
+const THUMBNAIL_SIZE: Size = Size::new(288, 180);
+/// A draft that looks like taking longer than this is started again, smaller.
+const SLOWEST_DRAFT: Duration = Duration::from_millis(200);
+
+pub enum Event {
+    /// For the document of that generation.
+    Done(u64, Outcome),
+    Loaded(u64, Loaded),
+    Failed(Diagnostic),
+}
+
+pub enum Outcome {
+    /// With the number of compiles so far.
+    Rebuilt(Box<Rebuilt>, usize),
+    Painted(Shot, Result<Drawn, Unpainted>),
+    TwinTried(usize),
+    Explained(Option<Diagnostic>),
+    Thumbnail(Subject, Option<Image>),
+    Exported(Result<PathBuf, Diagnostic>),
+}
+
+impl Playground {
+    pub(super) fn start_load(&mut self, load: Load, now: Instant) {
+        self.state.document.note_loading(&load);
+        self.schedule.loading = Some((load.path().to_owned(), now));
+        let (outbox, generation) = (self.outbox.clone(), self.schedule.generation);
+        std::thread::spawn(move || outbox.post(Event::Loaded(generation, load.perform())));
+    }
+
+    pub(super) fn start(&mut self, task: &Task) {
+        let (document, shot, generation) = (self.state.document.clone(), self.state.shot(), self.schedule.generation);
+        let is_outdated = Arc::clone(&self.schedule.is_outdated);
+        let go_on = move |_| !is_outdated.load(Ordering::Relaxed);
+        let work: Box<dyn FnOnce(&mut Gpu) -> Outcome + Send> = match task.clone() {
+            Task::Rebuild(build) => {
+                self.state.document.set_stale(false);
+                self.schedule.doubted = None;
+                Box::new(move |gpu| Outcome::Rebuilt(Box::new(document.rebuild(gpu, build)), gpu.compiles))
+            }
+            Task::Draft(scale) => {
+                self.schedule.finish = if scale < 1.0 { Finish::Reduced } else { Finish::Full };
+                let shot = Shot { size: shot.size.scaled(scale), ..shot };
+                Box::new(move |gpu| {
+                    Outcome::Painted(
+                        shot,
+                        document.paint(gpu, shot, &|cost| cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE),
+                    )
+                })
+            }
+            Task::Refine(finish) => {
+                let shot = Shot { is_smooth: finish == Finish::Smooth, ..shot };
+                Box::new(move |gpu| Outcome::Painted(shot, document.paint(gpu, shot, &go_on)))
+            }
+            Task::Twin(key) => {
+                self.schedule.twin_tried = Some(key);
+                Box::new(move |gpu| {
+                    document.prepare_twin(gpu);
+                    Outcome::TwinTried(gpu.compiles)
+                })
+            }
+            Task::Explain => {
+                self.schedule.finish = Finish::Explained;
+                let picture = self
+                    .state
+                    .picture
+                    .clone()
+                    .filter(|picture| explain::looks_blank(picture, document.settings.view.background));
+                Box::new(move |gpu| {
+                    Outcome::Explained(picture.and_then(|_| explain::blank_picture(gpu, &document, shot.size)))
+                })
+            }
+            Task::Thumbnail(subject) => {
+                self.state.thumbnails.entry(subject.clone()).or_default().is_current = true;
+                Box::new(move |gpu| Outcome::Thumbnail(subject.clone(), thumbnail(gpu, document, &subject)))
+            }
+            Task::Export(path) => {
+                self.exports.remove(0);
+                Box::new(move |gpu| Outcome::Exported(export(gpu, document, shot, path)))
+            }
+        };
+        let job: Job = Box::new(move |gpu| Event::Done(generation, work(gpu)));
+        self.engine.run(job);
+        if matches!(task, Task::Rebuild(Build::Twin)) {
+            self.mark_building(true);
+        }
+    }
+
+    pub(super) fn absorb(&mut self, event: Event, now: Instant) {
+        match event {
+            Event::Loaded(generation, loaded) => {
+                self.schedule.loading = None;
+                if generation == self.schedule.generation {
+                    self.state.document.absorb_load(loaded);
+                    self.schedule.spoil_picture();
+                }
+            }
+            Event::Failed(fault) => {
+                (self.schedule.running, self.schedule.has_failed) = (None, true);
+                self.notices = vec![fault];
+            }
+            Event::Done(generation, outcome) => {
+                if let Some((task, since)) =
+                    self.schedule.running.take().filter(|_| generation == self.schedule.generation)
+                {
+                    self.absorb_outcome(&task, outcome, now - since, now);
+                }
+            }
+        }
+    }
+
+    fn absorb_outcome(&mut self, task: &Task, outcome: Outcome, took: Duration, now: Instant) {
+        match outcome {
+            Outcome::Rebuilt(rebuilt, compiles) => {
+                if compiles > self.state.status.compiles {
+                    (self.schedule.last_compile, self.state.status.compiles) = (took, compiles);
+                }
+                // Half a file fails to compile, or has no `main` and passes for a pasted function.
+                let was_whole = self.state.document.shader.as_ref().is_some_and(|shader| shader.code.entries.is_none());
+                let is_suspect = rebuilt.shader.as_ref().is_some_and(|shader| {
+                    shader.as_ref().map_or(true, |shader| was_whole && shader.code.entries.is_some())
+                });
+                match self.watcher.as_ref().filter(|_| is_suspect && self.schedule.saved.is_some()) {
+                    Some(watcher) => self.schedule.doubted = Some((*rebuilt, now + watcher.doubt())),
+                    None => self.adopt(*rebuilt),
+                }
+            }
+            Outcome::Painted(shot, painted) => self.show(shot, matches!(task, Task::Draft(_)), painted, now),
+            Outcome::TwinTried(compiles) => self.state.status.compiles = compiles,
+            Outcome::Explained(reason) => {
+                if self.schedule.finish == Finish::Explained
+                    && self.of_picture.as_ref().is_none_or(|fault| !fault.is_error())
+                {
+                    self.of_picture = reason;
+                }
+            }
+            Outcome::Thumbnail(subject, image) => {
+                self.state
+                    .thumbnails
+                    .entry(subject)
+                    .and_modify(|Thumbnail { image: own, .. }| *own = image.map(Arc::new));
+                self.has_news = true;
+            }
+            Outcome::Exported(Ok(path)) => self.tell(format!("Exported {}", shown_path(&path))),
+            Outcome::Exported(Err(fault)) => self.notices = vec![fault],
+        }
+    }
+
+    /// Accepts a doubted result once its file has stayed as it is for long enough.
+    pub(super) fn release_doubts(&mut self, now: Instant) {
+        let is_quiet =
+            !self.state.document.is_stale() && self.watcher.as_ref().is_none_or(|watcher| watcher.deadline().is_none());
+        if let Some((rebuilt, _)) = self.schedule.doubted.take_if(|doubted| is_quiet && doubted.1 <= now) {
+            self.adopt(rebuilt);
+        }
+    }
+
+    fn adopt(&mut self, rebuilt: Rebuilt) {
+        let (outcome, main) = (rebuilt.shader.clone(), self.state.document.main().to_owned());
+        self.state.document.absorb(rebuilt);
+        self.schedule.has_read = true;
+        if self.state.document.main() != main {
+            self.read_presets();
+        }
+        match outcome {
+            Some(Ok(_)) => {
+                if let Some((adjustments, preset)) = self.pending.take() {
+                    self.notices.extend(adjustments.finish(&mut self.state.document, preset.as_ref()));
+                }
+                self.schedule.spoil_picture();
+                self.outdate_preset_thumbnails();
+                self.memory.touch();
+                return;
+            }
+            // The function that was on show has been renamed or removed.
+            Some(Err(faults))
+                if faults.iter().any(|fault| fault.code == Code::WrongCall)
+                    && self.state.document.settings.entry.take().is_some() =>
+            {
+                self.notices = faults;
+            }
+            Some(Err(_)) => self.tell(if self.state.picture.is_some() {
+                "Showing the last good version"
+            } else {
+                "Waiting for a fix"
+            }),
+            None => {}
+        }
+        self.mark_building(false);
+        self.schedule.saved.take_if(|_| !self.state.document.is_stale() && self.schedule.finish != Finish::Stale);
+    }
+
+    fn show(&mut self, shot: Shot, is_draft: bool, painted: Result<Drawn, Unpainted>, now: Instant) {
+        let share = shot.size.area() as f64 / self.state.shot().size.area() as f64;
+        let is_current = self.schedule.finish != Finish::Stale;
+        match painted {
+            Ok(Drawn { image, cost }) => {
+                let state = &mut self.state;
+                let has_edges = state.document.shader.as_ref().is_some_and(|shader| shader.has_edges());
+                (state.status.cost, state.status.is_reduced) = (Some(cost.div_f64(share)), share < 1.0);
+                if is_current && share >= 1.0 {
+                    self.schedule.finish = if shot.is_smooth || !has_edges { Finish::Smooth } else { Finish::Full };
+                }
+                self.of_picture.take_if(|fault| {
+                    fault.is_error() || !explain::looks_blank(&image, state.document.settings.view.background)
+                });
+                (state.picture, self.schedule.is_shown, self.has_news) = (Some(Arc::new(image)), false, true);
+                self.announce_reload(now);
+            }
+            Err(Unpainted::CalledOff(cost)) => {
+                self.state.status.cost = Some(cost.div_f64(share));
+                // A draft was too slow, and is tried again smaller. A refinement was interrupted, and can wait.
+                if is_draft {
+                    self.schedule.finish = Finish::Stale;
+                }
+                return;
+            }
+            Err(Unpainted::ContextLost) => {
+                (self.schedule.finish, self.schedule.twin_tried) = (Finish::Stale, None);
+                self.tell("The GPU was reset, and everything has been rebuilt");
+            }
+            Err(Unpainted::Fault(fault)) => {
+                self.of_picture = Some(fault);
+                self.schedule.finish = if is_current { Finish::Explained } else { Finish::Stale };
+            }
+        }
+        self.mark_building(false);
+    }
+
+    fn announce_reload(&mut self, now: Instant) {
+        let is_done = !self.state.document.is_stale()
+            && self.schedule.doubted.is_none()
+            && self.schedule.finish != Finish::Stale
+            && self.schedule.loading.is_none();
+        if let Some((path, since)) = self.schedule.saved.take_if(|_| is_done) {
+            let is_source = self.state.document.files().iter().any(|file| file.path == path);
+            let how = if is_source && self.state.document.shader.as_ref().is_some_and(|shader| !shader.was_compiled) {
+                ", with no compile"
+            } else {
+                ""
+            };
+            self.tell(format!(
+                "Reloaded {} in {} ms{how}",
+                path.file_name().unwrap_or_default().display(),
+                (now - since).as_millis()
+            ));
+        }
+    }
+
+    pub(super) fn tell(&mut self, news: impl Into<String>) {
+        (self.state.status.news, self.has_news) = (news.into(), true);
+    }
+}
+
+fn thumbnail(gpu: &mut Gpu, mut document: Document, subject: &Subject) -> Option<Image> {
+    match subject {
+        Subject::Example(name) => {
+            document = Document::new(Request {
+                paths: vec![examples::named(name).ok()?.path_in(&examples::folder().ok()?)],
+                ..Request::default()
+            })
+        }
+        Subject::Preset(name) => {
+            document.settings = document.presets().load(name).ok()?.settings.fitted(document.params()?)
+        }
+    }
+    document.settle(gpu);
+    document.paint(gpu, Shot::finished(THUMBNAIL_SIZE), &|cost| cost < SLOWEST_DRAFT).ok().map(|drawn| drawn.image)
+}
+
+fn export(gpu: &mut Gpu, mut document: Document, shot: Shot, path: PathBuf) -> Result<PathBuf, Diagnostic> {
+    document.settle(gpu);
+    let drawn = document.paint(gpu, Shot { is_smooth: true, ..shot }, &|_| true).map_err(Unpainted::into_diagnostic)?;
+    crate::store::write_png(&path, &drawn.image).map(|()| path)
+}

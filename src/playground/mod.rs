@@ -1,0 +1,257 @@
+//! The window's state, the commands that change it, and one scheduler for all the work that follows from them.
+//! Knows nothing of egui or winit.
+//!
+//! Nothing here waits: the GPU works on a thread of its own, and so does each model or image that loads.
+
+mod command;
+mod engine;
+mod files;
+mod jobs;
+mod memory;
+mod presets;
+mod schedule;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, channel};
+use std::time::{Duration, Instant};
+
+use glam::Vec2;
+
+pub use command::Command;
+use engine::{Engine, Outbox};
+use jobs::Event;
+use schedule::Schedule;
+
+use crate::diagnostic::Diagnostic;
+use crate::document::{Adjustments, Document, Request, Shot};
+use crate::gpu::Driver;
+use crate::interface::{Image, Size};
+use crate::params::{History, Settings};
+use crate::store::state::{Preferences, UserFolders};
+use crate::store::{FileEdit, Stored};
+use crate::watch::{Method, Wanted, Watcher};
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Subject {
+    Example(&'static str),
+    Preset(String),
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Thumbnail {
+    pub image: Option<Arc<Image>>,
+    pub is_current: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Status {
+    /// What happened last.
+    pub news: String,
+    /// What is keeping the picture waiting, once that has gone on long enough to notice.
+    pub activity: Option<String>,
+    /// The GPU's time for one frame at full size.
+    pub cost: Option<Duration>,
+    /// The picture has fewer pixels than the window, for speed.
+    pub is_reduced: bool,
+    pub compiles: usize,
+}
+
+/// All that the UI reads.
+#[derive(Debug)]
+pub struct State {
+    pub document: Document,
+    pub picture: Option<Arc<Image>>,
+    /// The room for the picture, in pixels.
+    pub size: Option<Size>,
+    pub pointer: Vec2,
+    pub status: Status,
+    /// Errors first.
+    pub problems: Vec<Diagnostic>,
+    pub presets: Vec<(String, Result<Stored, Diagnostic>)>,
+    pub active_preset: Option<String>,
+    pub thumbnails: BTreeMap<Subject, Thumbnail>,
+    pub is_playing: bool,
+    /// The shader is not run, because the program died the last time that it was.
+    pub is_held: bool,
+    pub preferences: Preferences,
+    pub history: History<Step>,
+}
+
+impl State {
+    pub fn shot(&self) -> Shot {
+        Shot { pointer: self.pointer, ..Shot::plain(self.size.unwrap_or(Size::new(1, 1))) }
+    }
+
+    pub fn uses_time(&self) -> bool {
+        self.document.rig().is_some_and(|rig| rig.moves_with_time() || rig.follows(crate::binding::Role::Time))
+    }
+}
+
+/// What takes one change back.
+#[derive(Debug)]
+pub struct Step {
+    settings: Settings,
+    preset: Option<String>,
+    /// The camera is not part of most steps: undoing a slider should not swing the view.
+    moves_camera: bool,
+    edits: Vec<FileEdit>,
+}
+
+/// Where the playground keeps things, and how it learns of saves.
+pub struct Surroundings {
+    pub folders: UserFolders,
+    pub method: Method,
+    /// Called from other threads when [`Playground::poll`] has something to do.
+    pub wake: Arc<dyn Fn() + Send + Sync>,
+}
+
+pub struct Playground {
+    pub state: State,
+    folders: UserFolders,
+    engine: Engine,
+    outbox: Outbox,
+    inbox: Receiver<Event>,
+    watcher: Option<Watcher>,
+    schedule: Schedule,
+    memory: memory::Memory,
+    /// What was asked for at launch, until there is a program to apply it to.
+    pending: Option<(Adjustments, Option<Stored>)>,
+    /// Problems that come from a command, and stay until the next.
+    notices: Vec<Diagnostic>,
+    /// What is wrong with the picture itself.
+    of_picture: Option<Diagnostic>,
+    exports: Vec<PathBuf>,
+    /// The UI has something new to show.
+    has_news: bool,
+}
+
+impl Playground {
+    pub fn new(request: Request, adjustments: Adjustments, surroundings: Surroundings) -> Self {
+        let Surroundings { folders, method, wake } = surroundings;
+        let (sender, inbox) = channel();
+        let outbox = Outbox { sender, wake: Arc::clone(&wake) };
+        let (engine, watcher, preferences) =
+            (Engine::start(outbox.clone()), Watcher::new(method, move || wake()), folders.preferences());
+        let notices = watcher.as_ref().err().into_iter().chain(preferences.as_ref().err()).cloned().collect();
+        let state = State {
+            document: Document::new(request),
+            picture: None,
+            size: None,
+            pointer: Vec2::ZERO,
+            status: Status::default(),
+            problems: Vec::new(),
+            presets: Vec::new(),
+            active_preset: None,
+            thumbnails: BTreeMap::new(),
+            is_playing: adjustments.time.is_none(),
+            is_held: false,
+            preferences: preferences.unwrap_or_default(),
+            history: History::default(),
+        };
+        let (schedule, memory) = (Schedule::new(Instant::now()), memory::Memory::default());
+        let mut playground = Self {
+            state,
+            folders,
+            engine,
+            outbox,
+            inbox,
+            watcher: watcher.ok(),
+            schedule,
+            memory,
+            pending: None,
+            notices,
+            of_picture: None,
+            exports: Vec::new(),
+            has_news: true,
+        };
+        playground.begin(adjustments);
+        playground.poll(Instant::now());
+        playground
+    }
+
+    /// Offers the driver that the window runs on, for when there is no better one.
+    pub fn offer(&self, driver: Driver, renderer: String) {
+        self.engine.offer(driver, renderer);
+    }
+
+    /// Takes up a new document as it was left, and then as `adjustments` ask.
+    fn begin(&mut self, adjustments: Adjustments) {
+        self.recall();
+        self.read_presets();
+        let preset = adjustments.start(&mut self.state.document).unwrap_or_else(|fault| {
+            self.notices.push(fault);
+            None
+        });
+        if preset.is_some() {
+            self.state.active_preset = adjustments.preset.clone();
+        }
+        self.pending = Some((adjustments, preset));
+    }
+
+    /// Does whatever is due. Says whether the UI has something new to show.
+    pub fn poll(&mut self, now: Instant) -> bool {
+        for path in self.watcher.as_mut().map(|watcher| watcher.take_ready(now)).unwrap_or_default() {
+            self.note_save(&path, now);
+        }
+        while let Ok(event) = self.inbox.try_recv() {
+            self.absorb(event, now);
+        }
+        self.release_doubts(now);
+        self.start_jobs(now);
+        self.follow_files();
+        self.remember(Some(now));
+        self.report(now);
+        std::mem::take(&mut self.has_news)
+    }
+
+    /// When [`Playground::poll`] is next due, unless `wake` is called first.
+    pub fn deadline(&self, now: Instant) -> Option<Instant> {
+        let of_watcher = self.watcher.as_ref().and_then(Watcher::deadline);
+        [of_watcher, self.memory.due, self.schedule_deadline(now)].into_iter().flatten().min()
+    }
+
+    fn note_save(&mut self, path: &std::path::Path, now: Instant) {
+        if path == self.state.document.presets().folder {
+            return self.presets_changed();
+        }
+        self.state.document.touch(path);
+        self.schedule.note_activity(now);
+        self.schedule.saved = Some((path.to_owned(), now));
+        // A new version deserves a new try.
+        self.resume();
+    }
+
+    fn follow_files(&mut self) {
+        let mut wanted = self.state.document.wanted();
+        wanted.insert(Wanted::Folder(self.state.document.presets().folder, &["toml"]));
+        match self.watcher.as_mut().map(|watcher| watcher.follow(wanted)) {
+            // They were read before they were watched.
+            Some(Ok(true)) if self.schedule.has_read => {
+                self.state.document.set_stale(true);
+                (self.outbox.wake)();
+            }
+            Some(Err(fault)) => self.notices.push(fault),
+            _ => {}
+        }
+    }
+
+    fn report(&mut self, now: Instant) {
+        let of_preset = self.state.presets.iter().filter_map(|(_, preset)| preset.as_ref().err());
+        let mut problems = self.state.document.diagnostics();
+        problems.extend(self.of_picture.iter().chain(&self.notices).chain(of_preset).cloned());
+        problems.sort_by_key(|problem| problem.severity);
+        problems.dedup();
+        let activity = self.activity(now);
+        self.has_news |= problems != self.state.problems || activity != self.state.status.activity;
+        (self.state.problems, self.state.status.activity) = (problems, activity);
+    }
+}
+
+impl Drop for Playground {
+    fn drop(&mut self) {
+        self.remember(None);
+        self.mark_building(false);
+    }
+}

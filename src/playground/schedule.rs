@@ -1,0 +1,231 @@
+//! Decides what the GPU does next: saves and input first, and the rest only while the user is idle.
+//!
+//! One job runs at a time, and the next is chosen when it ends. So of a burst of saves only the newest is built.
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::{Playground, Subject};
+use crate::document::Rebuilt;
+use crate::interface::ProgramKey;
+use crate::rewrite::Build;
+
+/// The least quiet before idle work starts. A compile cannot be called off, so a slow one waits for as long as it takes.
+const IDLE_AFTER: Duration = Duration::from_millis(70);
+/// Work that takes longer than this is shown in the status line.
+const NOTICEABLE: Duration = Duration::from_millis(400);
+/// A frame that costs more than this is drawn smaller while things change.
+const TOO_SLOW: Duration = Duration::from_millis(80);
+pub const SMALLEST_SCALE: f32 = 1.0 / 16.0;
+
+/// How good the picture on show is. Each step up is a job.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Finish {
+    Stale,
+    Reduced,
+    Full,
+    Smooth,
+    /// Anything that is wrong with it has been looked into.
+    Explained,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Task {
+    Rebuild(Build),
+    /// At this scale, unless it turns out to be too slow.
+    Draft(f32),
+    Refine(Finish),
+    Twin(ProgramKey),
+    Explain,
+    Thumbnail(Subject),
+    Export(PathBuf),
+}
+
+pub struct Schedule {
+    /// What the GPU is doing, since when, and for which document.
+    pub running: Option<(Task, Instant)>,
+    pub loading: Option<(PathBuf, Instant)>,
+    /// Counts the documents that have been opened, so that a late result for an old one is dropped.
+    pub generation: u64,
+    pub finish: Finish,
+    /// Something has changed since the running job started. Refinement stops when this is set.
+    pub is_outdated: Arc<AtomicBool>,
+    last_activity: Instant,
+    pub is_pointer_down: bool,
+    pub is_visible: bool,
+    /// The window has shown the latest picture. A hidden one never does, which stops the animation.
+    pub is_shown: bool,
+    pub frame_interval: Duration,
+    /// When the clock was last advanced.
+    pub last_tick: Option<Instant>,
+    pub last_compile: Duration,
+    pub twin_tried: Option<ProgramKey>,
+    /// The last save, until it is on screen.
+    pub saved: Option<(PathBuf, Instant)>,
+    /// A result that may come of a half-written file, and when to believe it.
+    pub doubted: Option<(Rebuilt, Instant)>,
+    pub has_read: bool,
+    /// There is no GL, so no job can succeed.
+    pub has_failed: bool,
+}
+
+impl Schedule {
+    pub fn new(now: Instant) -> Self {
+        Self {
+            running: None,
+            loading: None,
+            generation: 0,
+            finish: Finish::Stale,
+            is_outdated: Arc::default(),
+            last_activity: now,
+            is_pointer_down: false,
+            is_visible: true,
+            is_shown: true,
+            frame_interval: Duration::from_secs(1) / 60,
+            last_tick: None,
+            last_compile: Duration::ZERO,
+            twin_tried: None,
+            saved: None,
+            doubted: None,
+            has_read: false,
+            has_failed: false,
+        }
+    }
+
+    pub fn note_activity(&mut self, now: Instant) {
+        (self.last_activity, self.has_failed) = (now, false);
+        self.is_outdated.store(true, Ordering::Relaxed);
+    }
+
+    pub fn spoil_picture(&mut self) {
+        self.finish = Finish::Stale;
+        self.is_outdated.store(true, Ordering::Relaxed);
+    }
+
+    fn idle_from(&self) -> Instant {
+        self.last_activity + IDLE_AFTER.max(self.last_compile)
+    }
+}
+
+impl Playground {
+    fn is_animating(&self) -> bool {
+        self.state.is_playing && self.schedule.is_visible && self.state.uses_time()
+    }
+
+    fn draft(&self) -> Task {
+        let excess = self
+            .state
+            .status
+            .cost
+            .filter(|cost| *cost > TOO_SLOW)
+            .map_or(1.0, |cost| 2.0 * cost.div_duration_f32(TOO_SLOW));
+        // Whole fractions, so that the size does not change from frame to frame.
+        Task::Draft((1.0 / excess.sqrt().ceil()).max(SMALLEST_SCALE))
+    }
+
+    /// The next task, and the time from which it may run.
+    fn next_task(&self, now: Instant) -> Option<(Task, Instant)> {
+        let (schedule, document) = (&self.schedule, &self.state.document);
+        if schedule.running.is_some() || schedule.has_failed || self.state.is_held {
+            return None;
+        }
+        if schedule.doubted.is_none() && document.needs_rebuild(Build::Twin) || document.is_stale() {
+            return Some((Task::Rebuild(Build::Twin), now));
+        }
+        // The first picture waits for its model, rather than show another one.
+        let can_paint = document.shader.is_some()
+            && self.state.size.is_some()
+            && schedule.is_visible
+            && (self.state.picture.is_some() || schedule.loading.is_none());
+        if can_paint && schedule.finish == Finish::Stale {
+            return Some((self.draft(), now));
+        }
+        let next_frame = schedule.last_tick.map_or(now, |tick| tick + schedule.frame_interval);
+        let frame = (can_paint && self.is_animating() && schedule.is_shown && self.of_picture.is_none())
+            .then(|| (self.draft(), next_frame));
+        let chore = self
+            .exports
+            .first()
+            .map(|path| (Task::Export(path.clone()), now))
+            .or_else(|| Some((self.idle_task(can_paint)?, schedule.idle_from())));
+        [chore, frame].into_iter().flatten().min_by_key(|(_, from)| now.max(*from))
+    }
+
+    fn idle_task(&self, can_paint: bool) -> Option<Task> {
+        let (schedule, document) = (&self.schedule, &self.state.document);
+        let refinement =
+            |at: Finish, task: Task| (can_paint && schedule.finish == at && !self.is_animating()).then_some(task);
+        let thumbnail = || {
+            self.state
+                .thumbnails
+                .iter()
+                .find(|(_, thumbnail)| !thumbnail.is_current)
+                .map(|(subject, _)| Task::Thumbnail(subject.clone()))
+        };
+        // While a button is held the drag may go on at any moment, so nothing starts that cannot be called off.
+        if schedule.is_pointer_down || schedule.doubted.is_some() {
+            return refinement(Finish::Reduced, Task::Refine(Finish::Full));
+        }
+        (document.needs_rebuild(Build::Exact).then_some(Task::Rebuild(Build::Exact)))
+            .or_else(|| {
+                document.twin_key().filter(|key| can_paint && schedule.twin_tried != Some(*key)).map(Task::Twin)
+            })
+            .or_else(|| refinement(Finish::Reduced, Task::Refine(Finish::Full)))
+            .or_else(|| refinement(Finish::Full, Task::Refine(Finish::Smooth)))
+            .or_else(|| refinement(Finish::Smooth, Task::Explain))
+            .or_else(thumbnail)
+    }
+
+    pub(super) fn start_jobs(&mut self, now: Instant) {
+        if let Some(load) = self.state.document.next_load().filter(|_| self.schedule.loading.is_none()) {
+            self.start_load(load, now);
+        }
+        let Some((task, _)) = self.next_task(now).filter(|(_, from)| *from <= now) else { return };
+        if matches!(task, Task::Draft(_)) {
+            let ticks = self.is_animating().then_some(now);
+            if let Some(elapsed) = ticks.zip(self.schedule.last_tick).map(|(now, then)| now - then) {
+                self.state.document.settings.view.time += elapsed.as_secs_f64();
+            }
+            self.schedule.last_tick = ticks;
+        }
+        self.schedule.is_outdated.store(false, Ordering::Relaxed);
+        self.start(&task);
+        self.schedule.running = Some((task, now));
+    }
+
+    /// Whether there is nothing left to do until the user or the clock does something.
+    pub fn is_at_rest(&self) -> bool {
+        let schedule = &self.schedule;
+        schedule.running.is_none()
+            && schedule.loading.is_none()
+            && schedule.doubted.is_none()
+            && self.next_task(Instant::now()).is_none()
+    }
+
+    fn long_work(&self) -> impl Iterator<Item = (String, Instant)> {
+        let running = self.schedule.running.iter().filter_map(|(task, since)| match task {
+            Task::Rebuild(_) => Some(("Compiling…".to_owned(), *since)),
+            Task::Draft(_) | Task::Refine(_) | Task::Export(_) => Some(("Drawing…".to_owned(), *since)),
+            _ => None,
+        });
+        let loading = self
+            .schedule
+            .loading
+            .iter()
+            .map(|(path, since)| (format!("Loading {}…", path.file_name().unwrap_or_default().display()), *since));
+        running.chain(loading).map(|(work, since)| (work, since + NOTICEABLE))
+    }
+
+    pub(super) fn activity(&self, now: Instant) -> Option<String> {
+        self.long_work().find(|(_, from)| *from <= now).map(|(work, _)| work)
+    }
+
+    pub(super) fn schedule_deadline(&self, now: Instant) -> Option<Instant> {
+        let noticed = self.long_work().map(|(_, from)| from).filter(|from| *from > now);
+        let is_writing = self.watcher.as_ref().is_some_and(|watcher| watcher.deadline().is_some());
+        let believed = self.schedule.doubted.as_ref().map(|doubted| doubted.1).filter(|_| !is_writing);
+        noticed.chain(believed).chain(self.next_task(now).map(|next| next.1)).min()
+    }
+}

@@ -1,0 +1,86 @@
+//! One row of a card: the mark of a change, the name with its menu, and the widget.
+
+use egui::{Align, Label, Layout, Sense, Ui, vec2};
+
+use super::cards::Row;
+use super::widgets;
+use crate::params::{Kind, Param, Rig, Value};
+use crate::playground::Command;
+use crate::ui::Io;
+use crate::ui::theme::{self, ACCENT, ROW, faint, named};
+
+pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let (_, mark) = ui.allocate_space(vec2(9.0, ROW));
+    let Some(param) = rig.params.get(&row.name) else {
+        let label = ui.add(Label::new(faint(&row.label)).truncate().sense(Sense::click()));
+        let place =
+            rig.params.inactive.iter().find(|inactive| inactive.0 == row.name).and_then(|inactive| inactive.1.as_ref());
+        if let (true, Some(place)) = (
+            label
+                .on_hover_text("Nothing that reaches the picture depends on it, so the driver has removed it")
+                .clicked(),
+            place,
+        ) {
+            io.edit_at(place);
+        }
+        return;
+    };
+    let (value, is_changed) = (io.state.document.current(param, io.state.shot()), rig.settings.is_changed(param));
+    if is_changed {
+        let reset = named(
+            ui.interact(mark.expand(2.0), ui.scope_id().with("reset"), Sense::click()),
+            egui::Role::Button,
+            &format!("Reset {}", param.name),
+        );
+        ui.painter().circle_filled(mark.center(), if reset.hovered() { 4.0 } else { 2.5 }, ACCENT);
+        if reset.on_hover_text("Changed. Click to reset").clicked() {
+            io.send(Command::Reset(row.name.clone()));
+        }
+    }
+    let width = (0.34 * ui.available_width()).round();
+    let label = ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(width);
+        ui.add(Label::new(&row.label).truncate().show_tooltip_when_elided(false).sense(Sense::click()))
+    });
+    label.inner.on_hover_ui(|ui| describe(ui, param)).context_menu(|ui| {
+        if ui.add_enabled(is_changed, egui::Button::new("Reset")).clicked() {
+            io.send(Command::Reset(row.name.clone()));
+        }
+        if param.ty.components() > 0 && ui.button("Copy as GLSL").clicked() {
+            ui.ctx().copy_text(as_glsl(param, &value));
+        }
+        if let Some(place) =
+            param.place.as_ref().filter(|place| ui.button(format!("Edit line {}", place.line)).clicked())
+        {
+            io.edit_at(place);
+        }
+    });
+    if let Some(value) = widgets::show(ui, io, rig, param, &value) {
+        io.send(Command::Set(row.name.clone(), value));
+    }
+}
+
+fn describe(ui: &mut Ui, param: &Param) {
+    ui.set_max_width(320.0);
+    ui.monospace(format!("{} {}", param.ty, param.name));
+    if !param.tooltip.is_empty() {
+        ui.label(&param.tooltip);
+    }
+    if param.role() != crate::binding::Role::None {
+        theme::note(ui, format!("{}: {}", param.meaning, param.reason));
+    }
+    if param.kind == Kind::Number {
+        theme::note(ui, "A number in the code. The file stays as it is until you write to source.");
+    }
+}
+
+/// A line that can stand in the shader. A member of a struct or an array can only be given as its value.
+pub fn as_glsl(param: &Param, value: &Value) -> String {
+    let (ty, own) = (param.ty, param.name.rsplit('.').next().unwrap_or_default());
+    match param.kind {
+        Kind::Uniform if !param.name.contains(['.', '[']) => format!("uniform {ty} {own} = {};", value.as_glsl(ty)),
+        Kind::Number if !own.contains('#') => format!("{ty} {own} = {};", value.as_glsl(ty)),
+        _ => format!("{} /* {} */", value.as_glsl(ty), param.name),
+    }
+}

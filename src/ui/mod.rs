@@ -1,0 +1,139 @@
+//! The egui panels. They read the state and return actions, and know nothing of GL or files.
+
+mod bindings;
+mod gallery;
+mod gizmos;
+mod icons;
+mod inspector;
+mod keys;
+mod overlay;
+mod presets;
+mod source;
+mod status;
+mod textures;
+pub mod theme;
+mod top_bar;
+mod viewport;
+
+use std::path::PathBuf;
+
+use egui::{CentralPanel, Frame, Margin, Panel, Rect, Ui};
+
+use crate::playground::{Command, State};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Dialog {
+    Shader,
+    Model,
+    /// For this sampler.
+    Image(String),
+    Export,
+    FullSource,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Action {
+    Do(Command),
+    Ask(Dialog),
+    /// Opens the clipboard as a new shader.
+    PasteShader,
+    /// Opens the user's editor at a file, line and column.
+    Edit(PathBuf, usize, usize),
+}
+
+/// What a panel gets: the state to show, and somewhere to put what the user asks for.
+struct Io<'i> {
+    state: &'i State,
+    actions: Vec<Action>,
+    textures: &'i mut textures::Textures,
+    /// Files dropped in this frame that no widget has taken yet.
+    dropped: Vec<PathBuf>,
+}
+
+impl Io<'_> {
+    fn send(&mut self, command: Command) {
+        self.actions.push(Action::Do(command));
+    }
+
+    fn edit_at(&mut self, place: &crate::diagnostic::Place) {
+        self.actions.push(Action::Edit(place.file.clone(), place.line, place.column));
+    }
+
+    fn edit_shader(&mut self) {
+        self.actions.push(Action::Edit(self.state.document.main().into(), 1, 1));
+    }
+}
+
+/// Which panels are open.
+#[derive(Default)]
+struct Layout {
+    shows_bindings: bool,
+    shows_source: bool,
+    shows_gallery: bool,
+    shows_keys: bool,
+    wants_search: bool,
+}
+
+/// What the panels remember from frame to frame.
+#[derive(Default)]
+pub struct Panels {
+    layout: Layout,
+    inspector: inspector::Inspector,
+    gizmos: gizmos::Gizmos,
+    overlay: overlay::Overlay,
+    presets: presets::PresetMenu,
+    source: source::SourceView,
+    textures: textures::Textures,
+    /// Where the picture goes, in points. The shell draws it there, under the panels.
+    pub picture: Option<Rect>,
+}
+
+impl Panels {
+    pub fn show(&mut self, ui: &mut Ui, state: &State) -> Vec<Action> {
+        let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let mut io = Io { state, actions: Vec::new(), textures: &mut self.textures, dropped };
+        // The shell clears the window to the panels' colour, which is much cheaper than painting them.
+        let bare = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
+        keys::handle(ui, &mut io, &mut self.layout);
+        Panel::top("top")
+            .exact_size(32.0)
+            .frame(bare(8, 0))
+            .show(ui, |ui| top_bar::show(ui, &mut io, &mut self.layout, &mut self.presets));
+        Panel::bottom("status")
+            .exact_size(22.0)
+            .frame(bare(10, 0))
+            .show(ui, |ui| status::show(ui, &mut io, &mut self.overlay));
+        Panel::right("inspector").default_size(300.0).size_range(280.0..=560.0).frame(bare(8, 6)).show(ui, |ui| {
+            let search = self.inspector.header(ui, &mut io, &mut self.layout);
+            if self.layout.shows_bindings {
+                bindings::show(ui, &mut io, &search)
+            } else {
+                self.inspector.show(ui, &mut io, &search, &mut self.gizmos.selected)
+            }
+        });
+        if self.layout.shows_source {
+            let height = ui.available_height();
+            Panel::bottom("source")
+                .resizable(true)
+                .default_size(0.45 * height)
+                .size_range(120.0..=0.8 * height)
+                .frame(bare(8, 6))
+                .show(ui, |ui| self.source.show(ui, &mut io));
+        }
+        CentralPanel::no_frame().show(ui, |ui| {
+            let picture = viewport::show(ui, &mut io);
+            self.gizmos.show(ui, &mut io, picture);
+            self.overlay.show(ui, &mut io, picture);
+            self.picture = Some(picture);
+        });
+        gallery::show(ui, &mut io, &mut self.layout.shows_gallery);
+        keys::show(ui, &mut self.layout.shows_keys);
+        if !io.dropped.is_empty() {
+            let dropped = std::mem::take(&mut io.dropped);
+            io.send(Command::Open(dropped));
+        }
+        io.send(Command::Hold(ui.input(|input| input.pointer.any_down())));
+        io.textures.forget_dropped();
+        io.actions
+    }
+}

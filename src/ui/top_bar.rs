@@ -1,0 +1,173 @@
+//! The bar along the top: shader, model, preset, time, undo, view and export.
+
+use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, TextEdit, Ui, vec2};
+use strum::VariantArray;
+
+use super::icons::{self, Icon};
+use super::presets::PresetMenu;
+use super::theme::{self, FAINT, faint, quiet};
+use super::{Action, Dialog, Io, Layout};
+use crate::diagnostic::shown_path;
+use crate::playground::Command;
+use crate::scene::{BuiltIn, ModelSource};
+
+/// Longer names are cut, so that the bar fits a small window.
+const LONGEST_TITLE: usize = 20;
+
+pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetMenu) {
+    ui.horizontal_centered(|ui| {
+        ui.spacing_mut().item_spacing.x = 3.0;
+        let state = io.state;
+        let name = state.document.main().file_name().unwrap_or_default().to_string_lossy();
+        Popup::menu(&drop_down(ui, "Shader", &name)).show(|ui| shader_menu(ui, io));
+        if ui.button("Edit").on_hover_text("Open the shader in your editor (E)").clicked() {
+            io.edit_shader();
+        }
+        layout.shows_source ^=
+            ui.add(quiet("Source", layout.shows_source)).on_hover_text("Drag any number in the code (S)").clicked();
+        layout.shows_gallery ^=
+            ui.add(quiet("Gallery", layout.shows_gallery)).on_hover_text("A short course in lighting (L)").clicked();
+        ui.add(egui::Separator::default().shrink(8.0));
+        if let Some((shown, all)) = state
+            .document
+            .shader
+            .as_ref()
+            .and_then(|shader| shader.code.entries.as_ref())
+            .filter(|entries| entries.1.len() > 1)
+        {
+            Popup::menu(&drop_down(ui, "Function", shown)).show(|ui| {
+                all.iter()
+                    .filter(|entry| ui.add(quiet(*entry, *entry == shown)).clicked())
+                    .for_each(|entry| io.send(Command::SetEntry(entry.clone())));
+            });
+        }
+        Popup::menu(&drop_down(ui, "Model", &state.document.settings.model().label())).show(|ui| model_menu(ui, io));
+        let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or("none"));
+        Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
+        if state.uses_time() {
+            let (icon, name) = if state.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
+            for (icon, name, command) in
+                [(Icon::Rewind, "Rewind", Command::Rewind), (icon, name, Command::Play(!state.is_playing))]
+            {
+                if icons::button(ui, icon, name, false).clicked() {
+                    io.send(command);
+                }
+            }
+        }
+        ui.with_layout(Flow::right_to_left(Align::Center), |ui| {
+            if ui
+                .add_enabled(state.picture.is_some(), quiet("Export", false))
+                .on_hover_text("Save the picture as a PNG")
+                .clicked()
+            {
+                io.actions.push(Action::Ask(Dialog::Export));
+            }
+            Popup::menu(&ui.add(quiet("View", false)))
+                .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+                .show(|ui| view_menu(ui, io, layout));
+            for (icon, name, is_possible, command) in [
+                (Icon::Redo, "Redo", state.history.can_redo(), Command::Redo),
+                (Icon::Undo, "Undo", state.history.can_undo(), Command::Undo),
+            ] {
+                if ui.add_enabled_ui(is_possible, |ui| icons::button(ui, icon, name, false)).inner.clicked() {
+                    io.send(command);
+                }
+            }
+        });
+    });
+}
+
+fn drop_down(ui: &mut Ui, title: &str, value: &str) -> Response {
+    let is_narrow = ui.ctx().content_rect().width() < 1100.0;
+    let longest = if is_narrow { LONGEST_TITLE * 2 / 3 } else { LONGEST_TITLE };
+    let value = if value.chars().count() > longest {
+        value.chars().take(longest - 1).chain(['…']).collect()
+    } else {
+        value.to_owned()
+    };
+    let response =
+        ui.add(quiet((faint(title), value, egui::Atom::custom(egui::IdSalt::new(title), vec2(8.0, 8.0))), false));
+    icons::paint(ui.painter(), Icon::Open, response.rect.right_center() - vec2(10.0, 0.0), FAINT);
+    theme::named(response, egui::Role::ComboBox, title)
+}
+
+fn shader_menu(ui: &mut Ui, io: &mut Io) {
+    let state = io.state;
+    if ui.add(Button::new("Open…").shortcut_text("Ctrl+O")).clicked() {
+        io.actions.push(Action::Ask(Dialog::Shader));
+    }
+    if ui.add(Button::new("Paste as a new shader").shortcut_text("Ctrl+V")).clicked() {
+        io.actions.push(Action::PasteShader);
+    }
+    ui.separator();
+    theme::note(ui, "Edit one of its files");
+    for file in state.document.files().iter().take(12) {
+        if ui.button(file.name()).on_hover_text(shown_path(&file.path)).clicked() {
+            io.actions.push(Action::Edit(file.path.clone(), 1, 1));
+        }
+    }
+    let recent: Vec<_> = state.preferences.recent.iter().filter(|path| *path != state.document.main()).collect();
+    if !recent.is_empty() {
+        ui.separator();
+        theme::note(ui, "Recent");
+    }
+    for path in recent {
+        let (name, folder) = (
+            path.file_name().unwrap_or_default(),
+            path.parent().and_then(|folder| folder.file_name()).unwrap_or_default(),
+        );
+        if ui
+            .add(Button::new(name.to_string_lossy()).right_text(faint(folder.to_string_lossy())))
+            .on_hover_text(shown_path(path))
+            .clicked()
+        {
+            io.send(Command::Open(vec![path.clone()]));
+        }
+    }
+}
+
+fn model_menu(ui: &mut Ui, io: &mut Io) {
+    for model in BuiltIn::VARIANTS.iter().copied().map(ModelSource::BuiltIn) {
+        if ui.add(quiet(model.label(), model == io.state.document.settings.model())).clicked() {
+            io.send(Command::SetModel(model));
+        }
+    }
+    ui.separator();
+    if ui.button("Open a model…").clicked() {
+        io.actions.push(Action::Ask(Dialog::Model));
+    }
+}
+
+fn view_menu(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
+    ui.set_width(250.0);
+    let mut preferences = io.state.preferences.clone();
+    if ui.add(Button::new("Frame all").shortcut_text("F")).clicked() {
+        io.send(Command::FrameAll);
+    }
+    ui.checkbox(&mut preferences.hide_gizmos, "Hide the gizmos (G)");
+    ui.checkbox(&mut preferences.on_top, "Keep above other windows");
+    let background = io.state.document.settings.view.background;
+    if let Some(color) =
+        ui.collapsing("Background", |ui| super::inspector::color_picker(ui, background)).body_returned.flatten()
+    {
+        io.send(Command::SetBackground(color));
+    }
+    ui.separator();
+    theme::note(
+        ui,
+        "Editor command. Leave it empty for VS Code, Zed, Sublime Text or a JetBrains IDE, whichever is installed.",
+    );
+    theme::named(
+        ui.add(TextEdit::singleline(&mut preferences.editor).hint_text("gvim +{line} {file}")),
+        egui::Role::TextInput,
+        "Editor command",
+    );
+    ui.separator();
+    if ui.add(Button::new("Keys and mouse").shortcut_text("F1")).clicked() {
+        layout.shows_keys = true;
+        ui.close();
+    }
+    if preferences != io.state.preferences {
+        io.send(Command::SetPreferences(preferences));
+    }
+}

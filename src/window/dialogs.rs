@@ -1,0 +1,42 @@
+//! File dialogs. They are waited for on a thread of their own, so the picture goes on.
+
+use std::path::{Path, PathBuf};
+use std::pin::Pin;
+
+use rfd::{AsyncFileDialog, FileHandle};
+
+use crate::params::{Picture, Value};
+use crate::playground::Command;
+use crate::scene::{MODEL_EXTENSIONS, ModelSource, images::IMAGE_EXTENSIONS};
+use crate::source::SHADER_EXTENSIONS;
+use crate::ui::Dialog;
+
+/// `answer` gets `None` if the dialog is cancelled.
+pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) + Send + 'static) {
+    let base = AsyncFileDialog::new().set_directory(shader.parent().unwrap_or(shader));
+    let picked: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match &dialog {
+        Dialog::Shader => Box::pin(
+            base.set_title("Open a shader")
+                .add_filter("Shaders", SHADER_EXTENSIONS)
+                .add_filter("All files", &["*"])
+                .pick_file(),
+        ),
+        Dialog::Model => Box::pin(base.set_title("Open a model").add_filter("Models", MODEL_EXTENSIONS).pick_file()),
+        Dialog::Image(sampler) => Box::pin(
+            base.set_title(format!("An image for {sampler}")).add_filter("Images", IMAGE_EXTENSIONS).pick_file(),
+        ),
+        Dialog::Export => {
+            let name = format!("{}.png", shader.file_stem().unwrap_or_default().display());
+            Box::pin(base.set_title("Export the picture").add_filter("PNG", &["png"]).set_file_name(name).save_file())
+        }
+        Dialog::FullSource => Box::pin(base.set_title("A folder for the full source").pick_folder()),
+    };
+    let command = move |path: PathBuf| match dialog {
+        Dialog::Shader => Command::Open(vec![path]),
+        Dialog::Model => Command::SetModel(ModelSource::File(path)),
+        Dialog::Image(sampler) => Command::Set(sampler, Value::Picture(Picture::File(path))),
+        Dialog::Export => Command::Export(path),
+        Dialog::FullSource => Command::SaveFullSource(path),
+    };
+    std::thread::spawn(move || answer(pollster::block_on(picked).map(|file| command(file.path().into()))));
+}

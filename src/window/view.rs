@@ -1,0 +1,163 @@
+//! The open window: egui's input and output, and when to draw.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use egui::{ClippedPrimitive, TexturesDelta, ViewportId};
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Window, WindowLevel};
+
+use crate::diagnostic::{Code, Diagnostic};
+use crate::gpu::Screen;
+use crate::interface::Size;
+use crate::playground::State;
+use crate::ui::{Action, Panels, theme};
+
+pub struct View {
+    panels: Panels,
+    input: egui_winit::State,
+    painter: egui_glow::Painter,
+    /// Built, and waiting to be painted.
+    built: (Vec<ClippedPrimitive>, TexturesDelta),
+    next_frame: Option<Instant>,
+    last_frame: Instant,
+    pub frame_interval: Duration,
+    is_occluded: bool,
+    is_visible: bool,
+    /// The title, and whether the window is kept on top.
+    dressed: (String, bool),
+    pub screen: Screen,
+}
+
+impl View {
+    pub fn open(events: &ActiveEventLoop, size: Option<Size>) -> Result<Self, Diagnostic> {
+        let attributes = Window::default_attributes().with_title("relight");
+        let attributes = match size {
+            Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width, size.height)),
+            None => attributes.with_inner_size(LogicalSize::new(1280, 720)),
+        };
+        let screen = Screen::open(events, attributes)?;
+        let painter = egui_glow::Painter::new(Arc::clone(&screen.gl), "", None, false)
+            .map_err(|error| Diagnostic::error(Code::NoGl, format!("cannot draw the panels: {error}")))?;
+        let (context, window) = (egui::Context::default(), &screen.window);
+        theme::apply(&context);
+        let input = egui_winit::State::new(
+            context,
+            ViewportId::ROOT,
+            window,
+            Some(window.scale_factor() as f32),
+            None,
+            Some(painter.max_texture_side()),
+        );
+        let millihertz = window
+            .current_monitor()
+            .and_then(|monitor| monitor.refresh_rate_millihertz())
+            .filter(|rate| *rate >= 24_000)
+            .unwrap_or(60_000);
+        let (now, frame_interval) = (Instant::now(), Duration::from_secs(1000) / millihertz);
+        let (panels, built, dressed) = Default::default();
+        Ok(Self {
+            panels,
+            input,
+            painter,
+            built,
+            next_frame: Some(now),
+            last_frame: now,
+            frame_interval,
+            is_occluded: false,
+            is_visible: true,
+            dressed,
+            screen,
+        })
+    }
+
+    /// Returns whether the window can be seen, if that has changed.
+    pub fn handle(&mut self, event: &WindowEvent) -> Option<bool> {
+        if self.input.on_window_event(&self.screen.window, event).repaint {
+            // A mouse can report a thousand times a second.
+            self.want_frame(self.last_frame + self.frame_interval / 2);
+        }
+        match event {
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Resized(_) | WindowEvent::Focused(_) => {}
+            _ => return None,
+        }
+        self.look_if_visible()
+    }
+
+    pub fn look_if_visible(&mut self) -> Option<bool> {
+        let window = &self.screen.window;
+        let is_visible = !self.is_occluded
+            && window.is_minimized() != Some(true)
+            && window.inner_size().width.min(window.inner_size().height) > 0;
+        (std::mem::replace(&mut self.is_visible, is_visible) != is_visible).then_some(is_visible)
+    }
+
+    pub fn want_frame(&mut self, at: Instant) {
+        self.next_frame = Some(self.next_frame.map_or(at, |next| next.min(at)));
+    }
+
+    /// Asks for a redraw if one is due. Otherwise returns when one will be.
+    pub fn request_frame(&mut self, now: Instant) -> Option<Instant> {
+        if self.next_frame.take_if(|next| *next <= now && self.is_visible).is_some() {
+            self.screen.window.request_redraw();
+        }
+        self.next_frame.filter(|_| self.is_visible)
+    }
+
+    pub fn clipboard(&mut self) -> String {
+        self.input.clipboard_text().unwrap_or_default()
+    }
+
+    pub fn build(&mut self, state: &State) -> Vec<Action> {
+        let (context, mut actions) = (self.input.egui_ctx().clone(), Vec::new());
+        (self.last_frame, self.next_frame) = (Instant::now(), None);
+        let output = context
+            .run_ui(self.input.take_egui_input(&self.screen.window), |ui| actions.extend(self.panels.show(ui, state)));
+        self.input.handle_platform_output(&self.screen.window, output.platform_output);
+        let delay = output
+            .viewport_output
+            .get(&ViewportId::ROOT)
+            .map(|viewport| viewport.repaint_delay.max(self.frame_interval));
+        delay.and_then(|delay| self.last_frame.checked_add(delay)).into_iter().for_each(|at| self.want_frame(at));
+        self.built = (context.tessellate(output.shapes, output.pixels_per_point), output.textures_delta);
+        actions
+    }
+
+    pub fn paint(&mut self, state: &State) -> Result<(), Diagnostic> {
+        self.dress(state);
+        let scale = self.input.egui_ctx().pixels_per_point();
+        let area = self.panels.picture.map_or([0; 4], |rect| {
+            [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
+        });
+        let [red, green, blue, _] = theme::PANEL.to_normalized_gamma_f32();
+        self.screen.begin(state.picture.as_ref(), area, [red, green, blue]);
+        self.painter.paint_and_update_textures(
+            self.screen.window.inner_size().into(),
+            scale,
+            &self.built.0,
+            &mut self.built.1,
+        );
+        self.screen.finish()
+    }
+
+    fn dress(&mut self, state: &State) {
+        let wanted = (
+            format!("{} - relight", state.document.main().file_name().unwrap_or_default().display()),
+            state.preferences.on_top,
+        );
+        if wanted != self.dressed {
+            self.screen.window.set_title(&wanted.0);
+            self.screen.window.set_window_level(if wanted.1 { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal });
+            self.dressed = wanted;
+        }
+    }
+}
+
+impl Drop for View {
+    fn drop(&mut self) {
+        self.painter.destroy();
+    }
+}
