@@ -19,6 +19,11 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
         {
             continue;
         }
+        // A sum starts at zero, and a blend factor is no colour, whatever either is called.
+        let is_zero = input.kind == InputKind::Number && input.value.iter().take(3).all(|number| *number == 0.0);
+        if is_zero || (input.ty.is_scalar() && !binder.names[id].has("metal*|rough*") && binder.blends(id).is_some()) {
+            continue;
+        }
         let (name, leaf) = (binder.names[id].clone(), binder.leaves[id].clone());
         let (owner, is_inside) = owner(binder, lights, &influence, id);
         if let Some(role) = spellings::scene(&leaf, input.ty)
@@ -34,12 +39,21 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
             binder.give_by_name(id, Meaning::in_space(role, space));
         }
         let is_surface = leaf.has(MATERIAL)
-            || leaf.has("ka|kd|ks|shin*|fog*")
+            || leaf.has("ka|kd|ks|shin*|fog*|rim|shadow*")
             || (name.has(MATERIAL) && !leaf.has(LIGHT) && !is_inside);
         // "The ambient light" is the scene's, unless it is one term of a light among others.
-        let is_sky = name.has("ambi*") && !is_inside && (!parent(binder, id).is_empty() || stem(binder, id).is_empty());
-        let is_lights =
-            !is_surface && !is_sky && (is_inside || name.has(LIGHT) || leaf.has("la|ld|ls|atten*|cut|cutoff|cone"));
+        let is_sky = name.has("ambi*|amb")
+            && !is_inside
+            && !input.name.contains("[]")
+            && (!parent(binder, id).is_empty()
+                || (stem(binder, id).is_empty()
+                    && name.words().find(|word| word.starts_with("amb") || *word == "light") != Some("light")));
+        let is_lights = !is_surface
+            && !is_sky
+            && (is_inside
+                || name.has(LIGHT)
+                || leaf.has("atten*|cut|cutoff|cone")
+                || (leaf.words().count() <= 2 && input.ty.is_spatial() && leaf.has("ld|ls|id|is")));
         let role = match spellings::of_light(&leaf, input.ty).filter(|_| is_lights) {
             // Positions and directions that are in use have been found already.
             Some(Role::LightPosition | Role::LightDirection) if !is_inside => None,
@@ -177,7 +191,7 @@ fn owner(binder: &Binder, lights: &[Light], influence: &[u64], id: InputId) -> (
 fn unnamed_colors(binder: &mut Binder, influence: &[u64], light_count: usize) {
     for id in binder.open() {
         let (input, scaled) = (&binder.inputs[id], lights_scaled(binder, influence, id));
-        if input.ty.is_spatial() && scaled != 0 && !input.name.contains('#') {
+        if input.ty.is_spatial() && scaled != 0 && input.kind == InputKind::Uniform {
             let light =
                 binder.bound[id].light.or((scaled.is_power_of_two() && (light_count > 1 || input.name.contains("[]")))
                     .then(|| scaled.trailing_zeros() as usize));

@@ -228,6 +228,15 @@ impl<'g> Binder<'g> {
         users.filter(|&(user, carrier)| !self.repackages(user, carrier)).collect()
     }
 
+    /// The `mix` that an input is the factor of, if it is nothing else.
+    fn blends(&self, id: InputId) -> Option<NodeId> {
+        let uses = self.uses(self.node_of(id)?);
+        let is_factor = |&(user, own): &(NodeId, NodeId)| {
+            self.graph[user].callee() == "mix" && self.graph[user].args.last() == Some(&own)
+        };
+        uses.first().map(|first| first.0).filter(|_| uses.iter().all(is_factor))
+    }
+
     /// The inputs that the value of `node` is worked out from, if it is a short formula of inputs and constants alone.
     fn formula_inputs(&self, node: NodeId) -> Option<Vec<InputId>> {
         let (mut found, mut work) = (Vec::new(), vec![node]);

@@ -95,6 +95,10 @@ roles! {
     OcclusionMap "map.occlusion" Sampler,
     HeightMap "map.height" Sampler,
     NoiseMap "map.noise" Sampler,
+    /// A table that is looked up by the amount of light.
+    RampMap "map.ramp" Sampler,
+    /// The table of scale and bias that goes with a prefiltered environment.
+    BrdfMap "map.brdf" Sampler,
     ShadowMap "map.shadow" Sampler,
     EnvironmentMap "map.environment" Sampler,
     Position "vertex.position" Attribute,

@@ -17,6 +17,7 @@ pub(super) fn bind(binder: &mut Binder) {
     };
     let has_role = |role| forward(&|id| graph.input_at(id).is_some_and(|input| binder.role(input) == role));
     let (from_position, from_uv) = (has_role(Role::Position), has_role(Role::Uv));
+    let from_dot = forward(&|id| graph[id].callee() == "dot");
     // A highlight is a power of something other than a constant's doing, with a dot product close behind it.
     let is_highlight = |id: NodeId| {
         graph[id].callee() == "pow"
@@ -62,6 +63,11 @@ pub(super) fn bind(binder: &mut Binder) {
                 && other(found).is_some_and(|other| from_highlight[other] && !is_sum(binder, other))
         };
         let gloss = find(&is_gloss).filter(|_| uses.iter().all(is_gloss));
+        let ramp = lookups.iter().copied().find(|&lookup| {
+            from_dot[graph[lookup].args[1]]
+                && !from_uv[graph[lookup].args[1]]
+                && graph[graph[lookup].args[1]].ty.rows() <= 2
+        });
         match (tested, unpacked, named, gloss) {
             _ if sampler.compares => binder.give(id, Role::ShadowMap, "a comparison sampler", None),
             (Some(node), ..) => binder.give(id, Role::ShadowMap, "compared with the surface's own depth", Some(node)),
@@ -73,9 +79,14 @@ pub(super) fn bind(binder: &mut Binder) {
             {
                 binder.give(id, Role::HeightMap, "a depth that is looked up by texture coordinates", None)
             }
+            _ if ramp.is_some() && !matches!(named, Some(Role::BrdfMap | Role::EnvironmentMap | Role::ShadowMap)) => {
+                binder.give(id, Role::RampMap, "looked up by an angle to the light", ramp)
+            }
+            _ if sampler.layout == Layout::Cube && named != Some(Role::ShadowMap) => {
+                binder.give(id, Role::EnvironmentMap, "a cube map", None)
+            }
             (_, _, Some(role), _) => binder.give_by_name(id, role),
             (.., Some(node)) => binder.give(id, Role::SpecularMap, "multiplies only the highlight", Some(node)),
-            _ if sampler.layout == Layout::Cube => binder.give(id, Role::EnvironmentMap, "a cube map", None),
             _ => binder.give(id, Role::ColorMap, "nothing marks it as another kind of map", None),
         };
     }

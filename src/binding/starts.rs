@@ -71,6 +71,8 @@ pub(super) fn choose(binder: &mut Binder) {
                 term.or_else(|| BY_ROLE.iter().find(|row| row.0 == role).map(|row| row.1.into())).unwrap_or_default()
             }
         };
+        let full_scale = if meaning.role.is_shade() { full_scale(binder, id) } else { 1.0 };
+        let start: Vec<f64> = start.iter().map(|level| level * full_scale).collect();
         let is_colour =
             meaning.role.is_shade() || meaning.role == Role::LightTarget || binder.leaves[id].has("col|color*|colour*");
         let component = |index: usize| {
@@ -85,6 +87,25 @@ pub(super) fn choose(binder: &mut Binder) {
             binder.bound[id].start.clear();
         }
     }
+}
+
+/// 255 for a colour that the shader divides by that, 100 for a percentage, and otherwise 1.
+fn full_scale(binder: &Binder, id: InputId) -> f64 {
+    let graph = binder.graph;
+    let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
+    let divisor = uses
+        .iter()
+        .find(|(user, _)| graph[*user].op == Op::Divide)
+        .and_then(|(user, _)| graph.constant(graph[*user].args[1]));
+    divisor.filter(|divisor| [100.0, 255.0, 256.0].contains(divisor)).unwrap_or(1.0)
+}
+
+/// Whether a dot product, and so presumably lighting, is close behind `node`.
+fn is_shaded(binder: &Binder, node: NodeId) -> bool {
+    let mut work = std::collections::VecDeque::from([node]);
+    std::iter::from_fn(|| work.pop_front().inspect(|&next| work.extend(&binder.graph[next].args)))
+        .take(200)
+        .any(|node| binder.graph[node].callee() == "dot")
 }
 
 fn is_ambient(role: Role) -> bool {
@@ -144,7 +165,21 @@ fn guess(binder: &mut Binder, id: InputId) -> Vec<f64> {
     let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
     let is_all =
         |test: &dyn Fn(NodeId, NodeId) -> bool| !uses.is_empty() && uses.iter().all(|&(user, own)| test(user, own));
-    let value = if is_all(&|user, _| matches!(graph[user].op, Op::Add | Op::Subtract | Op::Element)) {
+    let is_end_of_shading = |end: usize| {
+        is_all(&|user, own| {
+            graph[user].callee() == "mix"
+                && graph[user].args.len() == 3
+                && graph[user].args[end] == own
+                && is_shaded(binder, graph[user].args[2])
+        })
+    };
+    let ends = binder.blends(id).map(|mix| [0, 1].map(|end| is_shaded(binder, graph[mix].args[end])));
+    let value = if is_end_of_shading(0) {
+        AMBIENT
+    } else if let Some([first, second]) = ends.filter(|[first, second]| first != second) {
+        // All of the end that is lit.
+        f64::from(second && !first)
+    } else if is_all(&|user, _| matches!(graph[user].op, Op::Add | Op::Subtract | Op::Element)) {
         0.0
     } else if ty.is_real()
         && is_all(&|user, own| {

@@ -152,7 +152,8 @@ fn decide(binder: &mut Binder, lights: &[Light], id: InputId, node: NodeId, uses
         (binding.light, binding.start, binding.choices) = (own_light, vec![best], choices);
     } else if !binder.inputs[id].ty.is_real() {
         // Maps are worth showing, since there is always one to show.
-        let shows_maps = binder.names[id].fits("tex*|map|maps|textured !shadow*|height|parallax|disp*|emiss*");
+        let shows_maps =
+            binder.names[id].fits("tex*|map|maps !shadow*|height|parallax|disp*|emis*|env*|cube*|reflect*");
         let best = outcomes
             .iter()
             .zip(&choices)

@@ -10,7 +10,7 @@ use crate::diagnostic::{self, Diagnostic};
 use crate::dialect;
 use crate::gpu::{Gpu, Linked};
 use crate::interface::{ProgramKey, ProgramText, Size};
-use crate::params::{Params, collect};
+use crate::params::{Params, Settings, collect};
 use crate::rewrite::{Build, foreign_characters};
 use crate::source::{Disk, File, Files, gather};
 
@@ -27,40 +27,54 @@ pub struct Shader {
     /// Whether getting it took a compile.
     pub was_compiled: bool,
     roles: BTreeMap<String, Meaning>,
+    /// Of its numbers, when it was built.
+    values: Vec<Vec<f64>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Demand {
+    /// A twin will do, if one is at hand.
+    Quick,
+    Exact,
 }
 
 /// What the settings ask of a program.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Attempt {
-    /// Of the exact program and of the twin.
-    keys: Option<[ProgramKey; 2]>,
+    key: Option<ProgramKey>,
     roles: BTreeMap<String, Meaning>,
 }
 
 impl Attempt {
     pub fn new(document: &Document) -> Self {
-        let keys = document.shader.as_ref().map(|shader| {
-            let values = shader.code.values(&document.settings);
-            [Build::Exact, Build::Twin].map(|build| shader.code.live.key(&values, build))
-        });
-        Self { keys, roles: document.settings.roles.clone() }
+        let key = document
+            .shader
+            .as_ref()
+            .map(|shader| shader.code.live.key(&shader.code.values(&document.settings), &Build::Exact));
+        Self { key, roles: document.settings.roles.clone() }
     }
 }
 
 impl Shader {
-    pub(super) fn serves(&self, attempt: &Attempt, at_least: Build) -> bool {
-        self.roles == attempt.roles
-            && attempt.keys.is_some_and(|[exact, twin]| {
-                self.program.key == exact || (self.program.key == twin && at_least == Build::Twin)
-            })
+    pub(super) fn serves(&self, settings: &Settings, demand: Demand) -> bool {
+        let is_good_enough = demand == Demand::Quick || self.build == Build::Exact;
+        is_good_enough
+            && self.roles == settings.roles
+            && self.program.key == self.code.live.key(&self.code.values(settings), &self.build)
+    }
+
+    /// The names of the numbers whose values are not as they were in `before`.
+    pub(super) fn numbers_changed_since(&self, before: &Self) -> impl Iterator<Item = &String> {
+        let values = self.values.iter().zip(&before.values).filter(|_| self.code.live.is_like(&before.code.live));
+        self.code.live.numbers.iter().zip(values).filter(|(_, (now, then))| now != then).map(|(number, _)| &number.name)
     }
 }
 
 impl Document {
-    /// Reads the files again if need be, and gets a program for them. With `Build::Twin`, a twin that is at hand will do.
-    pub fn rebuild(&self, gpu: &mut Gpu, at_least: Build) -> Rebuilt {
+    /// Reads the files again if need be, and gets a program for them. With `Demand::Quick`, a twin that is at hand will do.
+    pub fn rebuild(&self, gpu: &mut Gpu, demand: Demand) -> Rebuilt {
         let (attempt, choices) = (Attempt::new(self), self.choices());
-        let again = |gpu: &mut Gpu| self.shader.as_ref().map(|shader| self.build(gpu, &shader.code, at_least));
+        let again = |gpu: &mut Gpu| self.shader.as_ref().map(|shader| self.build(gpu, &shader.code, demand));
         if !self.is_stale && self.read.choices == choices {
             return Rebuilt { shader: again(gpu), read: None, attempt };
         }
@@ -75,21 +89,17 @@ impl Document {
             let program = sources
                 .and_then(|sources| dialect::complete(&sources, &read.choices, gpu.glsl_version))
                 .map_err(|fault| vec![fault])?;
-            self.build(gpu, &Arc::new(Code::new(read.main.clone(), program)), at_least)
+            self.build(gpu, &Arc::new(Code::new(read.main.clone(), program)), demand)
         });
         Rebuilt { shader, read: Some(read), attempt }
     }
 
-    fn build(&self, gpu: &mut Gpu, code: &Arc<Code>, at_least: Build) -> Result<Arc<Shader>, Vec<Diagnostic>> {
+    fn build(&self, gpu: &mut Gpu, code: &Arc<Code>, demand: Demand) -> Result<Arc<Shader>, Vec<Diagnostic>> {
         let values = code.values(&self.settings);
-        let is_at_hand = |build| gpu.linked(code.live.key(&values, build)).is_some();
-        let build = if at_least == Build::Twin && !is_at_hand(Build::Exact) && is_at_hand(Build::Twin) {
-            Build::Twin
-        } else {
-            Build::Exact
-        };
-        let was_compiled = !is_at_hand(build);
-        let (linked, of_driver) = self.link(gpu, code, build)?;
+        let builds = [Build::Exact].into_iter().chain(self.twins(code).filter(|_| demand == Demand::Quick));
+        let at_hand = builds.into_iter().find(|build| gpu.linked(code.live.key(&values, build)).is_some());
+        let (was_compiled, build) = (at_hand.is_none(), at_hand.unwrap_or(Build::Exact));
+        let (linked, of_driver) = self.link(gpu, code, &build)?;
         let params = collect(code.facts(), &linked.interface, &self.settings.roles, &self.starts);
         let warnings =
             of_driver.iter().chain(&code.notes).chain(&code.unfollowed).chain(&params.warnings).cloned().collect();
@@ -100,6 +110,7 @@ impl Document {
             params,
             warnings,
             was_compiled,
+            values: values.iter().map(|value| value.to_vec()).collect(),
             roles: self.settings.roles.clone(),
         };
         let mut trial = Self { shader: Some(Arc::new(shader)), ..self.clone() };
@@ -113,7 +124,7 @@ impl Document {
     }
 
     /// The program, from the cache if it is there, and the driver's warnings about it.
-    fn link(&self, gpu: &mut Gpu, code: &Code, build: Build) -> Result<(Linked, Vec<Diagnostic>), Vec<Diagnostic>> {
+    fn link(&self, gpu: &mut Gpu, code: &Code, build: &Build) -> Result<(Linked, Vec<Diagnostic>), Vec<Diagnostic>> {
         let values = code.values(&self.settings);
         let key = code.live.key(&values, build);
         if let Some(linked) = gpu.linked(key).filter(|linked| linked.warnings.is_empty()) {
@@ -140,20 +151,27 @@ impl Document {
         }
     }
 
-    /// The key of the twin that would serve number edits to the current shader.
-    pub fn twin_key(&self) -> Option<ProgramKey> {
-        Attempt::new(self)
-            .keys
-            .map(|[_, twin]| twin)
-            .filter(|_| self.shader.as_ref().is_some_and(|shader| shader.code.live.has_twin()))
+    /// The twins that can serve changes to the numbers of `code`, the fastest first.
+    fn twins(&self, code: &Code) -> impl DoubleEndedIterator<Item = Build> {
+        let is_lately_changed =
+            code.live.numbers.iter().any(|number| number.is_liftable() && self.lately_changed.contains(&number.name));
+        let narrow = is_lately_changed.then(|| Build::NarrowTwin(Arc::clone(&self.lately_changed)));
+        narrow.into_iter().chain(code.live.has_twin().then_some(Build::Twin))
     }
 
-    /// Compiles the twin, and draws with it once: most of a compile is put off until then.
-    pub fn prepare_twin(&self, gpu: &mut Gpu) {
+    /// The twins that are worth building for the current shader, the most useful first, with their keys.
+    pub fn wanted_twins(&self) -> Vec<(Build, ProgramKey)> {
+        let Some(shader) = &self.shader else { return Vec::new() };
+        let values = shader.code.values(&self.settings);
+        self.twins(&shader.code).rev().map(|build| (build.clone(), shader.code.live.key(&values, &build))).collect()
+    }
+
+    /// Compiles a twin, and draws with it once: most of a compile is put off until then.
+    pub fn prepare_twin(&self, gpu: &mut Gpu, build: Build) {
         // Without a twin, numbers are simply compiled.
         let Some(shader) = &self.shader else { return };
-        let Ok((linked, _)) = self.link(gpu, &shader.code, Build::Twin) else { return };
-        let twin = Shader { build: Build::Twin, program: linked.text, ..Shader::clone(shader) };
+        let Ok((linked, _)) = self.link(gpu, &shader.code, &build) else { return };
+        let twin = Shader { build, program: linked.text, ..Shader::clone(shader) };
         let _ = Self { shader: Some(Arc::new(twin)), ..self.clone() }.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true);
     }
 }

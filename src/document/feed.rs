@@ -9,7 +9,7 @@ use super::paint::Shot;
 use super::{Document, Shader};
 use crate::binding::{Role, Space, Vectors};
 use crate::dialect::Coverage;
-use crate::interface::{Draw, Feed, Feeds, Frame, Image, Pass, Stream};
+use crate::interface::{Draw, Feed, Feeds, Frame, Image, Pass, Stream, Wrap};
 use crate::params::{Kind, Param, Picture, Rig, Value};
 use crate::rewrite::Build;
 use crate::scene::textures::{Map, Material, Plain, Texture};
@@ -31,7 +31,7 @@ impl Document {
             .partition(|param| param.ty.sampler().is_some());
         let mut feeds: Feeds =
             numeric.iter().map(|param| (Arc::clone(&param.name), Feed::Numbers(scene.numbers(param)))).collect();
-        if shader.build == Build::Twin {
+        if shader.build != Build::Exact {
             let uniforms = shader.code.live.twin_uniforms(&shader.code.values(&self.settings));
             feeds.extend(uniforms.into_iter().map(|(name, values)| (name.into(), Feed::Numbers(values))));
         }
@@ -48,7 +48,15 @@ impl Document {
             Draw {
                 feeds: samplers
                     .iter()
-                    .map(|param| (Arc::clone(&param.name), Feed::Image(self.image(param, part.material))))
+                    .map(|param| {
+                        (
+                            Arc::clone(&param.name),
+                            Feed::Image(
+                                self.image(param, part.material),
+                                if param.role() == Role::RampMap { Wrap::Clamp } else { Wrap::Repeat },
+                            ),
+                        )
+                    })
                     .collect(),
                 mesh: part.mesh,
             }
@@ -86,6 +94,8 @@ impl Document {
             Role::RoughnessMap => Texture::Of(material, Map::Roughness),
             Role::MetallicMap | Role::EmissionMap | Role::HeightMap => Texture::Plain(Plain::Black),
             Role::OcclusionMap => Texture::Plain(Plain::White),
+            Role::RampMap => Texture::Plain(Plain::Ramp),
+            Role::BrdfMap => Texture::Plain(Plain::Brdf),
             Role::NoiseMap => Texture::Plain(Plain::Noise),
             Role::ShadowMap => Texture::Plain(Plain::Unshadowed),
             Role::EnvironmentMap => Texture::Plain(Plain::Sky),

@@ -3,6 +3,7 @@
 //! The trial ignores the user's camera, model and values, so a shader starts the same in the window and in the commands.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 
@@ -25,12 +26,15 @@ const OUTLINE: f32 = 0.72;
 /// How bright the best-lit tenth of the sphere should be.
 const BRIGHT: std::ops::Range<f32> = 0.5..0.995;
 const MOST_TRIALS: usize = 60;
+/// A shader that takes this long for so few pixels keeps the starts that it has.
+const TOO_HEAVY: Duration = Duration::from_millis(200);
 
 #[derive(Clone, Copy, Debug)]
 struct Look {
     /// The share of pixels that are drawn where there is no sphere, or the other way about.
     misplaced: f32,
     bright: f32,
+    mean: f32,
     /// The right half's mean, less the left's.
     contrast: f32,
     blown_out: f32,
@@ -96,7 +100,13 @@ pub fn improve(gpu: &mut Gpu, document: &mut Document) {
             }
         }
     }
-    trial.expose(&powers, look);
+    look = trial.expose(&powers, look);
+    // Where the lights cannot be turned up or down far enough, the surface can be.
+    let is_surface =
+        |param: &&Param| matches!(param.role(), Role::MaterialColor | Role::MaterialSpecular | Role::MaterialAmbient);
+    if look.bright < 0.3 || look.blown_out > 0.2 {
+        trial.expose(&new().filter(is_surface).collect::<Vec<_>>(), look);
+    }
     let changed = trial.changed;
     drop(trial.document);
     drop(shader);
@@ -176,8 +186,10 @@ impl Trial<'_> {
     fn look(&mut self) -> Option<Look> {
         self.left = self.left.checked_sub(1)?;
         let drawn = self.document.paint(self.gpu, Shot::plain(SIZE), &|_| true).ok()?;
-        // A heavy shader gets fewer tries.
-        self.left = self.left.saturating_sub(drawn.cost.as_millis() as usize / 20 * 5);
+        // The first draw includes a compile, so it says nothing of how heavy the shader is.
+        if drawn.cost > TOO_HEAVY && self.left + 1 < MOST_TRIALS {
+            self.left = 0;
+        }
         let (mut levels, mut halves, mut misplaced) = (Vec::new(), [0.0; 2], 0);
         for (index, texel) in drawn.image.iter().enumerate() {
             let at = (Vec2::new((index as u32 % SIZE.width) as f32, (index as u32 / SIZE.width) as f32) + 0.5)
@@ -196,6 +208,7 @@ impl Trial<'_> {
         Some(Look {
             misplaced: misplaced as f32 / SIZE.area() as f32,
             bright: levels.get(levels.len() * 9 / 10).copied().unwrap_or(0.0),
+            mean: (halves[0] + halves[1]) / count,
             contrast: 2.0 * (halves[1] - halves[0]) / count,
             blown_out: levels.iter().filter(|level| **level > 0.995).count() as f32 / count,
         })
@@ -233,9 +246,13 @@ impl Trial<'_> {
                 .collect();
             let before = look;
             look = self.attempt(&changes, look, |new| {
-                if is_dark { new.bright > before.bright * 1.04 } else { new.blown_out < before.blown_out }
+                if is_dark {
+                    new.bright > before.bright * 1.04
+                } else {
+                    new.mean < before.mean - 0.002 || new.mean > 0.995
+                }
             });
-            if (look.bright, look.blown_out) == (before.bright, before.blown_out) {
+            if look.mean == before.mean {
                 break;
             }
         }

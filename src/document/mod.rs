@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use adjust::Adjustments;
-pub use build::Shader;
+pub use build::{Demand, Shader};
 pub use code::Code;
 pub use paint::{Shot, Unpainted};
 
@@ -26,11 +26,13 @@ use crate::dialect::Choices;
 use crate::gpu::Gpu;
 use crate::interface::Image;
 use crate::params::{Params, Picture, Rig, Settings, Starts, Value};
-use crate::rewrite::Build;
 use crate::scene::{BuiltIn, MODEL_EXTENSIONS, Model, ModelSource, images};
 use crate::source::{Disk, File, Files, main_file};
 use crate::store::presets::Presets;
 use crate::watch::Wanted;
+
+/// Enough for the few numbers that are being balanced against each other.
+const MOST_LATELY_CHANGED: usize = 12;
 
 /// What to open. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -148,6 +150,8 @@ pub struct Document {
     is_stale: bool,
     /// Settings that did not build, and why.
     refused: Option<(build::Attempt, Vec<Diagnostic>)>,
+    /// The names of the numbers that the user is working on, the latest first.
+    lately_changed: Arc<[String]>,
     models: BTreeMap<PathBuf, Asset<Model>>,
     images: BTreeMap<PathBuf, Asset<Image>>,
     /// What is drawn while another model loads, or fails to.
@@ -168,6 +172,7 @@ impl Document {
             read: Arc::new(Read { main, ..Read::default() }),
             is_stale: true,
             refused: None,
+            lately_changed: Arc::default(),
             models: BTreeMap::new(),
             images: BTreeMap::new(),
             last_model: None,
@@ -303,13 +308,11 @@ impl Document {
         self.is_stale = is_stale;
     }
 
-    /// Whether the files or the settings call for [`Document::rebuild`]. With `Build::Twin`, a twin will do.
-    pub fn needs_rebuild(&self, at_least: Build) -> bool {
-        let attempt = build::Attempt::new(self);
-        let is_refused = self.refused.as_ref().is_some_and(|refused| refused.0 == attempt);
-        self.is_stale
-            || self.read.choices != self.choices()
-            || (!is_refused && self.shader.as_ref().is_some_and(|shader| !shader.serves(&attempt, at_least)))
+    /// Whether the files or the settings call for [`Document::rebuild`].
+    pub fn needs_rebuild(&self, demand: Demand) -> bool {
+        let is_unserved = self.shader.as_ref().is_some_and(|shader| !shader.serves(&self.settings, demand));
+        let is_refused = || self.refused.as_ref().is_some_and(|refused| refused.0 == build::Attempt::new(self));
+        self.is_stale || self.read.choices != self.choices() || (is_unserved && !is_refused())
     }
 
     pub fn absorb(&mut self, rebuilt: Rebuilt) {
@@ -337,14 +340,17 @@ impl Document {
             if !new.is_empty() {
                 Arc::make_mut(&mut self.starts).extend(new);
             }
+            let changed = self.shader.iter().flat_map(|before| shader.numbers_changed_since(before));
+            let changed = changed.filter(|name| !self.lately_changed.contains(name)).chain(self.lately_changed.iter());
+            self.lately_changed = changed.take(MOST_LATELY_CHANGED).cloned().collect();
             self.shader = Some(shader);
         }
     }
 
     /// Does all that is due, here and now, and ends on the exact program.
     pub fn settle(&mut self, gpu: &mut Gpu) {
-        while self.needs_rebuild(Build::Exact) {
-            let rebuilt = self.rebuild(gpu, Build::Exact);
+        while self.needs_rebuild(Demand::Exact) {
+            let rebuilt = self.rebuild(gpu, Demand::Exact);
             self.is_stale = false;
             self.absorb(rebuilt);
         }

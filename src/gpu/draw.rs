@@ -197,9 +197,10 @@ impl Gpu {
                         uniforms::pack(&mut blocks[block], offset, strides, ty, values)
                     }
                     // SAFETY: the context is current, and the linker has checked that there are enough units.
-                    (Feed::Image(image), Slot::Unit(unit), Some(sampler)) => unsafe {
+                    (&Feed::Image(ref image, wrap), Slot::Unit(unit), Some(sampler)) => unsafe {
                         gl.active_texture(glow::TEXTURE0 + unit);
-                        let texture = self.textures.get(image, sampler, || textures::upload(gl, image, sampler))?;
+                        let texture =
+                            self.textures.get(image, (sampler, wrap), || textures::upload(gl, image, sampler, wrap))?;
                         gl.bind_texture(textures::target(sampler), Some(texture.id));
                     },
                     _ => {}

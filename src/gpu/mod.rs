@@ -29,7 +29,7 @@ pub use draw::{Drawn, Stopped};
 pub use screen::Screen;
 
 use crate::diagnostic::Diagnostic;
-use crate::interface::{Interface, ProgramKey, ProgramText};
+use crate::interface::{Image, Interface, Mesh, ProgramKey, ProgramText, Sampler, Wrap};
 use object::{Gl, Uploads};
 use program::Program;
 
@@ -48,8 +48,8 @@ pub struct Linked {
 pub struct Gpu {
     /// The most recently used last.
     programs: Vec<Rc<Program>>,
-    meshes: Uploads<crate::interface::Mesh, (), meshes::Buffers>,
-    textures: Uploads<crate::interface::Image, crate::interface::Sampler, object::Object<glow::Texture>>,
+    meshes: Uploads<Mesh, (), meshes::Buffers>,
+    textures: Uploads<Image, (Sampler, Wrap), object::Object<glow::Texture>>,
     targets: Vec<Rc<target::Target>>,
     pub glsl_version: u32,
     pub renderer: String,

@@ -7,7 +7,7 @@ use glam::Vec3;
 use glow::{HasContext, PixelUnpackData};
 
 use super::object::{Gl, Object};
-use crate::interface::{Image, Layout, Sampler, Size, Texels};
+use crate::interface::{Image, Layout, Sampler, Size, Texels, Wrap};
 
 pub fn target(sampler: Sampler) -> u32 {
     match sampler.layout {
@@ -20,10 +20,10 @@ pub fn target(sampler: Sampler) -> u32 {
     }
 }
 
-pub fn upload(gl: &Gl, image: &Image, sampler: Sampler) -> Result<Object<glow::Texture>, String> {
+pub fn upload(gl: &Gl, image: &Image, sampler: Sampler, wrap: Wrap) -> Result<Object<glow::Texture>, String> {
     let target = target(sampler);
     let has_mipmaps = image.size.area() > 1 && !sampler.compares && sampler.layout != Layout::Rectangle;
-    let repeats = !matches!(sampler.layout, Layout::Rectangle | Layout::Cube);
+    let repeats = wrap == Wrap::Repeat && !matches!(sampler.layout, Layout::Rectangle | Layout::Cube);
     // SAFETY: the context is current.
     let texture = unsafe {
         let texture = Object::new(gl, gl.create_texture())?;

@@ -106,7 +106,14 @@ pub enum Stream {
 pub enum Feed {
     /// Matrices go column by column.
     Numbers(Vec<f64>),
-    Image(Arc<Image>),
+    Image(Arc<Image>, Wrap),
+}
+
+/// What a texture has beyond its edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wrap {
+    Repeat,
+    Clamp,
 }
 
 pub type Feeds = Vec<(Arc<str>, Feed)>;

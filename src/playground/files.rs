@@ -95,7 +95,7 @@ impl Playground {
         let Some(shader) = &self.state.document.shader else { return Ok(()) };
         let stem = format!("{}_full", shader.code.main.file_stem().unwrap_or_default().display());
         let fragment = unused_path(folder, &stem, ".frag");
-        let texts = shader.code.live.texts(&shader.code.values(&self.state.document.settings), Build::Exact);
+        let texts = shader.code.live.texts(&shader.code.values(&self.state.document.settings), &Build::Exact);
         let edits = texts.iter().map(|(stage, text)| FileEdit {
             path: fragment.with_extension(stage.extension()),
             before: None,

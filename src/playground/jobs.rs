@@ -9,10 +9,9 @@ use super::engine::Job;
 use super::schedule::{Finish, SMALLEST_SCALE, Task};
 use super::{Playground, Subject, Thumbnail};
 use crate::diagnostic::{Code, Diagnostic, shown_path};
-use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
+use crate::document::{Demand, Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Image, Size};
-use crate::rewrite::Build;
 use crate::store::examples;
 
 const THUMBNAIL_SIZE: Size = Size::new(288, 180);
@@ -49,10 +48,10 @@ impl Playground {
         let is_outdated = Arc::clone(&self.schedule.is_outdated);
         let go_on = move |_| !is_outdated.load(Ordering::Relaxed);
         let work: Box<dyn FnOnce(&mut Gpu) -> Outcome + Send> = match task.clone() {
-            Task::Rebuild(build) => {
+            Task::Rebuild(demand) => {
                 self.state.document.set_stale(false);
                 self.schedule.doubted = None;
-                Box::new(move |gpu| Outcome::Rebuilt(Box::new(document.rebuild(gpu, build)), gpu.compiles))
+                Box::new(move |gpu| Outcome::Rebuilt(Box::new(document.rebuild(gpu, demand)), gpu.compiles))
             }
             Task::Draft(scale) => {
                 self.schedule.finish = if scale < 1.0 { Finish::Reduced } else { Finish::Full };
@@ -68,10 +67,10 @@ impl Playground {
                 let shot = Shot { is_smooth: finish == Finish::Smooth, ..shot };
                 Box::new(move |gpu| Outcome::Painted(shot, document.paint(gpu, shot, &go_on)))
             }
-            Task::Twin(key) => {
-                self.schedule.twin_tried = Some(key);
+            Task::Twin(build, key) => {
+                self.schedule.twins_tried.push(key);
                 Box::new(move |gpu| {
-                    document.prepare_twin(gpu);
+                    document.prepare_twin(gpu, build);
                     Outcome::TwinTried(gpu.compiles)
                 })
             }
@@ -97,7 +96,7 @@ impl Playground {
         };
         let job: Job = Box::new(move |gpu| Event::Done(generation, work(gpu)));
         self.engine.run(job);
-        if matches!(task, Task::Rebuild(Build::Twin)) {
+        if matches!(task, Task::Rebuild(Demand::Quick)) {
             self.mark_building(true);
         }
     }
@@ -184,6 +183,7 @@ impl Playground {
                     self.notices.extend(adjustments.finish(&mut self.state.document, preset.as_ref()));
                 }
                 self.schedule.spoil_picture();
+                self.schedule.twins_tried.clear();
                 self.outdate_preset_thumbnails();
                 self.memory.touch();
                 return;
@@ -232,7 +232,7 @@ impl Playground {
                 return;
             }
             Err(Unpainted::ContextLost) => {
-                (self.schedule.finish, self.schedule.twin_tried) = (Finish::Stale, None);
+                (self.schedule.finish, self.schedule.twins_tried) = (Finish::Stale, Vec::new());
                 self.tell("The GPU was reset, and everything has been rebuilt");
             }
             Err(Unpainted::Fault(fault)) => {

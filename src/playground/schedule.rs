@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::{Playground, Subject};
-use crate::document::Rebuilt;
+use crate::document::{Demand, Rebuilt};
 use crate::interface::ProgramKey;
 use crate::rewrite::Build;
 
@@ -33,11 +33,11 @@ pub enum Finish {
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Task {
-    Rebuild(Build),
+    Rebuild(Demand),
     /// At this scale, unless it turns out to be too slow.
     Draft(f32),
     Refine(Finish),
-    Twin(ProgramKey),
+    Twin(Build, ProgramKey),
     Explain,
     Thumbnail(Subject),
     Export(PathBuf),
@@ -61,7 +61,8 @@ pub struct Schedule {
     /// When the clock was last advanced.
     pub last_tick: Option<Instant>,
     pub last_compile: Duration,
-    pub twin_tried: Option<ProgramKey>,
+    /// Since the program last changed.
+    pub twins_tried: Vec<ProgramKey>,
     /// The last save, until it is on screen.
     pub saved: Option<(PathBuf, Instant)>,
     /// A result that may come of a half-written file, and when to believe it.
@@ -86,7 +87,7 @@ impl Schedule {
             frame_interval: Duration::from_secs(1) / 60,
             last_tick: None,
             last_compile: Duration::ZERO,
-            twin_tried: None,
+            twins_tried: Vec::new(),
             saved: None,
             doubted: None,
             has_read: false,
@@ -131,8 +132,8 @@ impl Playground {
         if schedule.running.is_some() || schedule.has_failed || self.state.is_held {
             return None;
         }
-        if schedule.doubted.is_none() && document.needs_rebuild(Build::Twin) || document.is_stale() {
-            return Some((Task::Rebuild(Build::Twin), now));
+        if schedule.doubted.is_none() && document.needs_rebuild(Demand::Quick) || document.is_stale() {
+            return Some((Task::Rebuild(Demand::Quick), now));
         }
         // The first picture waits for its model, rather than show another one.
         let can_paint = document.shader.is_some()
@@ -168,9 +169,13 @@ impl Playground {
         if schedule.is_pointer_down || schedule.doubted.is_some() {
             return refinement(Finish::Reduced, Task::Refine(Finish::Full));
         }
-        (document.needs_rebuild(Build::Exact).then_some(Task::Rebuild(Build::Exact)))
+        (document.needs_rebuild(Demand::Exact).then_some(Task::Rebuild(Demand::Exact)))
             .or_else(|| {
-                document.twin_key().filter(|key| can_paint && schedule.twin_tried != Some(*key)).map(Task::Twin)
+                document
+                    .wanted_twins()
+                    .into_iter()
+                    .find(|twin| can_paint && !schedule.twins_tried.contains(&twin.1))
+                    .map(|(build, key)| Task::Twin(build, key))
             })
             .or_else(|| refinement(Finish::Reduced, Task::Refine(Finish::Full)))
             .or_else(|| refinement(Finish::Full, Task::Refine(Finish::Smooth)))

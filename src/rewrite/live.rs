@@ -60,9 +60,11 @@ impl Number {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Build {
     Exact,
+    /// Only the numbers with these names are lifted. The rest stay constants, which keeps a heavy shader fast.
+    NarrowTwin(Arc<[String]>),
     Twin,
 }
 
@@ -205,13 +207,23 @@ impl Live {
         self.stages.iter().find(|own| own.0 == stage).map(|own| &own.1)
     }
 
+    /// Whether the two differ in nothing but the values of their numbers.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.skeleton == other.skeleton
+    }
+
     pub fn has_twin(&self) -> bool {
         self.numbers.iter().any(Number::is_liftable)
     }
 
-    fn lifted(number: &Number, value: &[f64], build: Build) -> Option<usize> {
+    fn lifted(number: &Number, value: &[f64], build: &Build) -> Option<usize> {
+        let is_chosen = match build {
+            Build::Exact => false,
+            Build::NarrowTwin(names) => names.contains(&number.name),
+            Build::Twin => true,
+        };
         number.slot.filter(|_| {
-            build == Build::Twin
+            is_chosen
                 && (number.literal.ty.is_real() || value.iter().all(|value| value.abs() <= LARGEST_LIFTED_INTEGER))
         })
     }
@@ -231,9 +243,9 @@ impl Live {
     }
 
     /// `values` has one entry for each number, here and below.
-    pub fn key(&self, values: &[&[f64]], build: Build) -> ProgramKey {
+    pub fn key(&self, values: &[&[f64]], build: &Build) -> ProgramKey {
         let mut hasher = DefaultHasher::new();
-        (self.skeleton, build).hash(&mut hasher);
+        (self.skeleton, *build == Build::Exact).hash(&mut hasher);
         self.guarded(values).iter().for_each(|(index, _)| index.hash(&mut hasher));
         for (number, value) in self.numbers.iter().zip(values) {
             match Self::lifted(number, value, build) {
@@ -266,7 +278,7 @@ impl Live {
             .div_ceil(4)
     }
 
-    pub fn texts(&self, values: &[&[f64]], build: Build) -> Vec<(Stage, Text)> {
+    pub fn texts(&self, values: &[&[f64]], build: &Build) -> Vec<(Stage, Text)> {
         let guarded = self.guarded(values);
         let text_of = |(stage, text): &(Stage, Text)| {
             let mut splices = guards::splices(*stage, text.as_str(), &guarded, self.stages.len() > 2);
@@ -275,7 +287,7 @@ impl Live {
                     splices.extend(Self::replacement(number, copy, value, build));
                 }
             }
-            if build == Build::Twin {
+            if *build != Build::Exact {
                 splices.insert(
                     0,
                     Splice::insert(
@@ -292,7 +304,7 @@ impl Live {
         self.stages.iter().map(text_of).collect()
     }
 
-    fn replacement(number: &Number, copy: &Literal, value: &[f64], build: Build) -> Vec<Splice> {
+    fn replacement(number: &Number, copy: &Literal, value: &[f64], build: &Build) -> Vec<Splice> {
         if let Some(slot) = Self::lifted(number, value, build) {
             let components: Vec<String> =
                 (slot..slot + value.len()).map(|at| format!("rlx_numbers[{}][{}]", at / 4, at % 4)).collect();

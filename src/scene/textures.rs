@@ -39,6 +39,10 @@ pub enum Plain {
     Checker,
     Noise,
     Sky,
+    /// From dark to light, left to right.
+    Ramp,
+    /// All of the scale and none of the bias, as a table of the split-sum BRDF nearly is.
+    Brdf,
     /// Farther than any surface, as a depth or as a distance: a shadow map that shadows nothing.
     Unshadowed,
 }
@@ -140,7 +144,11 @@ fn plain_image(plain: Plain) -> Image {
         Plain::Noise => {
             paint(256, |index, _| Vec3::from([0, 1, 2].map(|channel| hash(IVec2::new(index as i32, channel)))))
         }
-        Plain::Sky => paint(64, |_, uv| Vec3::new(0.3, 0.28, 0.27).lerp(Vec3::new(0.42, 0.5, 0.62), uv.y)),
+        Plain::Ramp => {
+            paint(64, |_, uv| Vec3::splat(((uv.x * 1.1).min(1.0) * 6.0).floor().powf(1.5) / 6_f32.powf(1.5) * 0.85))
+        }
+        Plain::Brdf => paint(1, |_, _| Vec3::X),
+        Plain::Sky => paint(64, |_, uv| Vec3::new(0.12, 0.11, 0.1).lerp(Vec3::new(0.2, 0.25, 0.33), uv.y)),
         Plain::Unshadowed => {
             Image { size: Size::new(1, 1), texels: Texels::Floats(vec![Vec4::splat(1e4).with_w(1.0).into()]) }
         }

@@ -85,6 +85,15 @@ impl<'a> Tracer<'_, 'a> {
 
     fn branch(&mut self, condition: NodeId, yes: impl FnOnce(&mut Self), no: impl FnOnce(&mut Self)) {
         let mark = self.variables.mark();
+        // A function that is passed a literal `true` or `false` takes only one of its branches.
+        if let Op::Constant(holds) = self.graph[condition].op {
+            if holds != 0.0 {
+                self.nested(yes)
+            } else {
+                self.nested(no)
+            };
+            return self.variables.leave(mark);
+        }
         self.nested(yes);
         let if_yes = self.variables.roll_back(mark);
         self.nested(no);
