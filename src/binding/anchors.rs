@@ -182,7 +182,11 @@ impl Finder<'_, '_> {
             let Some(light) = self.binder.bound[position].light else { continue };
             let space = axis.input_space.or(line.space).unwrap_or(self.geometry.lighting_space);
             let (id, meaning) = match axis.kind {
-                Kind::Free(Origin::Input(id)) if id != position && !self.is_called_camera(id) => {
+                Kind::Free(Origin::Input(id))
+                    if id != position
+                        && !self.is_called_camera(id)
+                        && (line.is_unit || self.binder.inputs[id].kind == InputKind::Uniform) =>
+                {
                     // The cosine is 1 on the axis, where the line from the light runs along it.
                     let sense =
                         if line.negated ^ axis.negated ^ self.is_negated(dot) { Sense::Away } else { Sense::Toward };
@@ -201,7 +205,10 @@ impl Finder<'_, '_> {
     }
 
     fn directions(&mut self) {
-        for (dot, normal, line) in self.dots.clone() {
+        let is_literal = |binder: &Binder, id: InputId| binder.inputs[id].kind == InputKind::Number;
+        let mut dots = self.dots.clone();
+        dots.sort_by_key(|(.., line)| matches!(line.origin(), Some(Origin::Input(id)) if is_literal(self.binder, id)));
+        for (dot, normal, line) in dots {
             let Some(Origin::Input(id)) = line.origin().filter(|_| normal.kind == Kind::Normal) else { continue };
             let space = line.input_space.or(normal.space).unwrap_or(self.geometry.lighting_space);
             let points_at_light = !(line.negated ^ normal.negated ^ self.is_negated(dot));
@@ -240,6 +247,14 @@ impl Finder<'_, '_> {
                     );
                     continue;
                 }
+                // Beside a light that is a uniform, a fixed direction is more likely "up" than another light.
+                Kind::Free(_)
+                    if is_literal(self.binder, id)
+                        && !self.binder.names[id].has(LIGHT)
+                        && self.lights.iter().any(|light| !is_literal(self.binder, light.anchor)) =>
+                {
+                    continue;
+                }
                 Kind::Free(_) => {
                     let sense = Some(if points_at_light { Sense::Toward } else { Sense::Away });
                     self.binder.give(
@@ -262,20 +277,18 @@ impl Finder<'_, '_> {
 
     /// Where the use does not tell, or could not be followed.
     fn by_name(&mut self) {
-        let (graph, space) = (self.binder.graph, self.geometry.lighting_space);
-        let in_use = graph.reaching(graph.outputs.iter().copied().chain(graph.position), |_| None);
+        let space = self.geometry.lighting_space;
         for wanted in [Role::LightPosition, Role::LightDirection] {
             for id in self.binder.all(|_, input| input.kind == InputKind::Uniform && input.ty.is_spatial()) {
                 let (name, leaf) = (&self.binder.names[id], &self.binder.leaves[id]);
                 let is_named = name.has(LIGHT)
                     && !self.is_called_camera(id)
                     && spellings::of_light(leaf, self.binder.inputs[id].ty) == Some(wanted);
-                let is_used = self.binder.node_of(id).is_none_or(|node| in_use[node]) || graph.outputs.is_empty();
                 let is_toward = leaf.has("to|toward*|reverse*") || leaf.fits(&format!("{DIRECTION} vec|vector"));
                 let sense =
                     (wanted == Role::LightDirection).then_some(if is_toward { Sense::Toward } else { Sense::Away });
                 let meaning = Meaning { sense, ..Meaning::in_space(wanted, spellings::space(leaf).unwrap_or(space)) };
-                if ((is_named && is_used) || self.binder.role(id) == wanted) && self.binder.give_by_name(id, meaning) {
+                if (is_named || self.binder.role(id) == wanted) && self.binder.give_by_name(id, meaning) {
                     self.light_of(id);
                 }
             }

@@ -88,6 +88,10 @@ impl Geometry {
                     }
                 }
             }
+            // What stands in for the normal in another branch is no light.
+            if readings.iter().any(|reading| reading.kind == Kind::Normal) {
+                readings.retain(|reading| !matches!(reading.kind, Kind::Free(_)));
+            }
             geometry.readings.push(readings);
         }
         geometry.lighting_space = geometry.find_lighting_space(binder);
@@ -104,8 +108,12 @@ impl Geometry {
 
     /// Each dot product, once for each order and each reading of its two sides.
     pub(super) fn dots<'s>(&'s self, binder: &'s Binder) -> impl Iterator<Item = (NodeId, Reading, Reading)> + 's {
-        let dots =
-            binder.graph.nodes.iter().enumerate().filter(|(_, node)| node.callee() == "dot" && node.args.len() == 2);
+        let dots = binder
+            .graph
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(id, node)| node.callee() == "dot" && node.args.len() == 2 && binder.in_use[*id]);
         let pairs = dots.flat_map(move |(id, node)| {
             self.of(node.args[0]).iter().flat_map(move |a| self.of(node.args[1]).iter().map(move |b| (id, *a, *b)))
         });

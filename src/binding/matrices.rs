@@ -224,7 +224,7 @@ pub(super) fn bind_transforms(binder: &mut Binder, paths: &Paths) {
     for id in binder.open() {
         if let Some(named) = spellings::matrix(&binder.leaves[id])
             .filter(|named| named.role != Role::NormalMatrix && binder.inputs[id].ty.is_matrix())
-            && !(for_normals.contains(&id) && named.route().is_none_or(|route| route.0 == Space::Model))
+            && !(for_normals.contains(&id) && named.role.route().is_none_or(|route| route.0 == Space::Model))
         {
             binder.give_by_name(id, named);
         }

@@ -191,7 +191,11 @@ fn owner(binder: &Binder, lights: &[Light], influence: &[u64], id: InputId) -> (
 fn unnamed_colors(binder: &mut Binder, influence: &[u64], light_count: usize) {
     for id in binder.open() {
         let (input, scaled) = (&binder.inputs[id], lights_scaled(binder, influence, id));
-        if input.ty.is_spatial() && scaled != 0 && input.kind == InputKind::Uniform {
+        if input.ty.is_spatial()
+            && spellings::of_surface(&binder.leaves[id], input.ty).is_none()
+            && scaled != 0
+            && input.kind == InputKind::Uniform
+        {
             let light =
                 binder.bound[id].light.or((scaled.is_power_of_two() && (light_count > 1 || input.name.contains("[]")))
                     .then(|| scaled.trailing_zeros() as usize));

@@ -45,6 +45,8 @@ pub struct Binding {
     pub choices: Vec<Choice>,
     /// The start is a guess, which a trial render may improve on.
     pub is_doubtful: bool,
+    /// Nothing that reaches the picture depends on it.
+    pub is_unused: bool,
     /// For a count or a mask, the lights that it covers.
     pub covers: Vec<usize>,
 }
@@ -86,6 +88,10 @@ pub fn bind(
             binder.give(id, meaning, how, None);
         }
     }
+    for id in binder.all(|id, input| input.kind == InputKind::Uniform && binder.is_unused(id)) {
+        binder.bound[id].is_unused = true;
+        binder.give(id, Role::None, "nothing that reaches the picture depends on it", None);
+    }
     let paths = matrices::Paths::new(&binder);
     vertices::bind(&mut binder, &paths);
     matrices::bind_transforms(&mut binder, &paths);
@@ -113,6 +119,8 @@ struct Binder<'g> {
     graph: &'g Graph,
     inputs: &'g [Input],
     users: Vec<Vec<NodeId>>,
+    /// For each node, whether the picture depends on it.
+    in_use: Vec<bool>,
     /// For each input, all the words of its path and of the types around it.
     names: Vec<Name>,
     /// For each input, the words of the last part of its path.
@@ -138,6 +146,7 @@ impl<'g> Binder<'g> {
             graph,
             inputs,
             users: graph.users(),
+            in_use: graph.reaching(graph.outputs.iter().copied().chain(graph.position), |_| None),
             names: inputs.iter().map(|input| Name::new(&whole(input))).collect(),
             leaves: inputs.iter().map(|input| Name::new(leaf(input))).collect(),
             bound: vec![Binding::default(); inputs.len()],
@@ -182,6 +191,11 @@ impl<'g> Binder<'g> {
     /// The uniforms and numbers that have no role yet.
     fn open(&self) -> Vec<InputId> {
         self.all(|id, input| !self.is_settled[id] && input.kind != InputKind::Attribute)
+    }
+
+    /// Drivers report every member of a struct as active once one of them is.
+    fn is_unused(&self, id: InputId) -> bool {
+        !self.graph.outputs.is_empty() && self.node_of(id).is_some_and(|node| !self.in_use[node])
     }
 
     /// `None` for an input that is known from reflection alone.

@@ -87,7 +87,10 @@ pub(super) fn bind(binder: &mut Binder) {
             }
             (_, _, Some(role), _) => binder.give_by_name(id, role),
             (.., Some(node)) => binder.give(id, Role::SpecularMap, "multiplies only the highlight", Some(node)),
-            _ => binder.give(id, Role::ColorMap, "nothing marks it as another kind of map", None),
+            _ => {
+                binder.bound[id].is_doubtful = true;
+                binder.give(id, Role::ColorMap, "nothing marks it as another kind of map", None)
+            }
         };
     }
 }
@@ -100,12 +103,13 @@ fn lookups(binder: &Binder, sampler: InputId) -> Vec<NodeId> {
 /// Whether a value is a sum, such as diffuse plus specular, times whatever factors.
 fn is_sum(binder: &Binder, node: NodeId) -> bool {
     let mut work = vec![node];
-    for _ in 0..16 {
+    for _ in 0..32 {
         let Some(next) = work.pop().map(|next| &binder.graph[next]) else { break };
         match next.op {
             Op::Add => return true,
-            Op::Multiply | Op::Construct | Op::Swizzle(_) | Op::Select => work.extend(&next.args),
-            _ => {}
+            _ if next.callee() == "pow" || next.is_lookup() => {}
+            Op::Divide => work.push(next.args[0]),
+            _ => work.extend(&next.args),
         }
     }
     false

@@ -10,7 +10,7 @@ pub const LIGHT: &str = "light|lights|lamp*|sun*|spot*|torch|flash*|lgt|bulb*";
 pub const CAMERA: &str = "cam|camera|eye|view|viewer|observer";
 pub const MATERIAL: &str = "mat|material*|mtl|surface|object|obj|mesh|k";
 pub const POSITION: &str = "pos|posn|position*|loc|location*|origin|center|centre";
-pub const DIRECTION: &str = "dir|dirs|direction|directions|axis|forward|front|look|vec|vector";
+pub const DIRECTION: &str = "dir|dirs|direction|directions|axis|forward|front|facing|look|vec|vector";
 /// Words that say nothing about which light a name belongs to.
 pub const FILLER: &str = "u|g|m|s|f|v|i|uni|uniform|light|lights|local|world|view|eye|camera|cam|model|space|ws|vs|in|base|\
     pos|posn|position*|loc*|dir|direction|directions|col|color*|colour*|intensit*|ambient|diffuse|specular|vec|vector";
@@ -76,7 +76,7 @@ const OF_LIGHT: &[(&str, Role)] = &[
 ];
 
 const OF_SURFACE: &[(&str, Role)] = &[
-    ("fog*|rim|outline|wire*|fresnel|clip", Role::None),
+    ("fog*|rim|outline|edge|wire*|fresnel|clip|shadow*", Role::None),
     ("shin*|ns|gloss*|hardness", Role::Shininess),
     ("spec* pow*|exp*", Role::Shininess),
     ("rough*", Role::Roughness),
@@ -164,6 +164,7 @@ pub fn matrix(name: &Name) -> Option<Meaning> {
     // A lone letter is a prefix, as in `m_view`, unless nothing else tells.
     let spaces_of = |word: &str| -> Vec<Space> {
         let space = |word: &str| MATRIX_SPACES.iter().find(|row| is_one_of(word, row.0)).map(|row| row.1);
+        let word = if word == "mdv" { "mv" } else { word };
         let initials = word.strip_prefix(['u', 'g']).unwrap_or(word);
         let spelled_out: Option<Vec<Space>> = initials.split_inclusive(|_| true).map(space).collect();
         space(word).map(|space| vec![space]).or(spelled_out).unwrap_or_default()

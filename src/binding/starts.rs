@@ -40,7 +40,10 @@ const BY_NAME: &[(&str, f64)] = &[
     ("level*|band*|steps|shades|samples", 4.0),
     ("ior|eta|refract*", 1.5),
     ("cut*|threshold", 0.1),
-    ("f0|fresnel", 0.04),
+    ("pow*|exp|exponent", 3.0),
+    ("f0|r0|fresnel", 0.04),
+    ("rim", 0.2),
+    ("outline|ink|edge|wire*|shadow* col*|tint", 0.1),
     ("col|color*|colour* !map", 0.8),
 ];
 

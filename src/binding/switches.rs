@@ -129,7 +129,10 @@ fn decide(binder: &mut Binder, lights: &[Light], id: InputId, node: NodeId, uses
     let (shines, is_off): (Vec<&Choice>, Vec<&Choice>) = choices.iter().partition(|choice| choice.kind.is_some());
     // A point light shows the most about a shader, and its place is easiest to grab.
     let best = shines.iter().min_by_key(|choice| choice.kind.map(|kind| kind as u8)).map(|choice| choice.value);
-    let is_own = own_light.is_some_and(|light| affected.contains(&light));
+    // A debug view hides a light too, and is no switch of that light's.
+    let is_named =
+        binder.bound[id].light.is_some() || binder.names[id].has("light*|lamp*|sun*|spot*|flash*|point|dir*|type|kind");
+    let is_own = is_named && own_light.is_some_and(|light| affected.contains(&light));
     if (uses.bounds_a_loop || uses.is_masked) && !affected.is_empty() && !is_array(id) {
         let (role, reason) = if uses.bounds_a_loop {
             (Role::LightCount, "bounds the loop over the lights")
@@ -152,8 +155,8 @@ fn decide(binder: &mut Binder, lights: &[Light], id: InputId, node: NodeId, uses
         (binding.light, binding.start, binding.choices) = (own_light, vec![best], choices);
     } else if !binder.inputs[id].ty.is_real() {
         // Maps are worth showing, since there is always one to show.
-        let shows_maps =
-            binder.names[id].fits("tex*|map|maps !shadow*|height|parallax|disp*|emis*|env*|cube*|reflect*");
+        let shows_maps = binder.names[id]
+            .fits("tex*|map|maps|albedo !debug*|night|cloud*|shadow*|height|parallax|disp*|emis*|env*|cube*|reflect*");
         let best = outcomes
             .iter()
             .zip(&choices)

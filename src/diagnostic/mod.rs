@@ -31,6 +31,7 @@ pub enum Code {
     Compile,
     Link,
     Typo,
+    Uninitialised,
     VersionLowered,
     NoAnalysis,
     Annotation,

@@ -41,7 +41,11 @@ pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Pro
                 .with_help("name the vertex and fragment shaders alone".to_owned()));
         }
         let defines: Vec<String> = choices.defines.iter().chain(&source.selector).cloned().collect();
-        let mut text = for_core_context(&with_header(&source.text, &defines, newest, &mut program.notes), source.stage);
+        let mut text = for_core_context(
+            &with_header(&source.text, &defines, newest, &mut program.notes),
+            source.stage,
+            &mut program.notes,
+        );
         if source.stage == Stage::Fragment {
             if let Some(completed) = snippet::complete(&text, choices.entry.as_deref())
                 .map_err(|error| if error.file.is_none() { error.in_file(&sources.main) } else { error })?

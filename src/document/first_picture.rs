@@ -13,7 +13,8 @@ use crate::binding::Role;
 use crate::dialect::Coverage;
 use crate::gpu::Gpu;
 use crate::interface::Size;
-use crate::params::{Kind, LightState, Param, Params, Pose, Rig, Settings, Value, Widget};
+use crate::params::{Kind, LightState, Param, Params, Picture, Pose, Rig, Section, Settings, Value, Widget};
+use crate::scene::textures::{Plain, Texture};
 use crate::scene::{BuiltIn, Camera, ModelSource};
 
 const SIZE: Size = Size::new(32, 32);
@@ -44,7 +45,7 @@ impl Look {
     /// 3 for a good picture.
     fn score(self, follows_light: bool) -> f32 {
         let contrast = if follows_light { (self.contrast / self.bright.max(0.02) / 0.25).clamp(0.0, 1.0) } else { 1.0 };
-        let exposure = (self.bright / 0.25).min(1.0) - (2.0 * self.blown_out - 1.0).max(0.0);
+        let exposure = (self.bright / 0.25).min(1.0) - (2.0 * self.blown_out - 0.8).max(0.0);
         if self.misplaced > 0.06 { -self.misplaced } else { 1.0 + exposure + contrast }
     }
 }
@@ -79,7 +80,8 @@ pub fn improve(gpu: &mut Gpu, document: &mut Document) {
             .iter()
             .filter(|param| param.is_new && param.light.is_none_or(|light| params.lights[light].starts_on))
     };
-    let Some(mut look) = new().next().and_then(|_| trial.look()) else { return };
+    let is_open = |param: &&Param| param.is_doubtful || param.widget != Widget::Texture;
+    let Some(mut look) = new().find(is_open).and_then(|_| trial.look()) else { return };
     let follows_light = !is_screen
         && params.list.iter().any(|param| {
             param.kind == Kind::Uniform && matches!(param.role(), Role::LightPosition | Role::LightDirection)
@@ -88,10 +90,12 @@ pub fn improve(gpu: &mut Gpu, document: &mut Document) {
     look = trial.expose(&powers, look);
     let mut doubtful: Vec<&Param> = new()
         .filter(|param| {
-            param.is_doubtful || matches!(param.role(), Role::LightKind | Role::LightEnabled | Role::LightDirection)
+            (param.is_doubtful && param.section != Section::Unused)
+                || matches!(param.role(), Role::LightKind | Role::LightEnabled)
         })
         .collect();
-    doubtful.sort_by_key(|param| param.ty.is_real());
+    // Switches first, and the hiding of a map last.
+    doubtful.sort_by_key(|param| (param.widget == Widget::Texture, param.ty.is_real()));
     for param in doubtful.iter().chain(&doubtful) {
         for value in alternatives(param, trial.document.settings.value(param)) {
             if look.score(follows_light) < 2.9 {
@@ -161,7 +165,12 @@ fn powers<'p>(params: &Params, new: &[&'p Param]) -> Vec<&'p Param> {
 
 fn alternatives(param: &Param, now: &Value) -> Vec<Value> {
     let numbers = match &param.widget {
-        _ if param.ty.is_matrix() || param.role() == Role::LightDirection => Vec::new(),
+        _ if param.ty.is_matrix() => Vec::new(),
+        Widget::Texture => {
+            return [Plain::Black, Plain::Grey]
+                .map(|plain| Value::Picture(Picture::BuiltIn(Texture::Plain(plain))))
+                .into();
+        }
         Widget::Menu(choices) => choices.iter().map(|choice| choice.0).collect(),
         Widget::Toggle => vec![1.0, 0.0],
         _ if param.ty.is_real() => vec![1.0, 0.0, 0.1, 50.0],

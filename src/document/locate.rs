@@ -36,7 +36,7 @@ pub fn diagnostics(
         let (place, hint) = match own.zip(message.line) {
             Some((own, line)) => own.on_line(line, message, &names).unzip(),
             // The linker gives no place, but it names what it is about.
-            None => (stages.iter().rev().find_map(|own| own.first_of(&names)), None),
+            None => (stages.iter().rev().find_map(|own| own.first_of(&names[..names.len().min(1)])), None),
         };
         let is_undeclared =
             ["undeclared", "undefined variable"].iter().any(|words| message.text.to_lowercase().contains(words));

@@ -12,13 +12,20 @@ use super::token::Tokens;
 use super::{Lost, Site};
 use crate::interface::Stage;
 
+/// With spaces for comments, byte for byte: glsl-lang's lexer does not see the end of one that closes with `**/`.
+fn without_comments(text: &str, tokens: &Tokens) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    tokens.comments.iter().for_each(|comment| bytes[comment.span()].fill(b' '));
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
 /// The tokens of `text` without those in branches that the preprocessor skips.
 pub fn active_tokens(text: &str) -> Tokens<'_> {
     let mut tokens = Tokens::new(text);
     if !tokens.directives.iter().any(|directive| directive.opens_branch()) {
         return tokens;
     }
-    let skipped: Vec<Range<usize>> = process(text, ProcessorState::default())
+    let skipped: Vec<Range<usize>> = process(&without_comments(text, &tokens), ProcessorState::default())
         .filter_map(|event| match event.ok()? {
             Event::Token { token, masked: true } => Some(token.text_range().range().into()),
             Event::Directive { directive, masked: true } => Some(directive.text_range().range().into()),
@@ -75,7 +82,7 @@ impl<'a> Iterator for Lenient<'_, 'a> {
 }
 
 pub fn parse(stage: Stage, text: &str) -> Result<TranslationUnit, Lost> {
-    let context = ParseContext::default();
+    let (text, context) = (&without_comments(text, &Tokens::new(text)), ParseContext::default());
     let options = ParseOptions { default_version: 330, ..ParseOptions::default() };
     let mut lexed = DefaultLexer::new(text, &options).run(context.clone());
     let mut tokens = Lenient { tokens: lexed.by_ref().peekable(), after_type_or_dot: false };

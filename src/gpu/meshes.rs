@@ -32,7 +32,7 @@ impl Buffers {
         })
     }
 
-    /// Feeds the attribute at `location`. What the mesh lacks is white, or whatever `stream` says.
+    /// Feeds the attribute at `location`. What the mesh lacks is a light grey, or whatever `stream` says.
     pub fn wire(&self, gl: &Gl, mesh: &Mesh, location: u32, ty: Type, stream: Stream) -> Result<(), String> {
         let (index, components, bytes): (usize, i32, &[u8]) = match (stream, mesh.tangents.get()) {
             (Stream::Position, _) => (0, 3, cast_slice(&mesh.positions)),
@@ -46,7 +46,12 @@ impl Buffers {
             _ => (0, 0, &[]),
         };
         if bytes.is_empty() || ty.scalar() != Some(Scalar::Float) || ty.is_matrix() {
-            set_constant(gl, location, ty, if let Stream::Constant(value) = stream { value } else { [1.0; 4] });
+            set_constant(
+                gl,
+                location,
+                ty,
+                if let Stream::Constant(value) = stream { value } else { [0.85, 0.85, 0.85, 1.0] },
+            );
             return Ok(());
         }
         if self.streams[index].get().is_none() {

@@ -188,6 +188,7 @@ impl<'c> Collector<'c> {
         });
         let section = match &annotation.group {
             _ if annotation.hide => Section::Hidden,
+            _ if binding.is_unused => Section::Unused,
             _ if role.is_fed() && kind == Kind::Uniform => Section::Fed,
             Some(group) => Section::Named(group.clone()),
             None if role.is_of_light() => Section::AllLights,
@@ -204,7 +205,7 @@ impl<'c> Collector<'c> {
                 && authored.is_none()
                 && remembered.is_none()
                 && !role.is_fed()
-                && ty.components() > 0,
+                && ty != Type::Other,
             default,
             authored,
             meaning: binding.meaning,
@@ -301,6 +302,7 @@ impl<'c> Collector<'c> {
             let owner =
                 |name: &str| name.find("].").map(|end| end + 1).or(name.find('.')).map(|end| name[..end].to_owned());
             let name = owner(&anchor.name)
+                .filter(|_| anchor.kind == Kind::Uniform)
                 .filter(|name| self.params.lights.iter().all(|other| other.name != *name))
                 .unwrap_or(anchor.name.to_string());
             let is_covered = self.covers.iter().any(|(_, covered)| covered.contains(&pattern_index));

@@ -47,6 +47,8 @@ pub enum Section {
     /// The numbers of an included file.
     Library(String),
     Fed,
+    /// Active as far as the driver says, but with no effect.
+    Unused,
     Hidden,
 }
 

@@ -22,6 +22,14 @@ const ABSORBED_EXTENSIONS: [&str; 6] = [
     "GL_ARB_shader_texture_lod",
 ];
 
+/// What some drivers allow at any version, such as `return 0;` from a float function or `layout(binding = 1)`, so that
+/// published code has come to rely on it. Each has the version from which every driver has it.
+const LENIENCIES: [(&str, u32); 3] = [
+    ("GL_ARB_separate_shader_objects", 410),
+    ("GL_ARB_shading_language_420pack", 420),
+    ("GL_ARB_explicit_uniform_location", 430),
+];
+
 fn is_blank(token: &Token) -> bool {
     token.text.chars().all(|c| {
         c.is_whitespace() || matches!(c, '\u{200b}'..='\u{200d}' | '\u{2060}' | '\u{feff}' | '\u{ad}' | '\u{1a}')
@@ -70,6 +78,9 @@ pub fn with_header(text: &Text, defines: &[String], newest: u32, notes: &mut Vec
         notes.push(Diagnostic::warning(Code::VersionLowered, message).at(text.place(stated.span.clone())));
     }
     let mut header = format!("#version {version} core\n");
+    for (extension, _) in LENIENCIES.iter().filter(|(_, core_from)| (version + 1..=newest).contains(core_from)) {
+        header += &format!("#extension {extension} : enable\n");
+    }
     for define in defines {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
         header += &format!("#define {name} {value}\n");

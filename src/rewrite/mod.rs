@@ -8,6 +8,7 @@ mod live;
 mod modern;
 pub mod snippet;
 mod subroutines;
+mod sums;
 pub mod vertex;
 
 pub use guards::MOST_TURNS;

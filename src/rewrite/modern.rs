@@ -2,7 +2,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{fixed_function, subroutines};
+use super::{fixed_function, subroutines, sums};
+use crate::diagnostic::Diagnostic;
 use crate::glsl::active_tokens;
 use crate::glsl::token::{Token, Tokens, text_at};
 use crate::interface::{RENAMED, Stage, Type};
@@ -58,7 +59,7 @@ const TAKEN_NAMES: [&str; 27] = [
 ];
 
 /// `text` must have its header already.
-pub fn for_core_context(text: &Text, stage: Stage) -> Text {
+pub fn for_core_context(text: &Text, stage: Stage, notes: &mut Vec<Diagnostic>) -> Text {
     let tokens = active_tokens(text.as_str());
     let is_type = |token: &Token| Type::named(token.text).is_some();
     let declared = |as_function: bool| -> FxHashSet<&str> {
@@ -90,6 +91,7 @@ pub fn for_core_context(text: &Text, stage: Stage) -> Text {
             splices.push(Splice::new(token.span(), replacement));
         }
     }
+    splices.extend(sums::started(text, &tokens, notes));
     splices.extend(shims_that_would_loop(&tokens));
     splices.extend(fixed_function::stand_ins(text.as_str(), &tokens, stage));
     text.spliced(splices)

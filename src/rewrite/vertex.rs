@@ -136,9 +136,13 @@ pub fn supply(fragment: &Text, has_model: bool) -> (Text, Coverage) {
         .replace("$OUTPUTS", &inputs.iter().map(|input| output_for(input)).collect::<String>())
         .replace("$ASSIGNMENTS", &wanted.iter().map(assignment).collect::<String>());
     // The stages must agree on the version for `layout(location)` to mean the same in both.
-    let version =
-        fragment.as_str().lines().next().filter(|line| line.starts_with("#version")).unwrap_or("#version 330 core");
-    (Text::generated(&text.replacen("#version 330 core", version, 1)), coverage)
+    let version = fragment
+        .as_str()
+        .lines()
+        .take_while(|line| line.starts_with("#version") || line.starts_with("#extension GL_ARB_"))
+        .collect::<Vec<_>>()
+        .join("\n");
+    (Text::generated(&text.replacen("#version 330 core", &version, 1)), coverage)
 }
 
 fn leaves(input: &Variable) -> Vec<Wanted> {

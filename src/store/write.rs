@@ -32,9 +32,8 @@ impl FileEdit {
             }
         }
         edits.iter().try_for_each(|edit| match &edit.after {
-            Some(bytes) => {
-                write(&edit.path, bytes, edit.before.is_some()).map_err(|error| unwritable(&edit.path, &error))
-            }
+            Some(bytes) => write(&edit.path, bytes, if edit.before.is_some() { Mode::Replace } else { Mode::Create })
+                .map_err(|error| unwritable(&edit.path, &error)),
             None => std::fs::remove_file(&edit.path).map_err(|error| unwritable(&edit.path, &error)),
         })
     }
@@ -44,9 +43,17 @@ impl FileEdit {
     }
 }
 
-/// Replaces or creates a file, and the folders above it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Mode {
+    Create,
+    Replace,
+    /// For what can be made again. It does not wait for the disk, which on a busy one can take seconds.
+    Remake,
+}
+
+/// Replaces or creates a file that is not the user's own work, and the folders above it.
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
-    write(path, bytes, true).map_err(|error| unwritable(path, &error))
+    write(path, bytes, Mode::Remake).map_err(|error| unwritable(path, &error))
 }
 
 pub fn write_png(path: &Path, image: &Image) -> Result<(), Diagnostic> {
@@ -63,7 +70,7 @@ fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::about(path, Code::Unwritable, format!("cannot write: {cause}"))
 }
 
-fn write(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
+fn write(path: &Path, bytes: &[u8], mode: Mode) -> io::Result<()> {
     // Through a symbolic link, not over it.
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
     let (folder, existing) = (path.parent().unwrap_or(&path), path.metadata().ok());
@@ -79,7 +86,9 @@ fn write(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut temporary = builder.prefix(".relight").tempfile_in(folder)?;
     temporary.write_all(bytes)?;
-    temporary.as_file().sync_all()?;
+    if mode != Mode::Remake {
+        temporary.as_file().sync_all()?;
+    }
     if let Some(metadata) = existing {
         // A rename would part the file from its other names. The copy above has shown that there is room, and gives
         // that room back first.
@@ -92,7 +101,7 @@ fn write(path: &Path, bytes: &[u8], may_replace: bool) -> io::Result<()> {
         }
         temporary.as_file().set_permissions(metadata.permissions())?;
     }
-    if may_replace { temporary.persist(&path) } else { temporary.persist_noclobber(&path) }
+    if mode != Mode::Create { temporary.persist(&path) } else { temporary.persist_noclobber(&path) }
         .map(drop)
         .map_err(|error| error.error)
 }

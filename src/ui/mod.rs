@@ -103,7 +103,8 @@ impl Panels {
             .exact_size(22.0)
             .frame(bare(10, 0))
             .show(ui, |ui| status::show(ui, &mut io, &mut self.overlay));
-        Panel::right("inspector").default_size(300.0).size_range(280.0..=560.0).frame(bare(8, 6)).show(ui, |ui| {
+        Panel::right("inspector").default_size(296.0).size_range(280.0..=560.0).frame(bare(8, 6)).show(ui, |ui| {
+            ui.take_available_space();
             let search = self.inspector.header(ui, &mut io, &mut self.layout);
             if self.layout.shows_bindings {
                 bindings::show(ui, &mut io, &search)

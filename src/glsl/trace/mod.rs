@@ -98,6 +98,9 @@ impl<'a> Tracer<'_, 'a> {
                 ast::ExternalDeclarationData::Preprocessor(_) => {}
             }
         }
+        if !self.functions.contains_key("main") {
+            return Err(Lost { site: self.site, reason: "the analysis finds no `main`".into() });
+        }
         self.call("main", &[]);
         if self.is_exhausted() {
             return Err(Lost {

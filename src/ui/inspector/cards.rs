@@ -47,7 +47,9 @@ pub fn arrange(params: &Params, search: &str) -> Vec<Card> {
         let content = match (param.light, &param.section) {
             (_, Section::Hidden) if search.is_empty() || param.kind == Kind::Uniform => continue,
             (_, Section::Hidden) => Content::Section(Section::Other),
-            (Some(light), section) if !matches!(section, Section::Named(_) | Section::Fed) => Content::Light(light),
+            (Some(light), section) if !matches!(section, Section::Named(_) | Section::Fed | Section::Unused) => {
+                Content::Light(light)
+            }
             (_, section) => Content::Section(section.clone()),
         };
         let owner = param
@@ -78,6 +80,7 @@ pub fn arrange(params: &Params, search: &str) -> Vec<Card> {
             Content::Section(Section::Named(name)) => (name.clone(), true),
             Content::Section(Section::Library(file)) => (file.clone(), false),
             Content::Section(Section::Fed) => ("Fed by the scene".into(), false),
+            Content::Section(Section::Unused) => ("Not used".into(), false),
             Content::Section(_) => ("Other values".into(), true),
             Content::Inactive => ("Declared, but optimised away".into(), rows.len() <= 3),
         };
