@@ -1,0 +1,156 @@
+//! Bad input: where errors point, and what is said about a black picture.
+
+use crate::support::{Folder, flat};
+
+#[test]
+fn an_error_is_placed_exactly() {
+    for (text, place) in [
+        ("#version 330 core\nout vec4 o;\nvoid main() {\n\t  o   =   vec4(oops);\n}", "compile a.frag:4:17"),
+        ("// no version\nvoid main() {\n    gl_FragColor = texture2D(oops, vec2(0));\n}", "compile a.frag:3:30"),
+        ("#include \"good.glsl\"\n\nvoid main() { gl_FragColor = vec4(oops); }", "compile a.frag:3:35"),
+        ("\n#include \"bad.glsl\"\nvoid main() {}", "compile bad.glsl:2:22"),
+        ("void main() {\n    float a = 1.0 /* é */   +   ;\n}", "compile a.frag:2:33"),
+        ("void main() {\n    float a = 1.0 − 2.0;\n}", "foreign-character a.frag:2:19"),
+        ("void main() {\n    float a = 1.0;“\n}", "foreign-character a.frag:2:19"),
+        ("\n  #include \"gone.glsl\"", "missing-include a.frag:2:3"),
+        ("#include \"a.frag\"", "include-cycle a.frag:1:1"),
+        ("vec3 lit() {\n    return lightColr;\n}", "typo a.frag:2:12"),
+    ] {
+        let folder = Folder::with("a.frag", text);
+        folder.write("good.glsl", "/* three\n\nlines */ float good() { return 1.0; }");
+        folder.write("bad.glsl", "\nfloat bad() { return oops; }");
+        assert_eq!(folder.check("a.frag")[0], place, "{text}");
+    }
+}
+
+#[test]
+fn the_terminal_shows_a_place_that_editors_can_follow() {
+    let ran = Folder::with("a.frag", flat("", "oops")).run("check a.frag");
+    assert_eq!(ran.status, 1);
+    assert!(ran.err.contains("--> a.frag:5:19") && ran.err.contains("^^^^"), "{}", ran.err);
+}
+
+#[test]
+fn a_link_error_points_at_what_it_names() {
+    let folder = Folder::with("a.frag", flat("in vec3 shade;", "shade"));
+    folder
+        .write("a.vert", "#version 330 core\nout vec2 shade;\nvoid main() { shade = vec2(1); gl_Position = vec4(0); }");
+    assert_eq!(folder.check("a.frag"), ["link a.frag:2:9"]);
+}
+
+#[test]
+fn a_known_name_in_a_complete_shader_stays_an_error_with_a_fix() {
+    let ran = Folder::with("a.frag", flat("uniform vec3 eyePosition;", "camPos + eyePosition")).run("check a.frag");
+    assert!(ran.status == 1 && ran.err.contains("#define camPos eyePosition"), "{}", ran.err);
+}
+
+#[test]
+fn a_bad_file_is_named_with_its_cause() {
+    let folder = Folder::with("a.frag", flat("uniform sampler2D t;", "texture(t, vec2(0))"));
+    for (name, content) in [
+        ("empty.frag", &b" \n"[..]),
+        ("binary.frag", b"\x7fELF\0\0"),
+        ("cut.png", b"\x89PNG\r\n\x1a\n"),
+        ("bad.obj", b"v 0 0 0\nf 1 2 9\n"),
+        ("hollow/readme", b""),
+    ] {
+        folder.write(name, content);
+    }
+    folder.write("deep.frag", flat("", &"(".repeat(300)));
+    for (arguments, first) in [
+        ("gone.frag", "unreadable gone.frag"),
+        ("empty.frag", "empty-file empty.frag"),
+        ("binary.frag", "binary-file binary.frag"),
+        ("hollow", "no-shader hollow"),
+        ("a.frag cut.png", "bad-image cut.png"),
+        ("a.frag bad.obj", "bad-model bad.obj"),
+        ("deep.frag", "limit deep.frag:5:272"),
+    ] {
+        assert_eq!(
+            (folder.check(arguments)[0].as_str(), folder.run(&format!("render -o o.png {arguments}")).status),
+            (first, 1)
+        );
+    }
+}
+
+#[test]
+fn a_file_as_people_save_it_gives_the_same_picture() {
+    let text = format!("// lumière\n/* first */\n{}", flat("", "0.2"));
+    let utf16 =
+        |bytes: fn(u16) -> [u8; 2]| format!("\u{feff}{text}").encode_utf16().flat_map(bytes).collect::<Vec<u8>>();
+    let latin1 = text.chars().map(|c| c as u8).collect();
+    for bytes in [
+        format!("\u{feff}{text}").into(),
+        utf16(u16::to_le_bytes),
+        utf16(u16::to_be_bytes),
+        latin1,
+        text.replace('\n', "\r\n").into(),
+        text.replace('\n', "\r").into(),
+        text.replace(' ', "\u{a0}").into(),
+    ] {
+        assert_eq!(Folder::with("mon dossier/é.frag", bytes).colour("'mon dossier/é.frag'"), [51; 3]);
+    }
+}
+
+#[test]
+fn a_loop_that_does_not_end_is_reported_at_its_line() {
+    for body in [
+        "while (x > 0.0) x += 1.0;",
+        "for (;;) { x += 1.0; if (x < 0.0) break; }",
+        "for (int i = 0; i < 4; i++) { i--; x += 1.0; }",
+        "for (int i = 9; i > 0; i++) x += 1.0;",
+    ] {
+        let folder = Folder::with(
+            "a.frag",
+            format!(
+                "uniform float u = 1.0;\nvoid main() {{ float x = u;\n{body}\nif (x > 2.0) discard; gl_FragColor = vec4(x); }}"
+            ),
+        );
+        assert_eq!(folder.check("a.frag"), ["endless-loop a.frag:3:1"], "{body}");
+    }
+    let folder = Folder::with("a.frag", flat("in float x;", "x"));
+    folder.write(
+        "a.vert",
+        "in vec4 p; out float x; void main() { x = 1.0;\n  while (x > 0.0) x += 1.0; gl_Position = p * x; }",
+    );
+    assert_eq!(folder.check("a.frag"), ["endless-loop a.vert:2:3"]);
+}
+
+#[test]
+fn a_guarded_loop_that_ends_is_left_to_do_its_work() {
+    let folder = Folder::with(
+        "a.frag",
+        "uniform int n = 200; void main() { float x = 0.0; int i = 0; do { x += 0.001; } while (++i < n); gl_FragColor = vec4(x); }",
+    );
+    assert_eq!(folder.colour("a.frag"), [51; 3]);
+}
+
+#[test]
+fn a_black_picture_is_explained() {
+    let lit = "in vec3 FragPos, Normal; uniform vec3 lightPos; uniform float gain; out vec4 o;\nvoid main() { o = vec4(gain * dot(Normal, normalize(lightPos - FragPos))); }";
+    let vertex = |position: &str| {
+        format!(
+            "in vec3 p; in float heat; uniform mat4 mvp; out float h; void main() {{ h = heat; gl_Position = {position}; }}"
+        )
+    };
+    for (fragment, vertex, options, code) in [
+        (lit, None, "--light 0,0.2,0", "light-inside-model"),
+        (lit, None, "--set gain=0", "black-picture"),
+        ("uniform float x = -1.0; void main() { gl_FragColor = vec4(sqrt(x)); }", None, "", "not-a-number"),
+        ("void main() { gl_FragColor = vec4(1); }", Some(vertex("-(mvp * vec4(p, 1))")), "", "nothing-in-view"),
+        ("in float h; void main() { gl_FragColor = vec4(h); }", Some(vertex("mvp * vec4(p, 1)")), "", "unfed-input"),
+    ] {
+        let folder = Folder::with("a.frag", fragment);
+        vertex.into_iter().for_each(|vertex| folder.write("a.vert", vertex));
+        let found = folder.check(&format!("a.frag --model sphere {options}"));
+        assert!(found.len() == 1 && found[0].starts_with(code), "{code}: {found:?}");
+    }
+}
+
+#[test]
+fn a_shader_that_the_analysis_cannot_follow_still_runs() {
+    let declarations = "uniform float gain; struct k { float v; }; float hides() { float k = gain; return k * 1.0; }";
+    let folder = Folder::with("a.frag", flat(declarations, "hides()"));
+    assert_eq!(folder.colour("a.frag --set gain=0.4"), [102; 3]);
+    assert!(folder.check("a.frag")[0].starts_with("no-analysis"));
+}

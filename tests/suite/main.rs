@@ -1,0 +1,14 @@
+//! All the integration tests, in one binary so that linking stays quick. They need real GL, and fail without it.
+#![allow(clippy::unwrap_used)]
+
+mod commands;
+mod course;
+mod dialects;
+mod errors;
+mod live;
+mod numbers;
+mod panels;
+mod presets;
+mod support;
+#[cfg(target_os = "linux")]
+mod window;

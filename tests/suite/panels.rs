@@ -1,0 +1,249 @@
+//! The panels, worked by their labels, over a real playground.
+
+use egui::{Key, Modifiers, Role, Vec2, vec2};
+use egui_kittest::kittest::Queryable;
+use egui_kittest::{Harness, Node};
+use relight::params::{Picture, Value};
+use relight::ui::{Action, Dialog, Panels, theme};
+
+use crate::support::{Folder, Session, example, flat};
+
+struct App {
+    session: Session,
+    panels: Panels,
+    /// What was left for the shell to do.
+    for_shell: Vec<Action>,
+}
+
+struct Window<'w> {
+    harness: Harness<'w, App>,
+    folder: Folder,
+}
+
+impl Window<'_> {
+    fn open(folder: Folder, name: &str) -> Self {
+        let app = App { session: Session::open(&folder, name), panels: Panels::default(), for_shell: Vec::new() };
+        let show = |ui: &mut egui::Ui, app: &mut App| {
+            for action in app.panels.show(ui, app.session.state()) {
+                match action {
+                    Action::Do(command) => app.session.playground.apply(command),
+                    other => app.for_shell.push(other),
+                }
+            }
+        };
+        let mut harness = Harness::builder().with_size(vec2(900.0, 600.0)).build_ui_state(show, app);
+        theme::apply(&harness.ctx);
+        harness.run_steps(3);
+        Self { harness, folder }
+    }
+
+    fn with(declarations: &str, color: &str) -> Self {
+        Self::open(Folder::with("a.frag", flat(declarations, color)), "a.frag")
+    }
+
+    fn session(&mut self) -> &mut Session {
+        self.harness.run_steps(3);
+        self.harness.state_mut().session.rest();
+        self.harness.run_steps(2);
+        &mut self.harness.state_mut().session
+    }
+
+    #[track_caller]
+    fn node<'n>(&'n self, role: Role, label: &'n str) -> Node<'n> {
+        self.harness.get_by_role_and_label(role, label)
+    }
+
+    #[track_caller]
+    fn click(&mut self, role: Role, label: &str) {
+        self.node(role, label).click();
+        self.harness.run_steps(4);
+    }
+
+    #[track_caller]
+    fn type_into(&mut self, role: Role, label: &str, text: &str) {
+        self.click(role, label);
+        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
+        self.harness.event(egui::Event::Text(text.into()));
+        self.harness.key_press(Key::Enter);
+        self.harness.run_steps(3);
+    }
+
+    #[track_caller]
+    fn drag(&mut self, role: Role, label: &str, by: Vec2) {
+        let from = self.node(role, label).rect().center();
+        self.harness.hover_at(from);
+        self.harness.drag_at(from);
+        (1..=4).for_each(|step| self.harness.hover_at(from + by * step as f32 / 4.0));
+        self.harness.drop_at(from + by);
+        self.harness.run_steps(3);
+    }
+}
+
+#[test]
+fn each_numeric_type_has_a_field_that_reaches_the_picture() {
+    for (declaration, color, field, typed) in [
+        ("uniform float x;", "x / 1000.0", "x", "200"),
+        ("uniform int x;", "x / -10.0", "x", "-2"),
+        ("uniform uint x;", "x / 100.0", "x", "20"),
+        ("uniform vec2 x;", "x.y", "x.y", "0.2"),
+        ("uniform ivec4 x;", "x.w / 10.0", "x.w", "2"),
+        ("uniform mat3 x;", "x[2][1]", "x[2][1]", "0.2"),
+        ("uniform float x[2];", "x[1]", "x[1]", "0.2"),
+        ("struct A { float y; }; struct B { A a; }; uniform B x;", "x.a.y", "x.a.y", "0.2"),
+        ("uniform Block { float x; };", "x", "x", "0.2"),
+        ("const float X = 1.0;", "X", "X", "0.2"),
+    ] {
+        let mut window = Window::with(declaration, color);
+        window.type_into(Role::SpinButton, field, typed);
+        assert_eq!(window.session().colour(), Some([51; 3]), "{declaration}");
+    }
+}
+
+#[test]
+fn a_slider_drag_is_marked_and_is_one_step_of_undo() {
+    let mut window = Window::with("uniform float x = 0.2; // @range(0, 1)", "x");
+    window.drag(Role::Slider, "x", vec2(200.0, 0.0));
+    assert_eq!(window.session().value("x"), [1.0]);
+    window.click(Role::Button, "Undo");
+    assert_eq!(window.session().value("x"), [0.2]);
+    window.click(Role::Button, "Redo");
+    window.click(Role::Button, "Reset x");
+    assert_eq!(window.session().colour(), Some([51; 3]));
+}
+
+#[test]
+fn a_logarithmic_slider_has_the_geometric_mean_in_its_middle() {
+    let mut window = Window::with("uniform float x = 1.0; // @range(1, 100) @log", "x / 100.0");
+    window.click(Role::Slider, "x");
+    assert!((9.0..11.0).contains(&window.session().value("x")[0]));
+}
+
+#[test]
+fn toggles_and_menus() {
+    let mut window = Window::with(
+        "uniform bvec2 b = bvec2(false);\nuniform int mode; // @enum(Off, Low, High) @default(Low)",
+        "b.y, mode / 5.0, 0",
+    );
+    window.click(Role::CheckBox, "b.y");
+    window.click(Role::ComboBox, "mode");
+    window.harness.get_by_label("High").click();
+    assert_eq!(window.session().colour(), Some([255, 102, 0]));
+}
+
+#[test]
+fn a_colour_has_a_picker_and_an_intensity() {
+    let mut window = Window::with("uniform vec3 glowColor = vec3(1.0, 0.5, 0.0);", "glowColor / 10.0");
+    window.type_into(Role::SpinButton, "glowColor intensity", "4");
+    assert_eq!(window.session().value("glowColor"), [4.0, 2.0, 0.0]);
+    window.click(Role::ColorWell, "glowColor");
+    window.type_into(Role::SpinButton, "glowColor.b", "6");
+    assert_eq!(window.session().colour(), Some([102, 51, 153]));
+}
+
+#[test]
+fn a_direction_stays_normalised() {
+    let mut window = Window::with("uniform vec3 windDir = vec3(0, 0, 1);", "windDir");
+    window.drag(Role::Button, "windDir ball", vec2(30.0, 0.0));
+    let turned = Value::Numbers(window.session().value("windDir")).xyz();
+    assert!(turned.is_normalized() && turned.x > 0.4, "{turned}");
+    window.type_into(Role::SpinButton, "windDir.y", "0.6");
+    let typed = Value::Numbers(window.session().value("windDir")).xyz();
+    assert!(typed.is_normalized() && (typed.y - 0.6).abs() < 1e-5, "{typed}");
+}
+
+#[test]
+fn a_sampler_has_built_in_textures_and_a_dialog() {
+    let mut window = Window::with("uniform sampler2D t;", "texture(t, vec2(0))");
+    window.click(Role::ComboBox, "t");
+    window.harness.get_by_label("grey").click();
+    assert_eq!(window.session().colour(), Some([128; 3]));
+    assert!(matches!(
+        window.session().state().document.settings.values["t"].value,
+        Value::Picture(Picture::BuiltIn(_))
+    ));
+    window.click(Role::Button, "Choose an image for t");
+    assert_eq!(window.harness.state().for_shell, [Action::Ask(Dialog::Image("t".into()))]);
+}
+
+#[test]
+fn a_spotlights_gizmo_and_card_change_the_same_values() {
+    let mut window = Window::open(Folder::new(), &example("spot"));
+    window.type_into(Role::SpinButton, "outerCone", "60");
+    assert!((window.session().value("outerCone")[0] - 0.5).abs() < 1e-6);
+    for (handle, name) in [
+        ("Widen innerCone", "innerCone"),
+        ("Aim lightPosition", "lightDirection"),
+        ("Move lightPosition", "lightPosition"),
+    ] {
+        let before = window.session().value(name);
+        window.drag(Role::Button, handle, vec2(25.0, 10.0));
+        assert_ne!(window.session().value(name), before, "{handle}");
+    }
+    let before = window.session().value("lightPosition");
+    window.drag(Role::Button, "Move lightPosition along X", vec2(30.0, 30.0));
+    let after = window.session().value("lightPosition");
+    assert!(after[0] > before[0] && (after[1] - before[1]).abs() + (after[2] - before[2]).abs() < 1e-5, "{after:?}");
+    window.harness.key_press(Key::G);
+    window.session();
+    assert!(window.harness.query_by_label("Move lightPosition").is_none());
+}
+
+#[test]
+fn a_directional_light_swings() {
+    let mut window = Window::open(Folder::new(), &example("directional"));
+    window.drag(Role::Button, "Swing sunDirection", vec2(-200.0, 0.0));
+    let direction = Value::Numbers(window.session().value("sunDirection")).xyz();
+    assert!(direction.is_normalized() && direction.x > 0.0, "{direction}");
+}
+
+#[test]
+fn search_narrows_the_inspector_and_unused_uniforms_are_listed() {
+    let mut window = Window::with("uniform float alpha, beta, idle;", "alpha * beta");
+    window.harness.get_by_label("Declared, but optimised away card");
+    window.type_into(Role::TextInput, "Search", "BET");
+    assert!(
+        window.harness.query_by_role_and_label(Role::Slider, "alpha").is_none()
+            && window.harness.query_by_role_and_label(Role::Slider, "beta").is_some()
+    );
+}
+
+#[test]
+fn a_bare_number_is_changed_in_the_source_view_and_written_back() {
+    let mut window = Window::with("", "0.5 * 2.0");
+    window.harness.key_press(Key::S);
+    window.session();
+    window.type_into(Role::SpinButton, "main.o#1 in the source", "0.1");
+    assert_eq!(window.session().colour(), Some([51; 3]));
+    window.click(Role::Button, "Write 1 number to source");
+    assert_eq!(window.folder.read("a.frag"), flat("", "0.1 * 2.0"));
+}
+
+#[test]
+fn a_role_is_overruled_from_the_bindings_tab() {
+    let mut window = Window::with("uniform float t = 0.2;", "t");
+    window.harness.get_by_label("Bindings").click();
+    window.type_into(Role::TextInput, "Search", "t");
+    window.click(Role::ComboBox, "Role of t");
+    window.harness.get_by_label("camera.far").click();
+    assert_eq!(window.session().colour(), Some([255; 3]));
+}
+
+#[test]
+fn a_preset_is_saved_from_its_menu_and_loaded_by_its_key() {
+    let mut window = Window::with("uniform float x = 0.2;", "x");
+    window.click(Role::ComboBox, "Preset");
+    window.type_into(Role::TextInput, "Name of a new preset", "dim");
+    window.harness.key_press(Key::Escape);
+    window.session().set("x", &[1.0]);
+    window.harness.key_press(Key::Num1);
+    assert_eq!(window.session().colour(), Some([51; 3]));
+}
+
+#[test]
+fn a_click_on_an_error_asks_for_the_editor_at_its_place() {
+    let mut window = Window::with("", "oops");
+    window.session();
+    window.harness.get_by_label("a.frag:5:19").click();
+    window.session();
+    assert_eq!(window.harness.state().for_shell, [Action::Edit(window.folder.path("a.frag"), 5, 19)]);
+}
