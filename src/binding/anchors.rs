@@ -1,5 +1,7 @@
 //! Finds the lights and the camera among the vectors: what is subtracted from the surface, and what meets the normal.
 
+use rustc_hash::{FxHashMap, FxHashSet};
+
 use super::geometry::{Geometry, Kind, Origin, Reading};
 use super::spellings::{CAMERA, DIRECTION, FILLER, LIGHT, POSITION};
 use super::{Binder, LightKind, Meaning, Role, Sense, spellings};
@@ -21,13 +23,8 @@ pub struct Light {
 }
 
 impl Light {
-    pub(super) fn kind(&self, binder: &Binder) -> LightKind {
-        let has = |wanted: &dyn Fn(Role) -> bool| {
-            binder
-                .bound
-                .iter()
-                .any(|other| other.light == binder.bound[self.anchor].light && wanted(other.meaning.role))
-        };
+    pub(super) fn kind(&self, binder: &Binder, members: &[Role]) -> LightKind {
+        let has = |wanted: &dyn Fn(Role) -> bool| members.iter().any(|&role| wanted(role));
         match binder.role(self.anchor) {
             Role::LightDirection => LightKind::Directional,
             _ if !self.spot_nodes.is_empty() || (has(&Role::is_cone) && has(&|role| role == Role::LightDirection)) => {
@@ -56,12 +53,20 @@ pub(super) fn parent<'b>(binder: &Binder<'b>, id: InputId) -> &'b str {
 }
 
 /// The words of an input's own name that tell one light from another.
-pub(super) fn stem<'b>(binder: &'b Binder, id: InputId) -> Vec<&'b str> {
-    binder.leaves[id].words().filter(|word| !is_one_of(word, FILLER)).collect()
+pub(super) fn stem<'b>(binder: &'b Binder, id: InputId) -> &'b [String] {
+    binder.stems[id]
+        .get_or_init(|| binder.leaves[id].words().filter(|word| !is_one_of(word, FILLER)).map(str::to_owned).collect())
 }
 
 pub(super) fn find(binder: &mut Binder, geometry: &Geometry) -> Vec<Light> {
-    let mut finder = Finder { dots: geometry.dots(binder).collect(), binder, geometry, lights: Vec::new() };
+    let dots: Vec<_> = geometry.dots(binder).collect();
+    let mut facing: FxHashMap<Origin, usize> = FxHashMap::default();
+    dots.iter()
+        .filter(|(_, normal, _)| normal.kind == Kind::Normal)
+        .filter_map(|(.., line)| line.origin())
+        .for_each(|origin| *facing.entry(origin).or_default() += 1);
+    let viewpoints = viewpoints(binder, &dots, &facing);
+    let mut finder = Finder { dots, facing, viewpoints, binder, geometry, lights: Vec::new() };
     finder.cameras();
     finder.points();
     finder.axes();
@@ -70,10 +75,39 @@ pub(super) fn find(binder: &mut Binder, geometry: &Geometry) -> Vec<Light> {
     finder.lights
 }
 
+/// Of each two lines that make a highlight, the one that looks less like the light.
+fn viewpoints(
+    binder: &Binder,
+    dots: &[(NodeId, Reading, Reading)],
+    facing: &FxHashMap<Origin, usize>,
+) -> FxHashSet<Origin> {
+    let likeness = |origin: Origin| match origin {
+        Origin::Eye => (false, 0),
+        Origin::Input(id) => (
+            binder.names[id].has(LIGHT) || binder.inputs[id].name.contains("[]"),
+            facing.get(&origin).copied().unwrap_or(0),
+        ),
+    };
+    let pairs = dots.iter().filter_map(|(_, a, b)| match a.kind {
+        Kind::Mirrored(one) => b.origin().map(|other| [one, other]),
+        Kind::Halfway(one, other) => Some([one, other]),
+        _ => None,
+    });
+    let pairs: FxHashSet<[Origin; 2]> = pairs.collect();
+    pairs
+        .into_iter()
+        .filter(|[one, other]| likeness(*one) != likeness(*other))
+        .filter_map(|pair| pair.into_iter().min_by_key(|&origin| likeness(origin)))
+        .collect()
+}
+
 struct Finder<'f, 'g> {
     binder: &'f mut Binder<'g>,
     geometry: &'f Geometry,
     dots: Vec<(NodeId, Reading, Reading)>,
+    /// How often the line to each point meets a normal.
+    facing: FxHashMap<Origin, usize>,
+    viewpoints: FxHashSet<Origin>,
     lights: Vec<Light>,
 }
 
@@ -93,39 +127,6 @@ impl Finder<'_, '_> {
         points
     }
 
-    fn meets_normal(&self, id: InputId) -> bool {
-        self.dots
-            .iter()
-            .any(|(_, normal, line)| normal.kind == Kind::Normal && line.origin() == Some(Origin::Input(id)))
-    }
-
-    /// Whether it pairs with another line to make a highlight, and that line looks more like the light.
-    fn is_viewpoint(&self, id: InputId) -> bool {
-        let own = Origin::Input(id);
-        let facing = |origin: Origin| {
-            self.dots
-                .iter()
-                .filter(|(_, normal, line)| normal.kind == Kind::Normal && line.origin() == Some(origin))
-                .count()
-        };
-        let likeness = |origin: Origin| match origin {
-            Origin::Eye => (false, 0),
-            Origin::Input(id) => {
-                (self.binder.names[id].has(LIGHT) || self.binder.inputs[id].name.contains("[]"), facing(origin))
-            }
-        };
-        self.dots.iter().any(|(_, a, b)| {
-            let pair = match a.kind {
-                Kind::Mirrored(one) => b.origin().map(|other| (one, other)),
-                Kind::Halfway(one, other) => Some((one, other)),
-                _ => None,
-            };
-            pair.is_some_and(|(one, other)| {
-                (one == own && likeness(other) > likeness(own)) || (other == own && likeness(one) > likeness(own))
-            })
-        })
-    }
-
     fn is_called_camera(&self, id: InputId) -> bool {
         let (name, leaf) = (&self.binder.names[id], &self.binder.leaves[id]);
         // A block of scene data may be called "Lights" and hold the camera too.
@@ -139,7 +140,9 @@ impl Finder<'_, '_> {
         let mut seen = None;
         for (id, reading) in self.points_of_interest() {
             if seen.replace(id) != Some(id)
-                && (self.is_called_camera(id) || self.binder.role(id) == Role::CameraPosition || self.is_viewpoint(id))
+                && (self.is_called_camera(id)
+                    || self.binder.role(id) == Role::CameraPosition
+                    || self.viewpoints.contains(&Origin::Input(id)))
             {
                 let space = reading.input_space.unwrap_or(self.geometry.lighting_space);
                 let reason =
@@ -157,7 +160,7 @@ impl Finder<'_, '_> {
             };
             let is_plausible = self.binder.role(id) == Role::LightPosition
                 || self.binder.names[id].has(LIGHT)
-                || self.meets_normal(id)
+                || self.facing.contains_key(&Origin::Input(id))
                 || (!is_literal && is_spot());
             let space = reading.input_space.unwrap_or(self.geometry.lighting_space);
             let reason = format!("subtracted from a {}-space position", reading.space.unwrap_or(space));
@@ -234,7 +237,9 @@ impl Finder<'_, '_> {
                     (position, Some(line.made_at))
                 }
                 Kind::Free(_)
-                    if self.is_called_camera(id) || self.binder.leaves[id].has("half") || self.is_viewpoint(id) =>
+                    if self.is_called_camera(id)
+                        || self.binder.leaves[id].has("half")
+                        || self.viewpoints.contains(&Origin::Input(id)) =>
                 {
                     let role =
                         if self.binder.leaves[id].has("half") { Role::HalfVector } else { Role::CameraDirection };
@@ -300,16 +305,16 @@ impl Finder<'_, '_> {
         let binder = &*self.binder;
         let is_same = |light: &Light| {
             let (own, other) = (parent(binder, id), parent(binder, light.anchor));
+            if own != other || (!own.ends_with("[]") && stem(binder, id) != stem(binder, light.anchor)) {
+                return false;
+            }
             let is_element = own.ends_with("[]") || (!own.is_empty() && !binder.inputs[id].name.ends_with("[]"));
             let are_uniforms = [id, light.anchor].iter().all(|&id| binder.inputs[id].kind == InputKind::Uniform);
             // Two loose names are one light only as the same thing in two spaces.
             let is_restated = binder.role(id) == binder.role(light.anchor)
                 && binder.bound[id].meaning.space != binder.bound[light.anchor].meaning.space;
             let are_parallel = [id, light.anchor].iter().all(|&id| binder.inputs[id].name.ends_with("[]"));
-            are_uniforms
-                && own == other
-                && (own.ends_with("[]")
-                    || (stem(binder, id) == stem(binder, light.anchor) && (is_element || is_restated || are_parallel)))
+            are_uniforms && (is_element || is_restated || are_parallel)
         };
         let light = binder.bound[id].light.or_else(|| self.lights.iter().position(is_same)).unwrap_or_else(|| {
             self.lights.push(Light { anchor: id, ..Light::default() });

@@ -7,7 +7,7 @@ use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
 /// A node can be several things, one for each branch that reaches it. More than this many are not kept.
 const MOST_READINGS: usize = 8;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Origin {
     /// The camera, where the shader needs no input to know its place.
     Eye,

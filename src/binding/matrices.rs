@@ -222,8 +222,8 @@ pub(super) fn bind_transforms(binder: &mut Binder, paths: &Paths) {
     // What is left goes by its name, except for what moves normals, whose space is not known yet.
     let for_normals: Vec<InputId> = normal_factors(binder, paths).iter().map(|(_, factor)| factor.input).collect();
     for id in binder.open() {
-        if let Some(named) = spellings::matrix(&binder.leaves[id])
-            .filter(|named| named.role != Role::NormalMatrix && binder.inputs[id].ty.is_matrix())
+        if binder.inputs[id].ty.is_matrix()
+            && let Some(named) = spellings::matrix(&binder.leaves[id]).filter(|named| named.role != Role::NormalMatrix)
             && !(for_normals.contains(&id) && named.role.route().is_none_or(|route| route.0 == Space::Model))
         {
             binder.give_by_name(id, named);
@@ -291,7 +291,9 @@ pub(super) fn bind_normal_matrices(binder: &mut Binder, paths: &Paths, lighting_
         );
     }
     for id in binder.open() {
-        if let Some(named) = spellings::matrix(&binder.leaves[id]).filter(|_| binder.inputs[id].ty.is_matrix()) {
+        if binder.inputs[id].ty.is_matrix()
+            && let Some(named) = spellings::matrix(&binder.leaves[id])
+        {
             binder.give_by_name(id, named.completed_by(Meaning::in_space(named.role, lighting_space)));
         }
     }

@@ -26,6 +26,12 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
         }
         let (name, leaf) = (binder.names[id].clone(), binder.leaves[id].clone());
         let (owner, is_inside) = owner(binder, lights, &influence, id);
+        // Beside other lights, a colour that is numbered like one and scales only that one is its own.
+        let is_inside = is_inside
+            || (lights.len() > 1
+                && owner.is_some_and(|light| {
+                    !stem(binder, id).is_empty() && stem(binder, id) == stem(binder, lights[light].anchor)
+                }));
         if let Some(role) = spellings::scene(&leaf, input.ty)
             .or(spellings::scene(&name, input.ty).filter(|_| !is_inside && input.ty.is_spatial()))
             && input.kind == InputKind::Uniform
@@ -139,73 +145,89 @@ fn shininess(binder: &mut Binder, geometry: &Geometry) {
     }
 }
 
-/// For each node, a bit for each light whose shading goes into it. Lights past the 64th share a bit.
-fn influence(binder: &Binder, lights: &[Light]) -> Vec<u64> {
-    let mut bits = vec![0; binder.graph.nodes.len()];
+/// The lights whose shading goes into a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Lit {
+    Not,
+    By(usize),
+    BySeveral,
+}
+
+impl Lit {
+    fn and(self, other: Self) -> Self {
+        if self == Self::Not || self == other {
+            other
+        } else if other == Self::Not {
+            self
+        } else {
+            Self::BySeveral
+        }
+    }
+}
+
+/// For each node.
+fn influence(binder: &Binder, lights: &[Light]) -> Vec<Lit> {
+    let mut lit = vec![Lit::Not; binder.graph.nodes.len()];
     for (index, light) in lights.iter().enumerate() {
-        light.shading_nodes.iter().chain(&light.point_nodes).for_each(|&node| bits[node] |= 1 << index.min(63));
+        light
+            .shading_nodes
+            .iter()
+            .chain(&light.point_nodes)
+            .for_each(|&node| lit[node] = lit[node].and(Lit::By(index)));
     }
     for (id, node) in binder.graph.nodes.iter().enumerate() {
-        bits[id] |= node.args.iter().fold(0, |all, &arg| all | bits[arg]);
+        lit[id] = node.args.iter().fold(lit[id], |all, &arg| all.and(lit[arg]));
     }
-    bits
+    lit
 }
 
 /// The lights whose shading an input multiplies.
-fn lights_scaled(binder: &Binder, influence: &[u64], id: InputId) -> u64 {
+fn lights_scaled(binder: &Binder, influence: &[Lit], id: InputId) -> Lit {
     let scales = |user: NodeId, from: NodeId| {
-        influence[from] == 0
+        influence[from] == Lit::Not
             && (binder.repackages(user, from) || matches!(binder.graph[user].op, Op::Multiply | Op::Divide))
     };
-    binder.node_of(id).map_or(0, |node| binder.spread(node, scales).iter().fold(0, |all, &node| all | influence[node]))
+    binder.node_of(id).map_or(Lit::Not, |node| {
+        binder.spread(node, scales).iter().fold(Lit::Not, |all, &node| all.and(influence[node]))
+    })
 }
 
 /// The light that an input most likely belongs to, and whether it sits in the same struct as that light's place.
-fn owner(binder: &Binder, lights: &[Light], influence: &[u64], id: InputId) -> (Option<usize>, bool) {
-    let (own_path, own_stem, scaled) = (parent(binder, id), stem(binder, id), lights_scaled(binder, influence, id));
+fn owner(binder: &Binder, lights: &[Light], influence: &[Lit], id: InputId) -> (Option<usize>, bool) {
+    let (own_path, scaled) = (parent(binder, id), lights_scaled(binder, influence, id));
+    if let (Lit::By(light), "") = (scaled, own_path) {
+        return (Some(light), false);
+    }
+    let is_array = |id: InputId| binder.inputs[id].name.contains("[]");
     let score = |(index, light): (usize, &Light)| {
         let path = parent(binder, light.anchor);
         let shared = own_path.split('.').zip(path.split('.')).take_while(|(a, b)| a == b && !a.is_empty()).count();
-        let is_array = |id: InputId| binder.inputs[id].name.contains("[]");
-        let is_inside = shared > 0
-            && is_array(id) == is_array(light.anchor)
-            && (binder.names[light.anchor].has(MATERIAL) || !binder.names[id].has(MATERIAL));
-        let words = stem(binder, light.anchor).iter().filter(|word| own_stem.contains(word)).count();
-        (
-            (
-                if is_inside { shared } else { 0 },
-                scaled == 1 << index.min(63),
-                words,
-                is_array(id) == is_array(light.anchor),
-            ),
-            index,
-        )
+        let is_alike = is_array(id) == is_array(light.anchor);
+        let is_inside =
+            shared > 0 && is_alike && (binder.names[light.anchor].has(MATERIAL) || !binder.names[id].has(MATERIAL));
+        let words = stem(binder, light.anchor).iter().filter(|word| stem(binder, id).contains(word)).count();
+        ((if is_inside { shared } else { 0 }, scaled == Lit::By(index), words, is_alike), index)
     };
-    let scores: Vec<_> = lights.iter().enumerate().take(256).map(score).collect();
+    let scores: Vec<_> = lights.iter().enumerate().map(score).collect();
     let Some(&(best, index)) = scores.iter().max() else { return (None, false) };
     let is_clear = scores.iter().filter(|score| score.0 == best).count() == 1;
     (is_clear.then_some(index), is_clear && best.0 > 0)
 }
 
 /// A vector with no telling name that multiplies the shading is a colour: a light's if it scales just one of several.
-fn unnamed_colors(binder: &mut Binder, influence: &[u64], light_count: usize) {
+fn unnamed_colors(binder: &mut Binder, influence: &[Lit], light_count: usize) {
     for id in binder.open() {
-        let (input, scaled) = (&binder.inputs[id], lights_scaled(binder, influence, id));
-        if input.ty.is_spatial()
-            && spellings::of_surface(&binder.leaves[id], input.ty).is_none()
-            && scaled != 0
-            && input.kind == InputKind::Uniform
-        {
-            let light =
-                binder.bound[id].light.or((scaled.is_power_of_two() && (light_count > 1 || input.name.contains("[]")))
-                    .then(|| scaled.trailing_zeros() as usize));
-            binder.bound[id].light = light;
-            binder.give(
-                id,
-                if light.is_some() { Role::LightColor } else { Role::MaterialColor },
-                "multiplies a light's shading",
-                binder.node_of(id),
-            );
-        }
+        let input = &binder.inputs[id];
+        let is_nameless = input.kind == InputKind::Uniform
+            && input.ty.is_spatial()
+            && spellings::of_surface(&binder.leaves[id], input.ty).is_none();
+        let light = match if is_nameless { lights_scaled(binder, influence, id) } else { Lit::Not } {
+            Lit::Not => continue,
+            Lit::By(light) if light_count > 1 || input.name.contains("[]") => binder.bound[id].light.or(Some(light)),
+            _ => binder.bound[id].light,
+        };
+        binder.bound[id].light = light;
+        let role = if light.is_some() { Role::LightColor } else { Role::MaterialColor };
+        binder.give(id, role, "multiplies a light's shading", binder.node_of(id));
     }
 }

@@ -16,6 +16,8 @@ mod starts;
 mod switches;
 mod vertices;
 
+use std::cell::OnceCell;
+
 pub use role::{Meaning, Role, Sense, Space, Unit, Vectors};
 
 use crate::glsl::Site;
@@ -104,7 +106,16 @@ pub fn bind(
     members::bind(&mut binder, &geometry, &lights);
     switches::bind(&mut binder, &lights);
     starts::choose(&mut binder);
-    let lights = lights.iter().map(|light| LightPattern { kind: light.kind(&binder), anchor: light.anchor }).collect();
+    let mut members = vec![Vec::new(); lights.len()];
+    binder
+        .bound
+        .iter()
+        .for_each(|binding| binding.light.into_iter().for_each(|light| members[light].push(binding.meaning.role)));
+    let lights = lights
+        .iter()
+        .zip(members)
+        .map(|(light, members)| LightPattern { kind: light.kind(&binder, &members), anchor: light.anchor })
+        .collect();
     Bindings { inputs: binder.bound, lights }
 }
 
@@ -125,6 +136,8 @@ struct Binder<'g> {
     names: Vec<Name>,
     /// For each input, the words of the last part of its path.
     leaves: Vec<Name>,
+    /// Filled in by [`anchors::stem`].
+    stems: Vec<OnceCell<Vec<String>>>,
     bound: Vec<Binding>,
     is_settled: Vec<bool>,
 }
@@ -149,6 +162,7 @@ impl<'g> Binder<'g> {
             in_use: graph.reaching(graph.outputs.iter().copied().chain(graph.position), |_| None),
             names: inputs.iter().map(|input| Name::new(&whole(input))).collect(),
             leaves: inputs.iter().map(|input| Name::new(leaf(input))).collect(),
+            stems: vec![OnceCell::new(); inputs.len()],
             bound: vec![Binding::default(); inputs.len()],
             is_settled: vec![false; inputs.len()],
         }

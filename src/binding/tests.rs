@@ -1,7 +1,7 @@
 //! One small shader for each rule. Inputs have meaningless names unless the rule is about names.
 
 use super::*;
-use crate::glsl::trace;
+use crate::glsl::{active_tokens, trace};
 use crate::interface::Stage;
 
 const WORLD: &str = "uniform mat4 model, viewProj; void main() {
@@ -15,7 +15,11 @@ fn bound(vertex: &str, fragment: &str) -> (Graph, Bindings) {
         vertex.replace("main() {", "main() { T = uv;")
     );
     let fragment = format!("in vec3 P, N; in vec2 T; out vec4 o; {fragment}");
-    let graph = trace(&[(Stage::Vertex, &vertex), (Stage::Fragment, &fragment)], &[]).unwrap();
+    let graph = trace(
+        &[(Stage::Vertex, &vertex, &active_tokens(&vertex)), (Stage::Fragment, &fragment, &active_tokens(&fragment))],
+        &[],
+    )
+    .unwrap();
     let bindings = bind(&graph, &graph.inputs, &|_| None);
     (graph, bindings)
 }

@@ -10,12 +10,9 @@ use crate::glsl::annotation::Annotation;
 use crate::glsl::graph::{Graph, InputKind};
 use crate::glsl::numbers::Form;
 use crate::glsl::token::Tokens;
-use crate::glsl::{Site, active_tokens, trace};
+use crate::glsl::{Lost, Site, active_tokens, trace};
 use crate::params::{Facts, Settings, Value};
 use crate::rewrite::{Live, Number};
-
-/// The parser and the tracer recurse as deep as the limits on nesting allow. Only the pages that are used cost anything.
-const ANALYSIS_STACK: usize = 128 << 20;
 
 #[derive(Debug)]
 pub struct Code {
@@ -36,27 +33,14 @@ impl Code {
         let Program { stages, coverage, entries, notes } = program;
         let tokens: Vec<Tokens> = stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect();
         let mut live = Live::new(&stages, &tokens);
-        let (texts, tracked): (Vec<_>, _) =
-            (stages.iter().map(|(stage, text)| (*stage, text.as_str())).collect(), live.tracked(&tokens));
-        // A panic in the parser must not cost the user their shader either.
-        let traced = std::thread::scope(|scope| {
-            std::thread::Builder::new()
-                .stack_size(ANALYSIS_STACK)
-                .spawn_scoped(scope, || trace(&texts, &tracked))
-                .ok()?
-                .join()
-                .ok()
-        });
-        let (graph, lost) = match traced {
-            Some(Ok(graph)) => (Some(graph), None),
-            failed => (None, failed.and_then(Result::err)),
-        };
+        let (texts, tracked): (Vec<_>, _) = (
+            stages.iter().zip(&tokens).map(|((stage, text), tokens)| (*stage, text.as_str(), tokens)).collect(),
+            live.tracked(&tokens),
+        );
+        let (graph, lost) = trace(&texts, &tracked).map_or_else(|lost| (None, Some(lost)), |graph| (Some(graph), None));
         live.find_loops(&tokens, graph.as_ref());
-        let unfollowed = graph.is_none().then(|| {
-            let place = lost
-                .as_ref()
-                .and_then(|lost| live.text(lost.site.stage)?.place(lost.site.offset..lost.site.offset + 1));
-            let reason = lost.map_or("the analysis failed".to_owned(), |lost| lost.reason);
+        let unfollowed = lost.map(|Lost { site, reason }| {
+            let place = live.text(site.stage).and_then(|text| text.place(site.offset..site.offset + 1));
             let message = format!("{reason}, so roles come from names alone, and annotations are not read");
             Diagnostic::warning(diagnostic::Code::NoAnalysis, message).in_file(&main).at(place)
         });

@@ -3,6 +3,7 @@
 
 pub mod annotation;
 pub mod graph;
+mod lex;
 pub mod limits;
 pub mod name;
 pub mod numbers;
@@ -12,7 +13,7 @@ mod pinned;
 pub mod token;
 mod trace;
 
-pub use parse::active_tokens;
+pub use lex::active_tokens;
 pub use trace::{Tracked, trace};
 
 use crate::interface::Stage;

@@ -107,8 +107,8 @@ impl Screen {
         let (gl, height) = (&self.gl, size.height as i32);
         // SAFETY: the context is current, and the framebuffer is its own.
         unsafe {
-            gl.disable(glow::SCISSOR_TEST);
             gl.clear_color(backdrop[0], backdrop[1], backdrop[2], 1.0);
+            gl.disable(glow::SCISSOR_TEST);
             gl.clear(glow::COLOR_BUFFER_BIT);
             if let Some(Size { width: own_width, height: own_height }) = picture.map(|picture| picture.size) {
                 let (from, to) = ((own_width as i32, own_height as i32), (right - left, bottom - top));

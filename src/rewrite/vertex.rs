@@ -180,7 +180,8 @@ fn output_for(input: &Variable) -> String {
 
 /// Decides the inputs whose names say nothing, and the space that the shader lights in.
 fn settle_by_use(fragment: &Text, wanted: &mut [Wanted]) -> Space {
-    let graph = trace(&[(Stage::Fragment, fragment.as_str())], &[]).unwrap_or_default();
+    let graph =
+        trace(&[(Stage::Fragment, fragment.as_str(), &active_tokens(fragment.as_str()))], &[]).unwrap_or_default();
     let is_subtracted = |name: &str| {
         let node = graph.inputs.iter().find(|input| input.name == name).map(|input| input.node);
         let is_own = |arg: &usize| {

@@ -121,7 +121,8 @@ impl Watcher {
             }
         }
         self.watched = folders;
-        outcome
+        // A folder that appeared before its parent was watched has sent no event.
+        if lock(&self.shared).interest.folders() == self.watched { outcome } else { self.place_watches() }
     }
 
     /// When to call [`Watcher::take_ready`]. `None` while no file is changing.
@@ -136,14 +137,16 @@ impl Watcher {
 
     /// The wanted paths that have changed and can be read now.
     pub fn take_ready(&mut self, now: Instant) -> Vec<PathBuf> {
-        if std::mem::take(&mut lock(&self.shared).folders_moved) {
+        let ready = lock(&self.shared).settle.take_ready(now);
+        // The watches move before the files are read, so that no save falls between the two.
+        if !ready.is_empty() && std::mem::take(&mut lock(&self.shared).folders_moved) {
             for path in std::mem::take(&mut self.watched) {
                 let _ = self.backend.as_mut().map(|backend| backend.unwatch(&path));
             }
             // `follow` has already reported a lack of watches.
             let _ = self.place_watches();
         }
-        lock(&self.shared).settle.take_ready(now)
+        ready
     }
 }
 

@@ -151,9 +151,9 @@ pub fn assert_matches(picture: &RgbImage, formula: impl Fn(Vec3) -> Vec3) {
     let level = |x, y| on_sphere(EYE, picture, x, y).map(|point| formula(point).clamp(Vec3::ZERO, Vec3::ONE) * 255.0);
     let (mut compared, mut range) = (0, (255.0_f32, 0.0_f32));
     for (x, y, pixel) in picture.enumerate_pixels().filter(|(x, y, _)| *x > 0 && *y > 0) {
-        let around = [(x - 1, y), (x + 1, y), (x, y - 1), (x, y + 1)].map(|(x, y)| level(x, y));
-        let (Some(wanted), [Some(left), Some(right), Some(up), Some(down)]) = (level(x, y), around) else { continue };
-        if [left + right, up + down].iter().all(|pair| (*pair - 2.0 * wanted).abs().max_element() < 2.0) {
+        let around = [(x - 1, y - 1), (x + 1, y + 1), (x + 1, y - 1), (x - 1, y + 1)].map(|(x, y)| level(x, y));
+        let (Some(wanted), [Some(a), Some(b), Some(c), Some(d)]) = (level(x, y), around) else { continue };
+        if [a + b, c + d].iter().all(|pair| (*pair - 2.0 * wanted).abs().max_element() < 2.0) {
             let error = (Vec3::from(pixel.0.map(f32::from)) - wanted).abs().max_element();
             assert!(error <= 2.0, "at {x},{y} the picture has {:?} and the formula {wanted}", pixel.0);
             (compared, range) = (compared + 1, (range.0.min(wanted.max_element()), range.1.max(wanted.max_element())));
@@ -205,8 +205,9 @@ impl Session {
                 return;
             }
             assert!(now < limit, "it never happened. Problems: {:#?}", self.state().problems);
-            let _ =
-                self.woken.recv_timeout(self.playground.deadline(now).unwrap_or(limit).saturating_duration_since(now));
+            // A condition may hang on the clock, which wakes nobody.
+            let wait = self.playground.deadline(now).unwrap_or(limit).saturating_duration_since(now);
+            let _ = self.woken.recv_timeout(wait.min(Duration::from_millis(50)));
         }
     }
 

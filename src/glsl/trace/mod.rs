@@ -14,6 +14,7 @@ use rustc_hash::FxHashMap;
 
 use super::graph::{Graph, Input, InputId, InputKind, Node, NodeId, Op};
 use super::parse::parse;
+use super::token::Tokens;
 use super::{Lost, Site};
 use crate::interface::{Stage, Type};
 use variables::{Value, Variables};
@@ -22,6 +23,9 @@ use variables::{Value, Variables};
 const MOST_STEPS: usize = 400_000;
 /// Calls, blocks and expressions inside one another.
 const MOST_DEPTH: usize = 2_000;
+
+/// Enough for that depth on any thread, and small enough for the C library to keep for the next call.
+const STACK: usize = 32 << 20;
 
 /// A number in the code that is to be followed like a uniform.
 pub struct Tracked<'a> {
@@ -32,9 +36,21 @@ pub struct Tracked<'a> {
     pub spans: Vec<(Stage, Range<usize>)>,
 }
 
-/// Traces `stages`, given in pipeline order.
-pub fn trace(stages: &[(Stage, &str)], numbers: &[Tracked]) -> Result<Graph, Lost> {
-    let units = stages.iter().map(|&(stage, text)| Ok((stage, parse(stage, text)?))).collect::<Result<Vec<_>, _>>()?;
+/// Traces `stages`, given in pipeline order, each with its text and the active tokens of that.
+pub fn trace(stages: &[(Stage, &str, &Tokens)], numbers: &[Tracked]) -> Result<Graph, Lost> {
+    let failed =
+        || Err(Lost { site: Site { stage: Stage::Fragment, offset: 0 }, reason: "the analysis failed".into() });
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || trace_here(stages, numbers));
+        thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(failed)
+    })
+}
+
+fn trace_here(stages: &[(Stage, &str, &Tokens)], numbers: &[Tracked]) -> Result<Graph, Lost> {
+    let units = stages
+        .iter()
+        .map(|&(stage, text, tokens)| Ok((stage, parse(stage, text, tokens)?)))
+        .collect::<Result<Vec<_>, _>>()?;
     let (mut graph, mut inputs, mut handed_on) = (Graph::default(), FxHashMap::default(), None);
     for (stage, unit) in &units {
         let spans = numbers.iter().flat_map(|number| number.spans.iter().map(move |span| (span, number)));
