@@ -21,6 +21,7 @@ uniform Light lights[LIGHT_COUNT] = Light[](
     Light(vec3(-0.8, 0.9, -1.8), vec3(3.0, 1.7, 0.4))
 );
 uniform float quadratic = 1.2;
+uniform vec3 ambient = vec3(0.01, 0.01, 0.015);
 
 uniform vec3 cameraPosition;
 uniform vec3 albedo = vec3(0.7, 0.7, 0.7);
@@ -37,7 +38,7 @@ vec3 pointLight(Light light, vec3 N, vec3 V) {
 void main() {
     vec3 N = normalize(worldNormal);
     vec3 V = normalize(cameraPosition - worldPosition);
-    vec3 sum = vec3(0.0);
+    vec3 sum = ambient * albedo;
     for (int i = 0; i < LIGHT_COUNT; i++) {
         sum += pointLight(lights[i], N, V);
     }

@@ -61,8 +61,8 @@ pub fn inspection_json(document: &Document, shot: Shot) -> String {
             "meaning": param.meaning.to_string(),
             "reason": param.reason,
             "light": param.light.map(|light| &params.lights[light].name),
-            "file": param.place.as_ref().map(|place| shown_path(&place.file)),
-            "line": param.place.as_ref().map(|place| place.line),
+            "file": param.spot.as_ref().map(|spot| shown_path(&spot.file.path)),
+            "line": param.spot.as_ref().map(|spot| spot.line()),
         })
     };
     let light = |light: &crate::params::Light| json!({ "name": light.name, "kind": rig.kind(light).to_string(), "on": rig.shines(light), "can_switch": light.can_switch });

@@ -89,7 +89,15 @@ impl Document {
             let program = sources
                 .and_then(|sources| dialect::complete(&sources, &read.choices, gpu.glsl_version))
                 .map_err(|fault| vec![fault])?;
-            self.build(gpu, &Arc::new(Code::new(read.main.clone(), program)), demand)
+            let code = Arc::new(Code::new(read.main.clone(), program));
+            // If it is a dragged number that does not compile, the save itself is good, and the number is blamed next.
+            self.build(gpu, &code, demand).or_else(|faults| match code.changed_numbers(&self.settings).is_empty() {
+                true => Err(faults),
+                false => {
+                    Self { settings: Settings { values: BTreeMap::new(), ..self.settings.clone() }, ..self.clone() }
+                        .build(gpu, &code, demand)
+                }
+            })
         });
         Rebuilt { shader, read: Some(read), attempt }
     }
@@ -114,12 +122,15 @@ impl Document {
             roles: self.settings.roles.clone(),
         };
         let mut trial = Self { shader: Some(Arc::new(shader)), ..self.clone() };
-        if code.live.has_guards(&values)
-            && let Err(Unpainted::Fault(fault)) = trial.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true)
-        {
-            return Err(vec![fault]);
-        }
         first_picture::improve(gpu, &mut trial);
+        // A loop that is endless as written is a broken save. With the user's own values, or with nothing to fall back
+        // on, the program is kept, so that there are widgets to mend it with.
+        if code.live.has_guards(&values) && self.shader.is_some() && code.changed_numbers(&self.settings).is_empty() {
+            trial.settings.values.clear();
+            if let Err(Unpainted::Fault(fault)) = trial.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true) {
+                return Err(vec![fault]);
+            }
+        }
         trial.shader.ok_or_else(Vec::new)
     }
 

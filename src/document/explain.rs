@@ -73,7 +73,7 @@ pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<D
             drawn(&changed).is_some_and(|pixels| shows(&pixels))
         });
     let warning = |code, message: &str| Diagnostic::warning(code, message).in_file(document.main());
-    let blame = |warning: Diagnostic, param: &Param| warning.at(param.place.clone());
+    let blame = |warning: Diagnostic, param: &Param| warning.at(param.spot.as_ref().map(|spot| spot.place()));
     let (rig, is_nan) = (document.rig()?, pixels.iter().filter(|pixel| pixel.is_nan()).count() * 2 > pixels.len());
     Some(match (zero, unfed(shader, pixels.is_empty())) {
         _ if is_nan => {

@@ -194,7 +194,11 @@ struct Trial<'t> {
 impl Trial<'_> {
     fn look(&mut self) -> Option<Look> {
         self.left = self.left.checked_sub(1)?;
-        let drawn = self.document.paint(self.gpu, Shot::plain(SIZE), &|_| true).ok()?;
+        let Ok(drawn) = self.document.paint(self.gpu, Shot::plain(SIZE), &|_| true) else {
+            // A step of zero makes a loop endless. Another value may mend that, but each try is slow.
+            self.left = self.left.saturating_sub(MOST_TRIALS / 8);
+            return Some(Look { misplaced: 1.0, bright: BRIGHT.start, mean: 0.0, contrast: 0.0, blown_out: 0.0 });
+        };
         // The first draw includes a compile, so it says nothing of how heavy the shader is.
         if drawn.cost > TOO_HEAVY && self.left + 1 < MOST_TRIALS {
             self.left = 0;

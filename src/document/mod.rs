@@ -288,7 +288,7 @@ impl Document {
             .chain(self.images.keys())
             .cloned()
             .chain(self.assets().into_iter().map(|load| load.path().to_owned()));
-        let given = self.request.paths.iter().filter(|_| self.read.wanted.is_empty()).cloned();
+        let given = self.request.paths.iter().chain([&self.read.main]).filter(|_| self.read.wanted.is_empty()).cloned();
         self.read.wanted.iter().cloned().chain(assets.chain(given).map(Wanted::File)).collect()
     }
 

@@ -8,9 +8,9 @@ use super::{Document, Shader};
 use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Coverage;
+use crate::glsl::graph::MOST_TURNS;
 use crate::gpu::{Drawn, Gpu, Stopped};
 use crate::interface::{Precision, Size, Texels};
-use crate::rewrite::MOST_TURNS;
 
 /// Offsets within a pixel, no two in one row or column. Shifting the projection smooths edges with the very program
 /// that drew the quick picture, where multisampling would make some drivers compile it again.

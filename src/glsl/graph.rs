@@ -107,8 +107,8 @@ pub struct Graph {
     pub outputs: Vec<NodeId>,
     /// The functions that are called.
     pub functions: FxHashSet<SmolStr>,
-    /// The keyword of each loop that runs, and whether that loop is proved to end soon.
-    pub loops: FxHashMap<Site, bool>,
+    /// The keyword of each loop that runs, and if it is proved to end soon, the numbers that the proof rests on.
+    pub loops: FxHashMap<Site, Option<Vec<InputId>>>,
 }
 
 impl Index<NodeId> for Graph {
@@ -118,6 +118,10 @@ impl Index<NodeId> for Graph {
         &self.nodes[id]
     }
 }
+
+/// A loop ends soon if, with the loops around it, it takes no more turns than this. Software drivers give up by
+/// themselves at 65,535.
+pub const MOST_TURNS: u32 = 50_000;
 
 /// Evaluation gives up below this depth. Conditions and unit conversions are far shallower.
 const EVALUATION_DEPTH: u8 = 9;

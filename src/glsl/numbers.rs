@@ -6,8 +6,11 @@ use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
 use super::pinned::Pinned;
-use super::token::{Kind, Token, Tokens, closing, split, text_at};
+use super::token::{Kind, Token, Tokens, closing, nesting, split, text_at};
 use crate::interface::{Scalar, Type, user_spelling};
+
+/// Tokens on each side.
+const CONTEXT: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
@@ -25,6 +28,8 @@ pub struct Literal {
     /// `function.variable`, or the variable alone at file scope. Not yet unique.
     pub stem: String,
     pub form: Form,
+    /// The code on both sides of it, by which it is known again if another number takes its count.
+    pub context: String,
     pub ty: Type,
     pub value: Vec<f64>,
     pub span: Range<usize>,
@@ -76,7 +81,7 @@ struct Finder<'p, 'a> {
 impl<'a> Finder<'_, 'a> {
     fn statements(&mut self, function: Option<&str>, code: &[Token<'a>]) {
         self.scope = function.map_or_else(String::new, |name| format!("{name}."));
-        let statements = || code.split(|token| matches!(token.text, ";" | "{" | "}"));
+        let statements = || code.split(|token| matches!(token.text, ";" | "{" | "}")).flat_map(step_and_body);
         self.changed = statements().filter(|statement| declaration(statement).is_none()).filter_map(assigned).collect();
         for statement in statements() {
             if statement.iter().any(|token| matches!(token.text, "uniform" | "layout")) {
@@ -129,11 +134,29 @@ impl<'a> Finder<'_, 'a> {
                 literal.ty = Type::FLOAT;
             }
             literal.stem = user_spelling(&format!("{}{variable}", self.scope));
+            let around = |tokens: &[Token]| {
+                tokens.iter().map(|token| if token.kind == Kind::Number { "#" } else { token.text }).collect::<String>()
+            };
+            literal.context = format!(
+                "{} _ {}",
+                around(&tokens[at.saturating_sub(CONTEXT)..at]),
+                around(&tokens[end..tokens.len().min(end + CONTEXT)])
+            );
             literal.pinned = self.pinned.holds(literal.span.start);
             self.found.push(literal);
             at = end;
         }
     }
+}
+
+/// Parts the last clause of a `for` from a body with no braces. Any other statement comes back whole.
+fn step_and_body<'t, 'a>(statement: &'t [Token<'a>]) -> [&'t [Token<'a>]; 2] {
+    let mut depth = 0;
+    let end = statement.iter().position(|token| {
+        depth += nesting(token);
+        depth < 0
+    });
+    statement.split_at(end.map_or(statement.len(), |end| end + 1)).into()
 }
 
 /// The type and the declarators of a statement that declares variables.
@@ -152,7 +175,7 @@ fn assigned<'a>(statement: &[Token<'a>]) -> Option<&'a str> {
         statement.iter().position(|token| matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "++" | "--"))?;
     let mut depth = 0;
     let is_root = |&i: &usize| {
-        depth += super::token::nesting(&statement[i]);
+        depth += nesting(&statement[i]);
         depth == 0 && statement[i].is_word() && text_at(statement, i.wrapping_sub(1)) != "."
     };
     (0..operator)
@@ -164,7 +187,17 @@ fn assigned<'a>(statement: &[Token<'a>]) -> Option<&'a str> {
 }
 
 fn bare(ty: Type, value: Vec<f64>, span: Range<usize>, parts: Vec<Range<usize>>) -> Literal {
-    Literal { stem: String::new(), form: Form::Bare, ty, value, span, parts, pinned: false, is_seed: false }
+    Literal {
+        stem: String::new(),
+        context: String::new(),
+        form: Form::Bare,
+        ty,
+        value,
+        span,
+        parts,
+        pinned: false,
+        is_seed: false,
+    }
 }
 
 /// The number at `at`, with its sign if it has one, and the index after it.
@@ -249,6 +282,11 @@ mod tests {
             "float f() { float s = pow(max(d, 0.0), 16); if (a) c[i].rgb += s - 1.0; return -2 * s; }",
             &["float f.s [0.0] bare", "float f.s [16.0] bare", "float f.c [1.0] bare", "int f.return [-2.0] bare"],
         );
+    }
+
+    #[test]
+    fn the_body_of_a_loop_is_a_statement_of_its_own() {
+        check("void f() { for (; i < n; i += 2) x += 3.0; }", &["int f.i [2.0] bare pinned", "float f.x [3.0] bare"]);
     }
 
     #[test]

@@ -7,13 +7,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Kind, Light, Param, Params, Picture, Section, Starts, Value, placement, widget};
 use crate::binding::{Binding, Bindings, Meaning, Role, Unit, bind};
-use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::Site;
 use crate::glsl::annotation::Annotation;
 use crate::glsl::graph::{Graph, Input, InputKind};
 use crate::glsl::numbers::Form;
 use crate::interface::{Interface, Type, first_index, pattern};
 use crate::rewrite::{Live, Number};
+use crate::source::Spot;
 
 /// What is known of a program from its text.
 #[derive(Clone, Copy)]
@@ -34,8 +35,8 @@ impl Facts<'_> {
         all.rev().max_by_key(|(_, annotation)| annotation.has_tags)
     }
 
-    fn place(&self, site: Site, length: usize) -> Option<Place> {
-        self.live.text(site.stage)?.place(site.offset..site.offset + length)
+    fn spot(&self, site: Site, length: usize) -> Option<Spot> {
+        self.live.text(site.stage)?.spot(site.offset..site.offset + length)
     }
 
     fn sites(&self, input: &Input) -> Vec<Site> {
@@ -178,12 +179,12 @@ impl<'c> Collector<'c> {
             }
         };
         let default = authored.clone().or(remembered.cloned()).unwrap_or_else(chosen);
-        let (role, line) = (binding.meaning.role, binding.site.and_then(|site| facts.place(site, 1)));
-        let at_line = line.map(|place| {
-            if place.file == facts.main {
-                format!(", line {}", place.line)
+        let (role, line) = (binding.meaning.role, binding.site.and_then(|site| facts.spot(site, 1)));
+        let at_line = line.map(|spot| {
+            if spot.file.path == facts.main {
+                format!(", line {}", spot.line())
             } else {
-                format!(", {}:{}", place.file.file_name().unwrap_or_default().display(), place.line)
+                format!(", {}:{}", spot.file.name(), spot.line())
             }
         });
         let section = match &annotation.group {
@@ -208,6 +209,7 @@ impl<'c> Collector<'c> {
                 && ty != Type::Other,
             default,
             authored,
+            context: None,
             meaning: binding.meaning,
             reason: if binding.reason.is_empty() {
                 "nothing in its name or use says what it is".into()
@@ -216,7 +218,7 @@ impl<'c> Collector<'c> {
             },
             section,
             tooltip: annotation.tooltip.clone(),
-            place: sites.first().and_then(|&site| facts.place(site, own_name.len())),
+            spot: sites.first().and_then(|&site| facts.spot(site, own_name.len())),
             light: None,
             choices: binding.choices.clone(),
             covers: Vec::new(),
@@ -260,7 +262,8 @@ impl<'c> Collector<'c> {
         ) else {
             return;
         };
-        param.place = Some(number.file.place(literal.span.clone()));
+        param.spot = Some(Spot { file: number.file.clone(), span: literal.span.clone() });
+        param.context = number.name.contains('#').then(|| literal.context.clone());
         let is_grabbable = param.role().is_cone()
             || matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget);
         // The rest can still be dragged in the source view.
@@ -273,9 +276,9 @@ impl<'c> Collector<'c> {
 
     fn warn(&mut self, sites: &[Site], message: String) {
         let place = self.facts.annotated(sites).and_then(|(site, annotation)| {
-            self.facts.place(Site { offset: annotation.span.start, ..site }, annotation.span.len())
+            self.facts.spot(Site { offset: annotation.span.start, ..site }, annotation.span.len())
         });
-        let warning = Diagnostic::warning(Code::Annotation, message).at(place);
+        let warning = Diagnostic::warning(Code::Annotation, message).at(place.map(|spot| spot.place()));
         if !self.params.warnings.contains(&warning) {
             self.params.warnings.push(warning);
         }
@@ -287,8 +290,8 @@ impl<'c> Collector<'c> {
             .iter()
             .enumerate()
             .filter(|(id, input)| input.kind == InputKind::Uniform && !active.contains(id));
-        let placed = unused
-            .filter_map(|(_, input)| Some((input.name.clone(), Some(self.facts.place(*input.sites.last()?, 1)?))));
+        let placed =
+            unused.filter_map(|(_, input)| Some((input.name.clone(), self.facts.spot(*input.sites.last()?, 1)?)));
         self.params.inactive = placed.collect();
         let mut patterns = Vec::new();
         for ((pattern_index, slot), members) in std::mem::take(&mut self.slots) {

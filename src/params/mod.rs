@@ -25,8 +25,9 @@ pub use value::{Picture, Value};
 pub use widget::{Scale, Widget};
 
 use crate::binding::{Choice, LightKind, Meaning, Role};
-use crate::diagnostic::{Code, Diagnostic, Place, nearest};
+use crate::diagnostic::{Code, Diagnostic, nearest};
 use crate::interface::{Type, pattern};
+use crate::source::Spot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -61,12 +62,14 @@ pub struct Param {
     pub default: Value,
     /// The default, if the source gives it.
     pub authored: Option<Value>,
+    /// For a number that goes by a count, the code around it.
+    pub context: Option<String>,
     pub meaning: Meaning,
     pub reason: String,
     pub widget: Widget,
     pub section: Section,
     pub tooltip: String,
-    pub place: Option<Place>,
+    pub spot: Option<Spot>,
     /// Index into [`Params::lights`].
     pub light: Option<usize>,
     pub choices: Vec<Choice>,
@@ -107,7 +110,7 @@ pub struct Params {
     pub attributes: Vec<Param>,
     pub lights: Vec<Light>,
     /// Uniforms that are declared, but that the driver has optimised away.
-    pub inactive: Vec<(String, Option<Place>)>,
+    pub inactive: Vec<(String, Spot)>,
     pub warnings: Vec<Diagnostic>,
     index: FxHashMap<Arc<str>, usize>,
 }
@@ -127,6 +130,11 @@ impl Params {
                 format!("the shader has no uniform or number `{name}`{}", near.unwrap_or_default()),
             )
         })
+    }
+
+    /// Whether any input goes by this name with empty brackets.
+    pub fn has_pattern(&self, name: &str) -> bool {
+        self.list.iter().chain(&self.attributes).any(|param| pattern(&param.name) == name)
     }
 
     pub fn is_inactive(&self, name: &str) -> bool {

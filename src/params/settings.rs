@@ -16,6 +16,8 @@ pub struct Setting {
     pub value: Value,
     /// What the source said when the value was set. Once the source says something else, the source wins.
     pub original: Option<Value>,
+    /// For a number that goes by a count, the code around it.
+    pub context: Option<String>,
 }
 
 impl Setting {
@@ -91,11 +93,32 @@ impl Settings {
     }
 
     pub fn set(&mut self, param: &Param, value: Value) {
-        self.values.insert(param.name.to_string(), Setting { value, original: param.authored.clone() });
+        self.values.insert(
+            param.name.to_string(),
+            Setting { value, original: param.authored.clone(), context: param.context.clone() },
+        );
+    }
+
+    /// Renames each value whose number now has another count, because a number has come or gone before it.
+    pub fn follow_numbers(&mut self, params: &Params) {
+        let stem = |name: &str| name.split('#').next().map(str::to_owned);
+        let moved = |(name, setting): (&String, &Setting)| {
+            let is_it = |param: &&Param| {
+                param.context == setting.context
+                    && param.authored == setting.original
+                    && stem(&param.name) == stem(name)
+            };
+            setting.context.as_ref().filter(|_| params.get(name).filter(is_it).is_none())?;
+            Some((name.clone(), params.list.iter().find(is_it)?.name.to_string()))
+        };
+        let moves: Vec<(String, String)> = self.values.iter().filter_map(moved).collect();
+        let taken: Vec<_> = moves.into_iter().filter_map(|(from, to)| Some((to, self.values.remove(&from)?))).collect();
+        self.values.extend(taken);
     }
 
     /// Forgets the values whose defaults have since been edited in the source.
     pub fn yield_to_source(&mut self, params: &Params) {
+        self.follow_numbers(params);
         self.values.retain(|name, setting| params.get(name).is_none_or(|param| param.authored == setting.original));
     }
 
@@ -109,6 +132,7 @@ impl Settings {
         let setting = |param: &Param| Setting {
             value: self.value(param).clone(),
             original: param.authored.clone().filter(|_| param.kind == Kind::Number),
+            context: param.context.clone(),
         };
         let lights = params.lights.iter().map(|light| {
             let state = self.lights.get(&light.name).copied().unwrap_or_default();
@@ -146,9 +170,11 @@ impl Settings {
 
     /// A preset's settings, with only the values that fit `params`.
     pub fn fitted(&self, params: &Params) -> Self {
-        let mut fitted = Self { values: BTreeMap::new(), ..self.clone() };
-        for (name, setting) in
-            self.values.iter().filter(|(name, setting)| Self::misfit(name, setting, params).is_none())
+        let mut fitted = self.clone();
+        fitted.follow_numbers(params);
+        for (name, setting) in std::mem::take(&mut fitted.values)
+            .iter()
+            .filter(|(name, setting)| Self::misfit(name, setting, params).is_none())
         {
             params.get(name).into_iter().for_each(|param| fitted.set(param, setting.value.clone()));
         }

@@ -68,7 +68,7 @@ impl Playground {
         let (example, folder) = (examples::named(name)?, examples::folder()?);
         self.edit_files(example.restore(&folder))?;
         self.state.thumbnails.remove(&Subject::Example(name));
-        self.tell(format!("Restored {name}. Undo brings your version back"));
+        self.tell(format!("Restored {name}. Your version is kept beside it as a .bak file"));
         Ok(())
     }
 

@@ -9,7 +9,7 @@ use super::engine::Job;
 use super::schedule::{Finish, SMALLEST_SCALE, Task};
 use super::{Playground, Subject, Thumbnail};
 use crate::diagnostic::{Code, Diagnostic, shown_path};
-use crate::document::{Demand, Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
+use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Image, Size};
 use crate::store::examples;
@@ -96,7 +96,9 @@ impl Playground {
         };
         let job: Job = Box::new(move |gpu| Event::Done(generation, work(gpu)));
         self.engine.run(job);
-        if matches!(task, Task::Rebuild(Demand::Quick)) {
+        if matches!(task, Task::Rebuild(_) | Task::Twin(..) | Task::Thumbnail(_))
+            || (matches!(task, Task::Draft(_)) && self.schedule.is_untried)
+        {
             self.mark_building(true);
         }
     }
@@ -115,6 +117,7 @@ impl Playground {
                 self.notices = vec![fault];
             }
             Event::Done(generation, outcome) => {
+                self.mark_building(false);
                 if let Some((task, since)) =
                     self.schedule.running.take().filter(|_| generation == self.schedule.generation)
                 {
@@ -174,8 +177,10 @@ impl Playground {
         let (outcome, main) = (rebuilt.shader.clone(), self.state.document.main().to_owned());
         self.state.document.absorb(rebuilt);
         self.schedule.has_read = true;
+        // The shader's own file was missing until now, or the folder has a new first one: it has a state of its own.
         if self.state.document.main() != main {
-            self.read_presets();
+            let adjustments = self.pending.take().unwrap_or_default().0;
+            self.begin(adjustments);
         }
         match outcome {
             Some(Ok(_)) => {
@@ -183,7 +188,7 @@ impl Playground {
                     self.notices.extend(adjustments.finish(&mut self.state.document, preset.as_ref()));
                 }
                 self.schedule.spoil_picture();
-                self.schedule.twins_tried.clear();
+                (self.schedule.twins_tried, self.schedule.is_untried) = (Vec::new(), true);
                 self.outdate_preset_thumbnails();
                 self.memory.touch();
                 return;
@@ -202,7 +207,6 @@ impl Playground {
             }),
             None => {}
         }
-        self.mark_building(false);
         self.schedule.saved.take_if(|_| !self.state.document.is_stale() && self.schedule.finish != Finish::Stale);
     }
 
@@ -220,6 +224,7 @@ impl Playground {
                 self.of_picture.take_if(|fault| {
                     fault.is_error() || !explain::looks_blank(&image, state.document.settings.view.background)
                 });
+                (self.schedule.is_untried, self.schedule.has_lost_context) = (false, false);
                 (state.picture, self.schedule.is_shown, self.has_news) = (Some(Arc::new(image)), false, true);
                 self.announce_reload(now);
             }
@@ -229,18 +234,19 @@ impl Playground {
                 if is_draft {
                     self.schedule.finish = Finish::Stale;
                 }
-                return;
             }
             Err(Unpainted::ContextLost) => {
                 (self.schedule.finish, self.schedule.twins_tried) = (Finish::Stale, Vec::new());
                 self.tell("The GPU was reset, and everything has been rebuilt");
+                if std::mem::replace(&mut self.schedule.has_lost_context, true) {
+                    self.hold("it has reset the GPU twice in a row");
+                }
             }
             Err(Unpainted::Fault(fault)) => {
                 self.of_picture = Some(fault);
                 self.schedule.finish = if is_current { Finish::Explained } else { Finish::Stale };
             }
         }
-        self.mark_building(false);
     }
 
     fn announce_reload(&mut self, now: Instant) {

@@ -38,18 +38,17 @@ impl Playground {
         let Stored { settings, starts, preset, .. } = self.memory.written.clone();
         (self.state.document.settings, self.state.document.starts, self.state.active_preset) =
             (settings, Arc::new(starts), preset);
-        self.state.is_held = self.folders.crash_marker(&main).exists();
-        if self.state.is_held {
-            let warning = Diagnostic::warning(
-                Code::DriverCrash,
-                "this shader is paused: relight ended while the graphics driver was compiling or first drawing it",
-            );
-            self.notices.push(
-                warning
-                    .in_file(&main)
-                    .with_help("the driver may have crashed. Save the file, or press Run, to try again".to_owned()),
-            );
+        self.state.is_held = false;
+        if self.folders.crash_marker(&main).exists() {
+            self.hold("relight ended while the graphics driver was compiling or first drawing it");
         }
+    }
+
+    pub(super) fn hold(&mut self, reason: &str) {
+        let warning = Diagnostic::warning(Code::DriverCrash, format!("this shader is paused: {reason}"))
+            .in_file(self.state.document.main());
+        self.notices.push(warning.with_help("save the file, or press Run, to try again".to_owned()));
+        self.state.is_held = true;
     }
 
     pub(super) fn resume(&mut self) {

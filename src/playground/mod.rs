@@ -251,6 +251,7 @@ impl Playground {
 
 impl Drop for Playground {
     fn drop(&mut self) {
+        self.schedule.spoil_picture();
         self.remember(None);
         self.mark_building(false);
     }

@@ -68,6 +68,10 @@ pub struct Schedule {
     /// A result that may come of a half-written file, and when to believe it.
     pub doubted: Option<(Rebuilt, Instant)>,
     pub has_read: bool,
+    /// The program has not been drawn with yet, so the driver may still have to compile it.
+    pub is_untried: bool,
+    /// Since the last picture.
+    pub has_lost_context: bool,
     /// There is no GL, so no job can succeed.
     pub has_failed: bool,
 }
@@ -91,6 +95,8 @@ impl Schedule {
             saved: None,
             doubted: None,
             has_read: false,
+            is_untried: false,
+            has_lost_context: false,
             has_failed: false,
         }
     }
@@ -144,8 +150,11 @@ impl Playground {
             return Some((self.draft(), now));
         }
         let next_frame = schedule.last_tick.map_or(now, |tick| tick + schedule.frame_interval);
-        let frame = (can_paint && self.is_animating() && schedule.is_shown && self.of_picture.is_none())
-            .then(|| (self.draft(), next_frame));
+        let frame = (can_paint
+            && self.is_animating()
+            && schedule.is_shown
+            && self.of_picture.as_ref().is_none_or(|fault| !fault.is_error()))
+        .then(|| (self.draft(), next_frame));
         let chore = self
             .exports
             .first()

@@ -2,12 +2,11 @@
 
 use std::ops::Range;
 
+use crate::glsl::graph::MOST_TURNS;
 use crate::glsl::token::{Tokens, closing, split, text_at};
 use crate::interface::Stage;
 use crate::source::Splice;
 
-/// Turns of all guarded loops together, for one pixel or vertex. Software drivers give up by themselves at 65,535.
-pub const MOST_TURNS: u32 = 50_000;
 const TEMPLATE: &str = include_str!("../../assets/glsl/guard.glsl");
 
 #[derive(Clone, Debug)]
@@ -16,12 +15,12 @@ pub struct Loop {
     pub keyword: Range<usize>,
     /// Empty in `for (;;)`.
     pub condition: Range<usize>,
-    /// It is proved to end soon.
-    pub is_bounded: bool,
+    /// If it is proved to end soon, the indices of the numbers that the proof rests on.
+    pub proof: Option<Vec<usize>>,
 }
 
-/// The loops of a stage. `ends_soon` knows them by the offset of their keyword, and is told which are a `for` outside any macro.
-pub fn find(stage: Stage, tokens: &Tokens, ends_soon: impl Fn(usize, bool) -> bool) -> Vec<Loop> {
+/// The loops of a stage. `proof` knows them by the offset of their keyword, and is told which are a `for` outside any macro.
+pub fn find(stage: Stage, tokens: &Tokens, proof: impl Fn(usize, bool) -> Option<Vec<usize>>) -> Vec<Loop> {
     let mut loops = Vec::new();
     for run in tokens.runs().filter(|_| matches!(stage, Stage::Vertex | Stage::Fragment)) {
         for (at, keyword) in run
@@ -44,12 +43,7 @@ pub fn find(stage: Stage, tokens: &Tokens, ends_soon: impl Fn(usize, bool) -> bo
                 _ => continue,
             };
             let is_plain_for = keyword.text == "for" && run.as_ptr() == tokens.code.as_ptr();
-            loops.push(Loop {
-                stage,
-                keyword: keyword.span(),
-                condition,
-                is_bounded: ends_soon(keyword.start, is_plain_for),
-            });
+            loops.push(Loop { stage, keyword: keyword.span(), condition, proof: proof(keyword.start, is_plain_for) });
         }
     }
     loops

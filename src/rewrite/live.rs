@@ -185,17 +185,32 @@ impl Live {
         self.numbers.iter().map(track).collect()
     }
 
-    /// Notes the loops. Without a graph, none is known to end.
+    /// Notes the loops. Without a graph, none is known to end. A number that a proof rests on is not lifted.
     pub fn find_loops(&mut self, tokens: &[Tokens], graph: Option<&Graph>) {
+        let indices: BTreeMap<&str, usize> = self
+            .numbers
+            .iter()
+            .enumerate()
+            .filter(|_| graph.is_some_and(|graph| !graph.loops.is_empty()))
+            .map(|(index, number)| (number.name.as_str(), index))
+            .collect();
         for ((stage, _), tokens) in self.stages.iter().zip(tokens) {
-            // A `for` that the graph never met is never run.
-            let ends_soon = |offset, is_plain_for| {
-                graph.is_some_and(|graph| {
-                    graph.loops.get(&Site { stage: *stage, offset }).copied().unwrap_or(is_plain_for)
-                })
+            let proof = |offset, is_plain_for: bool| match graph?.loops.get(&Site { stage: *stage, offset }) {
+                Some(proof) => proof
+                    .as_ref()?
+                    .iter()
+                    .map(|&input| indices.get(graph?.inputs[input].name.as_str()).copied())
+                    .collect(),
+                // A `for` that the graph never met is never run.
+                None => is_plain_for.then(Vec::new),
             };
-            self.loops.extend(guards::find(*stage, tokens, ends_soon));
+            self.loops.extend(guards::find(*stage, tokens, proof));
         }
+        self.loops
+            .iter()
+            .filter_map(|own| own.proof.as_ref())
+            .flatten()
+            .for_each(|&index| self.numbers[index].slot = None);
     }
 
     pub fn loop_place(&self, id: u8) -> Option<Place> {
@@ -228,14 +243,10 @@ impl Live {
         })
     }
 
-    /// A loop was proved to end with the numbers as written, which says nothing once one that it may read has changed.
+    /// A loop was proved to end with the numbers as written, which says nothing once one that it reads has changed.
     fn guarded(&self, values: &[&[f64]]) -> Vec<(usize, &Loop)> {
-        let is_proof_void = self
-            .numbers
-            .iter()
-            .zip(values)
-            .any(|(number, value)| number.slot.is_none() && number.literal.value != *value);
-        self.loops.iter().enumerate().filter(|(_, own)| is_proof_void || !own.is_bounded).collect()
+        let stands = |proof: &Vec<usize>| proof.iter().all(|&index| self.numbers[index].literal.value == values[index]);
+        self.loops.iter().enumerate().filter(|(_, own)| !own.proof.as_ref().is_some_and(stands)).collect()
     }
 
     pub fn has_guards(&self, values: &[&[f64]]) -> bool {
@@ -249,7 +260,7 @@ impl Live {
         self.guarded(values).iter().for_each(|(index, _)| index.hash(&mut hasher));
         for (number, value) in self.numbers.iter().zip(values) {
             match Self::lifted(number, value, build) {
-                Some(slot) => slot.hash(&mut hasher),
+                Some(slot) => (slot, "lifted").hash(&mut hasher),
                 None => value.iter().for_each(|&component| {
                     (if number.literal.ty.is_real() { f64::from(component as f32) } else { component })
                         .to_bits()

@@ -11,7 +11,6 @@ mod subroutines;
 mod sums;
 pub mod vertex;
 
-pub use guards::MOST_TURNS;
 pub use header::{foreign_characters, with_header};
 pub use live::{Build, Live, Number};
 pub use modern::for_core_context;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Reader, read_at_most};
 pub use pairing::{SHADER_EXTENSIONS, shaders_in};
-pub use text::{Splice, Text};
+pub use text::{Splice, Spot, Text};
 
 use crate::diagnostic::{Code, Diagnostic, shown_path};
 use crate::interface::Stage;

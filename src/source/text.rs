@@ -22,6 +22,23 @@ impl Splice {
     }
 }
 
+/// Some bytes of a user's file. Unlike a [`Place`], it costs nothing until it is shown.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub file: Arc<File>,
+    pub span: Range<usize>,
+}
+
+impl Spot {
+    pub fn line(&self) -> usize {
+        self.file.line_of(self.span.start)
+    }
+
+    pub fn place(&self) -> Place {
+        self.file.place(self.span.clone())
+    }
+}
+
 #[derive(Clone, Debug)]
 enum Origin {
     /// Byte for byte, from this offset on.
@@ -123,8 +140,12 @@ impl Text {
         self.origin(span.clone()).filter(|(file, own)| file.text.get(own.clone()) == self.text.get(span))
     }
 
+    pub fn spot(&self, span: Range<usize>) -> Option<Spot> {
+        self.origin(span).map(|(file, span)| Spot { file: Arc::clone(file), span })
+    }
+
     pub fn place(&self, span: Range<usize>) -> Option<Place> {
-        self.origin(span).map(|(file, span)| file.place(span))
+        self.spot(span).map(|spot| spot.place())
     }
 
     /// The files that it is made of, in order of appearance and with repeats.

@@ -22,7 +22,7 @@ pub struct Stored {
     pub starts: Starts,
     /// Only in remembered state: the preset that was last loaded.
     pub preset: Option<String>,
-    /// Where each value stands in the file.
+    /// Where each value, light and role stands in the file.
     pub places: BTreeMap<String, Place>,
     pub warnings: Vec<Diagnostic>,
 }
@@ -30,15 +30,22 @@ pub struct Stored {
 impl Stored {
     /// A warning for each value that cannot be used with `params`, and for each key that means nothing.
     pub fn misfits(&self, params: &Params) -> Vec<Diagnostic> {
-        let misfit = |(name, setting): (&String, &Setting)| {
-            let warning = Diagnostic::warning(Code::PresetMismatch, Settings::misfit(name, setting, params)?);
-            Some(
-                warning
-                    .at(self.places.get(name).cloned())
-                    .with_help("it is not applied, and it stays in the file".to_owned()),
-            )
+        let mut settings = self.settings.clone();
+        settings.follow_numbers(params);
+        let values =
+            settings.values.iter().filter_map(|(name, setting)| Some((name, Settings::misfit(name, setting, params)?)));
+        let lights = settings.lights.keys().filter(|name| params.lights.iter().all(|light| light.name != **name));
+        let lights = lights.map(|name| (name, format!("the shader has no light `{name}`")));
+        let roles = settings
+            .roles
+            .keys()
+            .filter(|name| !params.has_pattern(name))
+            .map(|name| (name, format!("the shader has no `{name}`")));
+        let warning = |(name, message)| {
+            let help = "it is not applied, and it stays in the file".to_owned();
+            Diagnostic::warning(Code::PresetMismatch, message).at(self.places.get(name).cloned()).with_help(help)
         };
-        self.settings.values.iter().filter_map(misfit).chain(self.warnings.iter().cloned()).collect()
+        values.chain(lights).chain(roles).map(warning).chain(self.warnings.iter().cloned()).collect()
     }
 }
 
@@ -93,6 +100,11 @@ impl Decoder<'_> {
         let table = self.expect(item, item.as_table_like(), "a table")?;
         self.check_keys(table, keys);
         Ok(table)
+    }
+
+    fn note_place(&mut self, name: &str, table: &dyn TableLike, key: &str) {
+        let span = table.key(key).and_then(|key| key.span()).unwrap_or(0..0);
+        self.stored.places.insert(name.into(), self.file.place(span));
     }
 
     fn check_keys(&mut self, table: &dyn TableLike, keys: &[&str]) {
@@ -152,7 +164,9 @@ impl Decoder<'_> {
                 "values" => self.values(item, "")?,
                 "lights" => self.lights(item)?,
                 "roles" => {
-                    for (name, role) in self.table(item, &[])?.iter() {
+                    let table = self.table(item, &[])?;
+                    for (name, role) in table.iter() {
+                        self.note_place(name, table, name);
                         let meaning =
                             self.text(role)?.parse().map_err(|fault: String| self.fault(role.span(), &fault))?;
                         self.stored.settings.roles.insert(name.into(), meaning);
@@ -188,18 +202,18 @@ impl Decoder<'_> {
         for (key, item) in table.iter() {
             let name = format!("{prefix}{key}");
             let setting = match item.as_table_like() {
-                Some(both) if is_setting(both) => {
-                    Setting { value: self.value(&item["value"])?, original: Some(self.value(&item["was"])?) }
-                }
+                Some(both) if is_setting(both) => Setting {
+                    value: self.value(&item["value"])?,
+                    original: Some(self.value(&item["was"])?),
+                    context: item.get("in").and_then(Item::as_str).map(str::to_owned),
+                },
                 Some(_) => {
                     self.values(item, &format!("{name}."))?;
                     continue;
                 }
-                None => Setting { value: self.value(item)?, original: None },
+                None => Setting { value: self.value(item)?, original: None, context: None },
             };
-            self.stored
-                .places
-                .insert(name.clone(), self.file.place(table.key(key).and_then(|key| key.span()).unwrap_or(0..0)));
+            self.note_place(&name, table, key);
             if self.stored.settings.values.insert(name.clone(), setting).is_some() {
                 return Err(self.fault(item.span(), &format!("`{name}` is set twice")));
             }
@@ -208,7 +222,9 @@ impl Decoder<'_> {
     }
 
     fn lights(&mut self, item: &Item) -> Result<(), Diagnostic> {
-        for (name, light) in self.table(item, &[])?.iter() {
+        let lights = self.table(item, &[])?;
+        for (name, light) in lights.iter() {
+            self.note_place(name, lights, name);
             let table = self.table(light, &["on", "solo", "motion"])?;
             let flag = |key| table.get(key).map(|flag| self.expect(flag, flag.as_bool(), "true or false")).transpose();
             let motion = table.get("motion").map(|motion| {

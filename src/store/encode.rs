@@ -30,9 +30,12 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
     }
     let point = |point: Vec3| toml(&Value::Numbers(Vec::new()).with_xyz(point), folder);
     let setting = |setting: &Setting| match &setting.original {
-        Some(original) => {
-            InlineTable::from_iter([("value", toml(&setting.value, folder)), ("was", toml(original, folder))]).into()
-        }
+        Some(original) => InlineTable::from_iter(
+            [("value", toml(&setting.value, folder)), ("was", toml(original, folder))]
+                .into_iter()
+                .chain(setting.context.as_ref().map(|context| ("in", context.into()))),
+        )
+        .into(),
         None => toml(&setting.value, folder),
     };
     let camera = settings
@@ -55,7 +58,11 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
         true,
     );
     fill(root, "starts", stored.starts.iter().map(|(name, start)| (name.clone(), toml(start, folder))).collect(), true);
-    let text = document.to_string();
+    let mut text = document.to_string();
+    // The comments of a key that has been removed go to the end.
+    for comment in comments(previous).filter(|comment| !text.contains(comment)).collect::<Vec<_>>() {
+        text += &format!("{comment}\n");
+    }
     if previous.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
 }
 
@@ -148,29 +155,15 @@ fn update(table: &mut dyn TableLike, prefix: Option<&str>, entries: &mut BTreeMa
             continue;
         }
         let new = entries.remove(&name);
-        if new.is_none() && is_whole {
-            hand_comments_on(table, &key);
-        }
         if new.is_some() || is_whole {
             put(table, &key, new);
         }
     }
 }
 
-/// Before `key` is removed, moves the comments above and beside it to the key after it, or else beside the one before.
-fn hand_comments_on(table: &mut dyn TableLike, key: &str) {
-    let raw = |part: Option<&toml_edit::RawString>| part.and_then(|raw| raw.as_str()).unwrap_or_default().to_owned();
-    let beside = raw(table.get(key).and_then(Item::as_value).and_then(|value| value.decor().suffix()));
-    let above = raw(table.key(key).and_then(|key| key.leaf_decor().prefix()));
-    let comments: Vec<&str> =
-        above.lines().chain(beside.lines()).map(str::trim).filter(|line| line.starts_with('#')).collect();
-    let keys: Vec<String> = table.iter().filter(|(_, item)| item.is_value()).map(|(key, _)| key.to_owned()).collect();
-    let Some(at) = keys.iter().position(|own| own == key).filter(|_| !comments.is_empty()) else { return };
-    if let Some(mut next) = keys.get(at + 1).and_then(|next| table.key_mut(next)) {
-        let prefix = format!("{}\n{}", comments.join("\n"), raw(next.leaf_decor().prefix()));
-        next.leaf_decor_mut().set_prefix(prefix);
-    } else if let Some(before) = keys.get(at.wrapping_sub(1)).and_then(|before| table.get_mut(before)?.as_value_mut()) {
-        let suffix = format!("{}\n{}", raw(before.decor().suffix()), comments.join("\n"));
-        before.decor_mut().set_suffix(suffix);
-    }
+/// Each comment of a TOML text, from its `#` to the end of its line.
+fn comments(text: &str) -> impl Iterator<Item = &str> {
+    let tokens =
+        toml_parser::Source::new(text).lex().filter(|token| token.kind() == toml_parser::lexer::TokenKind::Comment);
+    tokens.map(|token| text[token.span().start()..token.span().end()].trim_end())
 }

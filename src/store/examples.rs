@@ -143,13 +143,21 @@ impl Example {
         (copy, self.own_files().map(edit).collect())
     }
 
-    /// The edits that put its own files in `folder` back as they came.
+    /// The edits that put its own files in `folder` back as they came. What the user had is kept beside each.
     pub fn restore(&self, folder: &Path) -> Vec<FileEdit> {
         let edit = |file: &'static include_dir::File| FileEdit {
             before: std::fs::read(folder.join(file.path())).ok(),
             ..new_file(folder.join(file.path()), file.contents())
         };
-        self.own_files().map(edit).filter(|edit| edit.before != edit.after).collect()
+        let backup = |edit: &FileEdit| {
+            let name = edit.path.file_name()?.to_string_lossy();
+            Some(new_file(unused_path(edit.path.parent()?, &name, ".bak"), edit.before.as_ref()?))
+        };
+        self.own_files()
+            .map(edit)
+            .filter(|edit| edit.before != edit.after)
+            .flat_map(|edit| backup(&edit).into_iter().chain([edit]))
+            .collect()
     }
 }
 

@@ -18,6 +18,9 @@ pub fn write_to_source<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f
             if old.ends_with(['f', 'F']) {
                 new = new.replace(',', "f,") + "f";
             }
+            if file.text[..span.start].ends_with(|c: char| c.is_ascii_alphabetic()) {
+                new.insert(0, ' ');
+            }
             // After `a -`, a second minus would make a decrement, or hide the sign from the next reading.
             splices.push(Splice::new(
                 span.clone(),

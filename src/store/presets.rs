@@ -115,7 +115,17 @@ impl Presets {
             ));
         }
         let file = self.file(&old_name)?;
-        let old = decode(&file, &self.home)?;
+        let mut old = decode(&file, &self.home)?;
+        if let Some(at) = file.text.find(char::REPLACEMENT_CHARACTER) {
+            let fault = Diagnostic::about(
+                &file.path,
+                Code::BadPreset,
+                "this is not UTF-8, and rewriting the file would spoil it",
+            );
+            return Err(fault.at(file.place(at..at + 1)));
+        }
+        old.settings.follow_numbers(params);
+        stored.settings.roles.extend(old.settings.roles.into_iter().filter(|(name, _)| !params.has_pattern(name)));
         for (name, setting) in
             old.settings.values.into_iter().filter(|(name, setting)| Settings::misfit(name, setting, params).is_some())
         {

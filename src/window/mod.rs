@@ -37,9 +37,11 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
         Diagnostic::error(Code::NoGl, format!("cannot open a window: {error}")).with_help(help)
     };
     let events = EventLoop::with_user_event().build().map_err(no_window)?;
-    let proxy = events.create_proxy();
+    let (proxy, on_signal) = (events.create_proxy(), events.create_proxy());
+    // Ctrl+C is an ordinary way to quit, and must not look like a crash. Without the handler it merely does.
+    let _ = ctrlc::set_handler(move || _ = on_signal.send_event(Post::Quit));
     // Sending fails only once the window has closed.
-    let wake = Arc::new(move || _ = proxy.send_event(None));
+    let wake = Arc::new(move || _ = proxy.send_event(Post::Wake));
     let playground = Playground::new(
         launch.request,
         launch.adjustments,
@@ -58,8 +60,12 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     shell.outcome
 }
 
-/// From another thread: what a dialog has come to, or `None` just to wake the loop.
-type Post = Option<Command>;
+/// From another thread.
+enum Post {
+    Wake,
+    Do(Command),
+    Quit,
+}
 
 struct Shell {
     view: Option<View>,
@@ -85,7 +91,9 @@ impl Shell {
             }
             Action::Ask(dialog) => {
                 let proxy = self.proxy.clone();
-                dialogs::ask(dialog, state.document.main(), move |command| _ = proxy.send_event(command));
+                dialogs::ask(dialog, state.document.main(), move |command| {
+                    _ = proxy.send_event(command.map_or(Post::Wake, Post::Do))
+                });
                 None
             }
         };
@@ -125,8 +133,12 @@ impl ApplicationHandler<Post> for Shell {
         }
     }
 
-    fn user_event(&mut self, _: &ActiveEventLoop, post: Post) {
-        post.into_iter().for_each(|command| self.playground.apply(command));
+    fn user_event(&mut self, events: &ActiveEventLoop, post: Post) {
+        match post {
+            Post::Wake => {}
+            Post::Do(command) => self.playground.apply(command),
+            Post::Quit => events.exit(),
+        }
     }
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {

@@ -146,7 +146,7 @@ fn specular_map() {
 #[test]
 fn many_lights_add_up() {
     check("many_lights", "", |at| {
-        expose(vec3(6.5, 4.7, 5.2) * (0.7 * at.diffuse() + at.blinn(96.0)) / (1.0 + 1.2 * at.d * at.d))
+        expose(0.7 * GLOOM + vec3(6.5, 4.7, 5.2) * (0.7 * at.diffuse() + at.blinn(96.0)) / (1.0 + 1.2 * at.d * at.d))
     });
 }
 

@@ -154,3 +154,25 @@ fn a_shader_that_the_analysis_cannot_follow_still_runs() {
     assert_eq!(folder.colour("a.frag --set gain=0.4"), [102; 3]);
     assert!(folder.check("a.frag")[0].starts_with("no-analysis"));
 }
+
+#[test]
+fn a_loop_is_guarded_when_a_changed_number_or_its_neighbours_make_it_endless() {
+    let text = "float sum(int n) { float x = 0.0;\nfor (int i = 0; i < n; i++) x += sin(x + gl_FragCoord.x); return x; }
+        void main() { int m = 2; float x = 0.0; for (int j = 0; j < m; j++) x += sum(300); gl_FragColor = vec4(1.0 + abs(x)); }";
+    let folder = Folder::with("a.frag", text);
+    assert_eq!(folder.check("a.frag --size 8x8 --set main.m=100"), [""; 0]);
+    for options in ["--set main.m=1000", "--set main.x#1=2000000000"] {
+        assert!(folder.check(&format!("a.frag --size 8x8 {options}"))[0].starts_with("endless-loop"), "{options}");
+    }
+}
+
+#[test]
+fn a_value_can_mend_a_loop_that_its_default_makes_endless() {
+    let text =
+        "uniform float dt = 0.0; void main() { float t = 0.0; while (t < 0.15) t += dt; gl_FragColor = vec4(t); }";
+    assert_eq!(Folder::with("a.frag", text).colour("a.frag --set dt=0.1"), [51; 3]);
+    assert_eq!(
+        Folder::with("a.frag", text.replace(" = 0.0;", ";").replace("float t;", "float t = 0.0;")).check("a.frag"),
+        [""; 0]
+    );
+}

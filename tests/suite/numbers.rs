@@ -156,3 +156,26 @@ proptest! {
         prop_assert!(session.picture() == Some(Folder::with("a.frag", template(meant)).render("a.frag")), "{meant:?}");
     }
 }
+
+#[test]
+fn a_bare_numbers_value_follows_it_when_another_takes_its_count() {
+    let text =
+        |line: &str| format!("void main() {{ vec3 c = vec3(1); {line} c.r *= 0.5; gl_FragColor = vec4(c, 1); }}");
+    let folder = Folder::with("a.frag", text(""));
+    let mut session = Session::open(&folder, "a.frag");
+    session.set("main.c#1", &[0.2]);
+    session.apply(Command::SavePreset("p".into()));
+    folder.write("a.frag", text("c.g -= 0.5;"));
+    session.until_shows([51, 128, 255]);
+    assert_eq!((folder.colour("a.frag --preset p"), folder.check("a.frag --preset p")), ([51, 128, 255], vec![]));
+}
+
+#[test]
+fn a_save_gets_through_while_a_dragged_number_does_not_compile() {
+    let folder = Folder::with("a.frag", flat("const int N = 2; float a[N];", "a.length() / 10.0"));
+    let mut session = Session::open(&folder, "a.frag");
+    session.set("N", &[0.0]);
+    assert_eq!((session.codes()[0].as_str(), session.colour()), ("compile", Some([51; 3])));
+    folder.write("a.frag", flat("const int N = 2; float a[N];", "a.length() * 0.2"));
+    session.until_shows([102; 3]);
+}

@@ -155,7 +155,9 @@ fn settings() -> impl Strategy<Value = Settings> {
         file().prop_map(|path| Value::Picture(Picture::File(path))),
         Just(Value::Picture(Picture::Auto))
     ];
-    let setting = (value, prop::option::of(numbers())).prop_map(|(value, original)| Setting { value, original });
+    let setting = (value, prop::option::of(numbers()), prop::option::of("[a-z#*( _]{1,9}")).prop_map(
+        |(value, original, context)| Setting { value, context: context.filter(|_| original.is_some()), original },
+    );
     let light = (
         any::<Option<bool>>(),
         any::<bool>(),
@@ -199,4 +201,28 @@ proptest! {
             prop_assert_eq!((&stored.settings, stored.warnings.len()), (&settings, 0), "{}", text);
         }
     }
+}
+
+#[test]
+fn the_comments_of_removed_keys_and_roles_that_do_not_fit_are_kept() {
+    let folder = Folder::with("a.frag", flat("const float K = 1.0;", "K"));
+    folder.write(
+        "presets/a/p.toml",
+        "version = 1\n# one\nmodel = 'cube'\n[values]\nK = { value = 0.5, was = 1 } # two\n[roles]\ngone = 'time'",
+    );
+    assert_eq!(folder.check("a.frag --preset p"), ["preset-mismatch presets/a/p.toml:7:1"]);
+    folder.succeed("preset save p a.frag --force");
+    let text = folder.read("presets/a/p.toml");
+    assert!(
+        ["# one", "# two", "gone = 'time'"].iter().all(|part| text.contains(part)) && !text.contains("cube"),
+        "{text}"
+    );
+}
+
+#[test]
+fn restoring_an_example_keeps_the_users_version() {
+    let folder = Folder::with("spot.frag", "mine");
+    relight::store::FileEdit::apply_all(&relight::store::examples::named("spot").unwrap().restore(&folder.path("")))
+        .unwrap();
+    assert!(folder.read("spot.frag.bak") == "mine" && folder.read("spot.frag").starts_with("// Spot"));
 }

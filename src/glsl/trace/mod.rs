@@ -65,6 +65,7 @@ fn trace_here(stages: &[(Stage, &str, &Tokens)], numbers: &[Tracked]) -> Result<
             structs: FxHashMap::default(),
             functions: FxHashMap::default(),
             calls: Vec::new(),
+            turns: (1.0, Vec::new()),
             steps: 0,
             depth: 0,
         };
@@ -97,6 +98,8 @@ struct Tracer<'t, 'a> {
     functions: FxHashMap<SmolStr, Vec<&'a ast::FunctionDefinition>>,
     /// The functions being run, each with the slot of its result.
     calls: Vec<(&'a ast::FunctionDefinition, usize)>,
+    /// The product of the turns of the loops being run, and the numbers that it rests on.
+    turns: (f64, Vec<InputId>),
     steps: usize,
     depth: usize,
 }

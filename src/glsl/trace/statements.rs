@@ -4,11 +4,8 @@ use glsl_lang::ast::{self, BinaryOpData, ExprData, IterationStatementData as Loo
 use glsl_lang::ast::{SelectionRestStatementData as Branches, StatementData};
 
 use super::{Tracer, Value};
-use crate::glsl::graph::{Comparison, NodeId, Op};
+use crate::glsl::graph::{Comparison, InputId, MOST_TURNS, NodeId, Op};
 use crate::interface::Type;
-
-/// A loop that takes more turns than this is not counted as ending soon.
-const MOST_BOUNDED_TURNS: f64 = 65_536.0;
 
 /// Whether control never reaches the end of `statement`.
 fn leaves(statement: &ast::Statement) -> bool {
@@ -160,16 +157,22 @@ impl<'a> Tracer<'_, 'a> {
         };
         let site = self.site_of(iteration);
         let turn = |tracer: &mut Self| {
-            let mark = tracer.variables.mark();
-            tracer.run_all(std::slice::from_ref(body));
-            let counter = counter.filter(|counter| !tracer.variables.is_written_since(mark, counter.0));
+            let (mark, outer) = (tracer.variables.mark(), tracer.turns.clone());
             let stepped = step.map(|step| tracer.node(step));
-            let ends_soon = counter
-                .zip(stepped)
-                .zip(test)
-                .is_some_and(|((counter, stepped), test)| tracer.ends_soon(test, condition, counter.1, stepped));
+            tracer.variables.roll_back(mark);
+            let count = |tracer: &Self| tracer.count_turns(test?, condition, counter?.1, stepped?);
+            // The loops inside need this one's count, and the body may yet turn out to spoil it.
+            if let Some((turns, numbers)) = count(tracer) {
+                tracer.turns = (outer.0 * turns.max(1.0), [numbers, outer.1.clone()].concat());
+            }
+            tracer.run_all(std::slice::from_ref(body));
+            let (turns, numbers) = std::mem::replace(&mut tracer.turns, outer);
+            let is_untouched = counter.is_some_and(|counter| !tracer.variables.is_written_since(mark, counter.0));
+            let ends_soon = is_untouched && count(tracer).is_some() && turns <= f64::from(MOST_TURNS);
             // One loop is run once for each call of its function, and must end soon in all of them.
-            *tracer.graph.loops.entry(site).or_insert(true) &= ends_soon;
+            let proof = tracer.graph.loops.entry(site).or_insert(Some(Vec::new()));
+            proof.take_if(|_| !ends_soon);
+            proof.iter_mut().for_each(|proof| proof.extend(&numbers));
         };
         self.branch(condition, turn, |_| {});
     }
@@ -191,8 +194,15 @@ impl<'a> Tracer<'_, 'a> {
         Some((slot, counter))
     }
 
-    /// Whether a constant step takes the counter from a constant start past a constant bound in few enough turns.
-    fn ends_soon(&self, test: &ast::Expr, condition: NodeId, counter: NodeId, stepped: NodeId) -> bool {
+    /// The turns in which a constant step takes the counter from a constant start past a constant bound, and the numbers
+    /// in the code that those are made of.
+    fn count_turns(
+        &self,
+        test: &ast::Expr,
+        condition: NodeId,
+        counter: NodeId,
+        stepped: NodeId,
+    ) -> Option<(f64, Vec<InputId>)> {
         let graph = &*self.graph;
         let turns = || {
             let ExprData::Binary(operator, left, right) = &test.content else { return None };
@@ -211,7 +221,12 @@ impl<'a> Tracer<'_, 'a> {
             let is_fixed = [left, right].iter().filter(|side| !self.is_fixed(side)).count() == 1;
             (is_ordering && is_sum && advances && is_fixed).then(|| (bound - first) * direction / step)
         };
-        turns().is_some_and(|turns| turns <= MOST_BOUNDED_TURNS)
+        let (turns, mut numbers, mut work) = (turns()?, Vec::new(), vec![condition, stepped]);
+        while let Some(node) = work.pop() {
+            numbers.extend(graph.input_at(node));
+            work.extend(&graph[node].args);
+        }
+        Some((turns, numbers))
     }
 
     /// Whether an expression reads only literals and variables that nothing has ever assigned to.

@@ -14,15 +14,14 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
     let (_, mark) = ui.allocate_space(vec2(9.0, ROW));
     let Some(param) = rig.params.get(&row.name) else {
         let label = ui.add(Label::new(faint(&row.label)).truncate().sense(Sense::click()));
-        let place =
-            rig.params.inactive.iter().find(|inactive| inactive.0 == row.name).and_then(|inactive| inactive.1.as_ref());
-        if let (true, Some(place)) = (
+        let spot = rig.params.inactive.iter().find(|inactive| inactive.0 == row.name).map(|inactive| &inactive.1);
+        if let (true, Some(spot)) = (
             label
                 .on_hover_text("Nothing that reaches the picture depends on it, so the driver has removed it")
                 .clicked(),
-            place,
+            spot,
         ) {
-            io.edit_at(place);
+            io.edit_at(&spot.place());
         }
         return;
     };
@@ -50,10 +49,9 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
         if param.ty.components() > 0 && ui.button("Copy as GLSL").clicked() {
             ui.ctx().copy_text(as_glsl(param, &value));
         }
-        if let Some(place) =
-            param.place.as_ref().filter(|place| ui.button(format!("Edit line {}", place.line)).clicked())
+        if let Some(spot) = param.spot.as_ref().filter(|spot| ui.button(format!("Edit line {}", spot.line())).clicked())
         {
-            io.edit_at(place);
+            io.edit_at(&spot.place());
         }
     });
     if let Some(value) = widgets::show(ui, io, rig, param, &value) {

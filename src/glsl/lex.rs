@@ -1,0 +1,111 @@
+//! Tokens in the form that glsl-lang's parser takes.
+//!
+//! Its preprocessor costs more than all the rest of the analysis, so it is used only for what needs it: to choose among
+//! `#if` branches, and to expand macros that take arguments.
+
+use std::ops::Range;
+
+use glsl_lang::ast::{FileId, NodeSpan, TextRange};
+use glsl_lang::lexer::{LangLexer, ParseContext, ParseOptions, Token as Lexeme, min};
+use glsl_lang::parse::DefaultLexer;
+use glsl_lang_pp::processor::{ProcessorState, event::Event, str::process};
+use rustc_hash::FxHashMap;
+
+use super::token::{Token, Tokens};
+
+/// With spaces for comments, byte for byte: glsl-lang's lexer does not see the end of one that closes with `**/`.
+fn without_comments(text: &str, tokens: &Tokens) -> String {
+    let mut bytes = text.as_bytes().to_vec();
+    tokens.comments.iter().for_each(|comment| bytes[comment.span()].fill(b' '));
+    String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// The tokens of `text` without those in branches that the preprocessor skips.
+pub fn active_tokens(text: &str) -> Tokens<'_> {
+    let mut tokens = Tokens::new(text);
+    if !tokens.directives.iter().any(|directive| directive.opens_branch()) {
+        return tokens;
+    }
+    // The code has no say in which branches are taken, so only the directives are handed over.
+    let mut directives: Vec<u8> = text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
+    let plain = without_comments(text, &tokens);
+    tokens
+        .directives
+        .iter()
+        .for_each(|own| directives[own.span.clone()].copy_from_slice(&plain.as_bytes()[own.span.clone()]));
+    // A probe at the start of each stretch of code reports whether that stretch is skipped.
+    let starts = std::iter::once(0).chain(tokens.directives.iter().map(|directive| directive.span.end));
+    let probes: Vec<usize> = starts
+        .filter_map(|from| tokens.code.get(tokens.code.partition_point(|token| token.start < from)))
+        .map(|token| token.start)
+        .collect();
+    probes.iter().for_each(|&probe| directives[probe] = b';');
+    let skipped: Vec<Range<usize>> = process(&String::from_utf8_lossy(&directives), ProcessorState::default())
+        .filter_map(|event| match event.ok()? {
+            Event::Token { token, masked: true } => Some(token.text_range().range().into()),
+            Event::Directive { directive, masked: true } => Some(directive.text_range().range().into()),
+            _ => None,
+        })
+        .collect();
+    let is_active = |offset: usize| {
+        !skipped.get(skipped.partition_point(|range| range.end <= offset)).is_some_and(|range| range.contains(&offset))
+    };
+    tokens.code.retain(|token| is_active(probes[probes.partition_point(|&probe| probe <= token.start) - 1]));
+    tokens.directives.retain(|directive| is_active(directive.span.start));
+    tokens
+}
+
+/// Each lexeme with its place. All that a macro expands to has the macro's. No identifier is yet known to be a type.
+pub fn lexemes(text: &str, tokens: &Tokens) -> Vec<(Lexeme, NodeSpan)> {
+    let options = ParseOptions { default_version: 460, ..ParseOptions::default() };
+    let mut macros = FxHashMap::default();
+    let mut is_simple = tokens.named("undef").next().is_none();
+    for (name, body) in tokens.named("define").filter_map(|define| define.arguments.split_first()) {
+        is_simple &=
+            body.first().is_none_or(|next| next.start > name.end()) && body.iter().all(|token| token.text != "#");
+        macros.insert(name.text, (name.start, body));
+    }
+    if !is_simple {
+        // The preprocessor's complaints are mostly about extensions, and those are for the driver to judge.
+        let all = DefaultLexer::new(&without_comments(text, tokens), &options)
+            .run(ParseContext::default())
+            .flatten()
+            .map(|(start, lexeme, end)| (lexeme, NodeSpan::from_lexer(start, end)))
+            .collect();
+        return all;
+    }
+    let (mut known, mut all) = (FxHashMap::default(), Vec::with_capacity(tokens.code.len()));
+    // Each token still to come, with the number of macros that are open around it.
+    let (mut pending, mut open): (Vec<(&Token, usize)>, Vec<&str>) = (Vec::new(), Vec::new());
+    for outer in &tokens.code {
+        let span =
+            NodeSpan::new(FileId::default(), TextRange::new((outer.start as u32).into(), (outer.end() as u32).into()));
+        pending.push((outer, 0));
+        while let Some((token, depth)) = pending.pop() {
+            open.truncate(depth);
+            if let Some((_, body)) =
+                macros.get(token.text).filter(|(from, _)| *from < outer.start && !open.contains(&token.text))
+            {
+                open.push(token.text);
+                pending.extend(body.iter().rev().map(|inner| (inner, depth + 1)));
+                continue;
+            }
+            let read = || {
+                min::str::Lexer::new(token.text, &options)
+                    .run(ParseContext::default())
+                    .next()
+                    .and_then(Result::ok)
+                    .map(|(_, lexeme, _)| lexeme)
+            };
+            // What is reserved only in some version is a name here, or the driver would have refused it.
+            all.push((
+                known
+                    .entry(token.text)
+                    .or_insert_with(|| read().unwrap_or_else(|| Lexeme::Identifier(token.text.into())))
+                    .clone(),
+                span,
+            ));
+        }
+    }
+    all
+}
