@@ -31,10 +31,12 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry) {
         let Some(light) = light_in(left).or(light_in(right)).filter(|_| node.ty.is_scalar()) else { continue };
         for side in [left, right] {
             match (&node.op, terms[side]) {
-                (Op::Add, Some(Term { power, factor: Some(factor), .. })) => give_term(binder, factor, power, light),
-                (Op::Add, None) if sums[side].is_none() => give_term(binder, side, 0, light),
+                (Op::Add, Some(Term { power, factor: Some(factor), .. })) => {
+                    give_term(binder, factor, power, light, id)
+                }
+                (Op::Add, None) if sums[side].is_none() => give_term(binder, side, 0, light, id),
                 (Op::Divide, Some(Term { power, factor: Some(factor), .. })) if side == right => {
-                    give_term(binder, factor, power, light)
+                    give_term(binder, factor, power, light, id)
                 }
                 (Op::Divide | Op::Compare(_), None) if terms[left].is_some() || node.op != Op::Divide => {
                     if let Some(range) = binder.subject(side).filter(|&id| {
@@ -87,7 +89,7 @@ fn term(binder: &Binder, geometry: &Geometry, terms: &[Option<Term>], id: NodeId
     .filter(|term| term.power < TERMS.len())
 }
 
-fn give_term(binder: &mut Binder, factor: NodeId, power: usize, light: usize) {
+fn give_term(binder: &mut Binder, factor: NodeId, power: usize, light: usize, user: NodeId) {
     let Some(id) = binder.subject(factor) else { return };
     let (input, (role, start)): (&_, _) = (&binder.inputs[id], TERMS[power]);
     let reason = [
@@ -96,16 +98,11 @@ fn give_term(binder: &mut Binder, factor: NodeId, power: usize, light: usize) {
         "multiplies the square of the distance to a light",
     ][power];
     let is_given = match binder.graph[factor].op {
-        _ if input.ty.is_scalar() => binder.give(id, role, reason, Some(factor)),
+        _ if input.ty.is_scalar() => binder.give(id, role, reason, Some(user)),
         // Only a vector that holds nothing else is the falloff. One that also holds a position keeps that role.
         Op::Swizzle(component)
             if input.kind == InputKind::Uniform
-                && binder.give(
-                    id,
-                    Role::Falloff,
-                    "its components are the terms of a light's falloff",
-                    Some(factor),
-                ) =>
+                && binder.give(id, Role::Falloff, "its components are the terms of a light's falloff", Some(user)) =>
         {
             set_component(binder, id, component.into(), start);
             true

@@ -176,6 +176,10 @@ fn guess(binder: &mut Binder, id: InputId) -> Vec<f64> {
                 && is_shaded(binder, graph[user].args[2])
         })
     };
+    // A plane for `gl_ClipDistance`, which some drivers obey unasked. This one has everything in front of it.
+    if binder.bound[id].is_unused && ty.components() == 4 && is_all(&|user, _| graph[user].callee() == "dot") {
+        return vec![0.0, 0.0, 0.0, 1.0];
+    }
     let ends = binder.blends(id).map(|mix| [0, 1].map(|end| is_shaded(binder, graph[mix].args[end])));
     let value = if is_end_of_shading(0) {
         AMBIENT

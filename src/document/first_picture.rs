@@ -129,14 +129,19 @@ fn stage(params: &Params) -> Settings {
     settings.view.background = BACKGROUND;
     let start = settings.clone();
     let rig = Rig::new(params, &start);
-    for light in &params.lights {
-        // A spotlight whose axis is written in the code only shines from where it has been put.
-        if params.member(light, Role::LightDirection).is_none_or(|axis| axis.kind == Kind::Uniform) {
-            rig.moved(light, Pose::aimed_at_origin(LIGHT))
-                .into_iter()
-                .filter(|(param, _)| param.kind == Kind::Uniform)
-                .for_each(|(param, value)| settings.set(param, value));
-        }
+    // A spotlight whose axis is written in the code only shines from where it has been put.
+    let (free, fixed): (Vec<_>, Vec<_>) = params
+        .lights
+        .iter()
+        .partition(|light| params.member(light, Role::LightDirection).is_none_or(|axis| axis.kind == Kind::Uniform));
+    for light in &free {
+        rig.moved(light, Pose::aimed_at_origin(LIGHT))
+            .into_iter()
+            .filter(|(param, _)| param.kind == Kind::Uniform)
+            .for_each(|(param, value)| settings.set(param, value));
+    }
+    if let Some(axis) = fixed.first().filter(|_| free.is_empty()).and_then(|light| rig.pose(light).direction) {
+        settings.camera = Some(Camera::at((0.4 * EYE.normalize() - axis).normalize() * EYE.length()));
     }
     settings
 }

@@ -172,7 +172,11 @@ impl Live {
             });
         }
         let track = |number: &'l Number| {
+            let is_blank =
+                |literal: &Literal| literal.ty.is_spatial() && literal.value.iter().all(|value| *value == 0.0);
             let spans = match number.literal.form {
+                // A vector that is zero only until the code fills it in is no light or colour.
+                _ if number.literal.is_seed && is_blank(&number.literal) => Vec::new(),
                 Form::Defined => macro_uses[number.literal.stem.as_str()]
                     .iter()
                     .filter(|(stage, _)| number.copies.iter().any(|copy| copy.0 == *stage))

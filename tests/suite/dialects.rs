@@ -137,3 +137,29 @@ fn a_trial_render_finds_the_brightness_and_the_switches() {
     );
     assert!(lit > 3000 && white < 3000, "{lit} lit, {white} white");
 }
+
+#[test]
+fn a_spotlight_with_a_fixed_axis_is_judged_from_the_side_that_it_lights() {
+    let fragment = "in vec3 p, n; uniform vec3 q, lightColor; out vec4 o; void main() { vec3 l = normalize(q - p);
+        o = vec4(lightColor * (0.1 + 0.8 * dot(normalize(n), l) * step(0.9, dot(vec3(0, -1, 0), -l))), 1); }";
+    let picture = Folder::with("a.frag", fragment).render("a.frag --model plane --size 64x64");
+    let brightest = picture.pixels().map(|pixel| pixel[0]).max().unwrap();
+    assert!((150..255).contains(&brightest), "{brightest}");
+}
+
+#[test]
+fn a_clip_plane_starts_by_clipping_nothing() {
+    let vertex = "#version 330\nin vec3 a, normal; uniform mat4 mvp; uniform vec4 cut; out vec3 p, n;
+        void main() { p = a; n = normal; gl_Position = mvp * vec4(a, 1); gl_ClipDistance[0] = dot(vec4(a, 1), cut); }";
+    let folder = Folder::with("a.vert", vertex);
+    folder.write("a.frag", "#version 330\nout vec4 o; in vec3 n; void main() { o = vec4(1.0 + abs(n), 1); }");
+    assert_eq!(folder.colour("a.frag --model sphere --camera -2,-2,-2"), [255; 3]);
+}
+
+#[test]
+fn a_vector_that_is_zero_until_it_is_filled_in_is_no_light() {
+    let fragment = "in vec3 p, n; uniform vec3 q; uniform bool on; out vec4 o; void main() {
+        vec3 l = vec3(0.0); if (on) l = normalize(q - p); o = vec4(dot(normalize(n), l)); }";
+    let report = Folder::with("a.frag", fragment).succeed("inspect a.frag");
+    assert!(report.contains("q: point") && !report.contains("directional"), "{report}");
+}
