@@ -8,6 +8,7 @@ pub mod document;
 pub mod glsl;
 pub mod gpu;
 pub mod interface;
+pub mod lab;
 pub mod params;
 pub mod playground;
 pub mod rewrite;

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Parser, Subcommand};
-use glam::Vec3;
+use glam::{IVec2, Vec3};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Adjustments, PathKind, Request};
@@ -36,6 +36,8 @@ pub enum Command {
         #[arg(short, long, value_name = "OUT.png")]
         output: PathBuf,
         #[command(flatten)]
+        view: View,
+        #[command(flatten)]
         scene: Scene,
     },
     /// Report errors and warnings
@@ -54,6 +56,25 @@ pub enum Command {
         /// Print JSON
         #[arg(long)]
         json: bool,
+        #[command(flatten)]
+        scene: Scene,
+    },
+    /// Print the value of every input and local of the fragment shader at one pixel
+    Probe {
+        /// From the top left
+        #[arg(long, value_name = "X,Y", value_parser = pixel)]
+        pixel: IVec2,
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        scene: Scene,
+    },
+    /// Print a light's measured curves as CSV
+    Plot {
+        /// Which light, as `inspect` names it. The default is the first
+        #[arg(long, value_name = "LIGHT")]
+        of: Option<String>,
         #[command(flatten)]
         scene: Scene,
     },
@@ -78,6 +99,29 @@ pub enum PresetCommand {
         #[command(flatten)]
         scene: Scene,
     },
+}
+
+#[derive(Args)]
+pub struct View {
+    /// Show a variable in false colour
+    #[arg(long, value_name = "FUNCTION.VARIABLE", group = "showing")]
+    pub show: Option<String>,
+    /// Mark NaN, infinite, negative and clipped pixels
+    #[arg(long, group = "showing")]
+    pub faults: bool,
+    /// Another shader, or a preset of this one, for the right-hand side
+    #[arg(long, value_name = "OTHER", group = "showing")]
+    pub compare: Option<PathBuf>,
+    /// How to show the two
+    #[arg(long, requires = "compare", value_enum, default_value = "side-by-side")]
+    pub split: Split,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum Split {
+    SideBySide,
+    Wipe,
+    Difference,
 }
 
 #[derive(Args)]
@@ -212,6 +256,12 @@ fn size(text: &str) -> Result<Size, String> {
     let size =
         text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some(Size::new(side(width)?, side(height)?)));
     size.ok_or(format!("give a width and a height from 1 to {LONGEST_SIDE}, as in 1280x720"))
+}
+
+fn pixel(text: &str) -> Result<IVec2, String> {
+    let whole = |text: &str| text.trim().parse::<u16>().ok().map(i32::from);
+    let pixel = text.split_once(',').and_then(|(x, y)| Some(IVec2::new(whole(x)?, whole(y)?)));
+    pixel.ok_or("give two whole numbers, as in 640,360".into())
 }
 
 fn assignment(text: &str) -> Result<(String, String), String> {

@@ -3,12 +3,16 @@
 use std::path::Path;
 use std::process::ExitCode;
 
-use super::args::{Scene, WindowArgs};
+use glam::IVec2;
+
+use super::args::{self, Scene, View, WindowArgs};
 use super::{Faults, report, status};
 use crate::diagnostic::{self, Code, Diagnostic, shown_path};
-use crate::document::{Adjustments, Document, Request, Shot, explain};
+use crate::document::{Adjustments, Document, Request, Shot, Unpainted, explain};
 use crate::gpu::{Driver, Gpu};
 use crate::interface::{Image, Size};
+use crate::lab::compare::{Rival, Split};
+use crate::lab::{Showing, checks, plots, probe};
 use crate::source::{Disk, Files, main_file};
 use crate::store::{FileEdit, examples, presets, write_png};
 use crate::watch::Method;
@@ -62,12 +66,12 @@ impl Opened {
     }
 
     /// Stops at an error. Warnings are printed.
-    fn checked(self) -> Result<Document, Faults> {
+    fn checked(self) -> Result<(Gpu, Document), Faults> {
         if !self.is_sound() {
             return Err(Faults(self.diagnostics));
         }
         diagnostic::print(&self.diagnostics);
-        Ok(self.document)
+        Ok((self.gpu, self.document))
     }
 }
 
@@ -92,18 +96,75 @@ pub fn new(folder: &Path, name: &str) -> Outcome {
     Ok(ExitCode::SUCCESS)
 }
 
-pub fn render(scene: &Scene, output: &Path) -> Outcome {
+pub fn render(scene: &Scene, output: &Path, view: &View) -> Outcome {
     if output.extension().is_some_and(|extension| !extension.eq_ignore_ascii_case("png")) {
         return Err(
             Diagnostic::about(output, Code::WrongCall, "the picture is a PNG, so its name must end in .png").into()
         );
     }
-    let mut opened = Opened::new(scene)?;
-    let image = opened.paint(Shot::finished(scene.size.unwrap_or(DEFAULT_SIZE)));
-    opened.checked()?;
-    if let Some(image) = image {
+    let (mut opened, shot) = (Opened::new(scene)?, Shot::finished(scene.size.unwrap_or(DEFAULT_SIZE)));
+    let showing = showing(view);
+    let plain = (showing == Showing::Picture).then(|| opened.paint(shot)).flatten();
+    let (mut gpu, document) = opened.checked()?;
+    if let Some(image) = plain {
         write_png(output, &image)?;
+        return Ok(ExitCode::SUCCESS);
     }
+    let rival = view.compare.as_ref().map(|other| open_rival(&mut gpu, &document, other)).transpose()?;
+    let (drawn, legend) =
+        showing.paint(&mut gpu, (&document, rival.as_ref()), shot, &|_| true).map_err(Unpainted::into_diagnostic)?;
+    write_png(output, &drawn.image)?;
+    legend.iter().for_each(|legend| report::say(&legend.to_string()));
+    Ok(ExitCode::SUCCESS)
+}
+
+fn showing(view: &View) -> Showing {
+    match view {
+        View { show: Some(name), .. } => Showing::Variable(name.clone()),
+        View { faults: true, .. } => Showing::Faults,
+        View { compare: None, .. } => Showing::Picture,
+        View { split: args::Split::SideBySide, .. } => Showing::Comparison(Split::SideBySide),
+        View { split: args::Split::Wipe, .. } => Showing::Comparison(Split::Wipe(0.5)),
+        View { split: args::Split::Difference, .. } => Showing::Comparison(Split::Difference),
+    }
+}
+
+/// `other` is a preset if the shader has one of that name, and otherwise a path.
+fn open_rival(gpu: &mut Gpu, document: &Document, other: &Path) -> Result<Document, Faults> {
+    let preset = document.presets().names().into_iter().find(|name| other.as_os_str() == name.as_str());
+    let path = std::path::absolute(other).map_err(|error| Diagnostic::about(other, Code::WrongCall, error))?;
+    let rival = preset.map_or(Rival::Shader(path), Rival::Preset);
+    let mut opened = rival.open(document)?;
+    opened.settle(gpu);
+    let faults = opened.diagnostics();
+    if faults.iter().any(Diagnostic::is_error) { Err(Faults(faults)) } else { Ok(rival.following(document, &opened)) }
+}
+
+pub fn probe(scene: &Scene, pixel: IVec2, is_json: bool) -> Outcome {
+    let size @ Size { width, height } = scene.size.unwrap_or(DEFAULT_SIZE);
+    if pixel.x as u32 >= width || pixel.y as u32 >= height {
+        let message = format!("the pixel {},{} is outside a picture of {width}x{height}", pixel.x, pixel.y);
+        return Err(Diagnostic::error(Code::WrongCall, message).into());
+    }
+    let (mut gpu, document) = Opened::new(scene)?.checked()?;
+    let probed = probe::pixel(&mut gpu, &document, Shot::plain(size), pixel.with_y(height as i32 - 1 - pixel.y))?;
+    report::say(&if is_json { report::probe_json(&probed, document.main()) } else { report::probe(&probed) });
+    Ok(ExitCode::SUCCESS)
+}
+
+pub fn plot(scene: &Scene, name: Option<&str>) -> Outcome {
+    let (mut gpu, document) = Opened::new(scene)?.checked()?;
+    let names: Vec<&str> =
+        document.params().iter().flat_map(|params| &params.lights).map(|light| &*light.name).collect();
+    let light = names.iter().position(|own| name.is_none_or(|name| name == *own)).ok_or_else(|| {
+        let cause = if names.is_empty() {
+            "it has no light".to_owned()
+        } else {
+            format!("its lights are {}", names.join(", "))
+        };
+        Diagnostic::about(document.main(), Code::WrongCall, cause)
+    })?;
+    report::say(plots::csv(&plots::measure(&mut gpu, &document, light, 0)).trim_end());
     Ok(ExitCode::SUCCESS)
 }
 
@@ -112,6 +173,10 @@ pub fn check(scene: &Scene, is_json: bool, is_strict: bool) -> Outcome {
         |fault| vec![fault],
         |mut opened| {
             opened.paint(Shot::plain(scene.size.unwrap_or(CHECK_SIZE)));
+            if opened.is_sound() {
+                let found = checks::run(&mut opened.gpu, &opened.document, &|_| true);
+                checks::merge(&found, &mut opened.diagnostics);
+            }
             opened.diagnostics
         },
     );
@@ -124,7 +189,7 @@ pub fn check(scene: &Scene, is_json: bool, is_strict: bool) -> Outcome {
 }
 
 pub fn inspect(scene: &Scene, is_json: bool) -> Outcome {
-    let (document, shot) = (Opened::new(scene)?.checked()?, Shot::plain(scene.size.unwrap_or(DEFAULT_SIZE)));
+    let ((_, document), shot) = (Opened::new(scene)?.checked()?, Shot::plain(scene.size.unwrap_or(DEFAULT_SIZE)));
     report::say(&if is_json { report::inspection_json(&document, shot) } else { report::inspection(&document, shot) });
     Ok(ExitCode::SUCCESS)
 }
@@ -139,7 +204,7 @@ pub fn list_presets(scene: &Scene) -> Outcome {
 
 pub fn save_preset(name: &str, scene: &Scene, may_replace: bool) -> Outcome {
     presets::check_name(name)?;
-    let document = Opened::new(scene)?.checked()?;
+    let (_, document) = Opened::new(scene)?.checked()?;
     if let Some(params) = document.params() {
         let edit = document.presets().save(name, &document.settings, params, may_replace)?;
         FileEdit::apply_all(std::slice::from_ref(&edit))?;

@@ -16,7 +16,9 @@ pub fn run() -> ExitCode {
     let outcome = match cli.command {
         None => commands::window(cli.window),
         Some(Command::New { dir, from }) => commands::new(&dir, &from),
-        Some(Command::Render { scene, output }) => commands::render(&scene, &output),
+        Some(Command::Render { scene, output, view }) => commands::render(&scene, &output, &view),
+        Some(Command::Probe { scene, pixel, json }) => commands::probe(&scene, pixel, json),
+        Some(Command::Plot { scene, of }) => commands::plot(&scene, of.as_deref()),
         Some(Command::Check { scene, json, strict }) => commands::check(&scene, json, strict),
         Some(Command::Inspect { scene, json }) => commands::inspect(&scene, json),
         Some(Command::Preset(PresetCommand::List { scene })) => commands::list_presets(&scene),

@@ -7,6 +7,7 @@ use serde_json::{Value as Json, json};
 use crate::diagnostic::{Diagnostic, shown_path};
 use crate::document::{Document, Shot};
 use crate::interface::Scalar;
+use crate::lab::probe::{Probed, Reading};
 use crate::params::{Kind, Param, Picture, Value};
 
 /// One line or more, to standard output. A reader that has gone away, as `head` does, is no fault.
@@ -27,6 +28,45 @@ pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> String {
         })
     };
     format!("{:#}", json!({ "diagnostics": diagnostics.iter().map(one).collect::<Vec<_>>() }))
+}
+
+/// JSON has no NaN or infinity, so those are the strings "NaN", "inf" and "-inf".
+pub fn probe_json(probed: &Probed, main: &std::path::Path) -> String {
+    let number = |value: &f32| {
+        value
+            .to_string()
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.is_finite())
+            .map_or_else(|| json!(value.to_string()), |value| json!(value))
+    };
+    let one = |reading: &Reading| {
+        let place = reading.spot.as_ref().map(|spot| spot.place());
+        json!({
+            "name": reading.name,
+            "file": shown_path(place.as_ref().map_or(main, |place| &place.file)),
+            "line": place.map(|place| place.line),
+            "visit": reading.visit,
+            "value": reading.value.iter().map(number).collect::<Vec<_>>(),
+        })
+    };
+    format!(
+        "{:#}",
+        json!({ "values": probed.readings.iter().map(one).collect::<Vec<_>>(), "left_out": probed.left_out })
+    )
+}
+
+pub fn probe(probed: &Probed) -> String {
+    let line = |reading: &Reading| {
+        let place = reading.spot.as_ref().map(|spot| format!("{}:{}", spot.file.name(), spot.line()));
+        let value: Vec<String> = reading.value.iter().map(f32::to_string).collect();
+        format!("{:<24} {} = {}", place.unwrap_or_default(), reading.label(), value.join(", "))
+    };
+    let end = match probed.left_out {
+        0 => probed.readings.is_empty().then(|| "Nothing is drawn at that pixel.".to_owned()),
+        count => Some(format!("{count} more values are left out.")),
+    };
+    probed.readings.iter().map(line).chain(end).collect::<Vec<_>>().join("\n")
 }
 
 fn value_json(value: &Value, param: &Param) -> Json {

@@ -54,6 +54,14 @@ pub enum Code {
     NotANumber,
     NothingInView,
     BlackPicture,
+    NormalLength,
+    NormalTransform,
+    DirectionLength,
+    MixedSpaces,
+    NegativeLight,
+    SpecularLeak,
+    NoFalloff,
+    ConeReversed,
 }
 
 /// A stretch of one line. Lines and columns count from 1, columns in characters.

@@ -26,9 +26,9 @@ pub struct Shader {
     pub warnings: Vec<Diagnostic>,
     /// Whether getting it took a compile.
     pub was_compiled: bool,
-    roles: BTreeMap<String, Meaning>,
+    pub(super) roles: BTreeMap<String, Meaning>,
     /// Of its numbers, when it was built.
-    values: Vec<Vec<f64>>,
+    pub(super) values: Vec<Vec<f64>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -121,7 +121,7 @@ impl Document {
             values: values.iter().map(|value| value.to_vec()).collect(),
             roles: self.settings.roles.clone(),
         };
-        let mut trial = Self { shader: Some(Arc::new(shader)), ..self.clone() };
+        let mut trial = self.drawing_with(shader);
         first_picture::improve(gpu, &mut trial);
         // A loop that is endless as written is a broken save. With the user's own values, or with nothing to fall back
         // on, the program is kept, so that there are widgets to mend it with.
@@ -177,12 +177,15 @@ impl Document {
         self.twins(&shader.code).rev().map(|build| (build.clone(), shader.code.live.key(&values, &build))).collect()
     }
 
+    /// A copy that draws with that twin. Without one, numbers are simply compiled.
+    pub fn twin(&self, gpu: &mut Gpu, build: Build) -> Option<Self> {
+        let shader = self.shader.as_ref()?;
+        let (linked, _) = self.link(gpu, &shader.code, &build).ok()?;
+        Some(self.drawing_with(Shader { build, program: linked.text, ..Shader::clone(shader) }))
+    }
+
     /// Compiles a twin, and draws with it once: most of a compile is put off until then.
     pub fn prepare_twin(&self, gpu: &mut Gpu, build: Build) {
-        // Without a twin, numbers are simply compiled.
-        let Some(shader) = &self.shader else { return };
-        let Ok((linked, _)) = self.link(gpu, &shader.code, &build) else { return };
-        let twin = Shader { build, program: linked.text, ..Shader::clone(shader) };
-        let _ = Self { shader: Some(Arc::new(twin)), ..self.clone() }.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true);
+        let _ = self.twin(gpu, build).map(|twin| twin.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true));
     }
 }

@@ -2,19 +2,17 @@
 
 use glam::Vec3;
 
-use super::paint::Shot;
+use super::paint::{Shot, UNDRAWN};
 use super::{Document, Shader};
 use crate::binding::{LightKind, Role};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Coverage;
 use crate::gpu::Gpu;
-use crate::interface::{Image, Precision, Size, Type};
+use crate::interface::{Image, Size, Type};
 use crate::params::{Kind, Param, Rig, Value};
 
 /// No channel above this looks like anything but black.
 const BLACK: f32 = 0.025;
-/// An alpha that no shader is likely to write.
-const UNDRAWN: f32 = -4711.0;
 const MOST_EXPERIMENTS: usize = 24;
 
 /// Whether nothing but black and the background is to be seen.
@@ -30,11 +28,7 @@ pub fn looks_blank(picture: &Image, background: Vec3) -> bool {
 /// The likeliest reason why the picture, which [`looks_blank`], shows nothing.
 pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<Diagnostic> {
     let shader = document.shader.as_ref()?;
-    let shot = Shot {
-        precision: Precision::Floats,
-        background_alpha: UNDRAWN,
-        ..Shot::plain(size.scaled((64.0 / size.as_vec2().max_element()).min(1.0)))
-    };
+    let shot = Shot::plain(size.scaled((64.0 / size.as_vec2().max_element()).min(1.0))).in_floats();
     let mut drawn = |document: &Document| {
         Some(
             document

@@ -5,11 +5,12 @@ use std::sync::Arc;
 use glam::camera::rh::{proj::opengl, view::look_at_mat4};
 use glam::{Mat4, Vec2, Vec3, Vec4};
 
-use super::paint::Shot;
+use super::paint::{Shot, UNDRAWN, Unpainted};
 use super::{Document, Shader};
 use crate::binding::{Role, Space, Vectors};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Coverage;
-use crate::interface::{Draw, Feed, Feeds, Frame, Image, Pass, Stream, Wrap};
+use crate::interface::{Draw, Feed, Feeds, Frame, Image, Pass, Precision, Stream, Wrap};
 use crate::params::{Kind, Param, Picture, Rig, Value};
 use crate::rewrite::Build;
 use crate::scene::textures::{Map, Material, Plain, Texture};
@@ -17,8 +18,10 @@ use crate::scene::{Part, ensure_tangents, screen_quad};
 
 impl Document {
     /// `jitter` shifts the model by that many pixels.
-    pub(super) fn frame(&self, shader: &Shader, shot: Shot, jitter: Vec2) -> Frame {
-        let rig = Rig::new(&shader.params, &self.settings);
+    pub fn frame(&self, shot: Shot, jitter: Vec2) -> Result<Frame, Unpainted> {
+        let (shader, rig) = self.shader.as_ref().zip(self.rig()).ok_or_else(|| {
+            Unpainted::Fault(Diagnostic::about(self.main(), Code::NoShader, "there is no program to draw with"))
+        })?;
         let size = shot.size.as_vec2();
         let projection =
             Mat4::from_translation((2.0 * jitter / size).extend(0.0)) * rig.camera.projection(size.x / size.y);
@@ -59,6 +62,7 @@ impl Document {
                     })
                     .collect(),
                 mesh: part.mesh,
+                peek: None,
             }
         };
         let draws = self.parts(shader).into_iter().map(draw).collect();
@@ -68,10 +72,14 @@ impl Document {
             streams,
             feeds,
             draws,
-            background: self.settings.view.background.extend(shot.background_alpha),
+            background: self.settings.view.background.extend(if shot.precision == Precision::Floats {
+                UNDRAWN
+            } else {
+                1.0
+            }),
             has_depth,
         };
-        Frame { size: shot.size, precision: shot.precision, passes: vec![pass] }
+        Ok(Frame { size: shot.size, precision: shot.precision, passes: vec![pass] })
     }
 
     pub fn parts(&self, shader: &Shader) -> Vec<Part> {
@@ -188,12 +196,19 @@ impl Scene<'_> {
 
     fn matrix(&self, param: &Param) -> Mat4 {
         let from_world = |space| {
-            if space == Space::Clip { self.projection * self.rig.camera.view() } else { self.rig.to_space(Some(space)) }
+            if space == Space::Clip {
+                self.projection * self.rig.to_space(Some(Space::View))
+            } else {
+                self.rig.to_space(Some(space))
+            }
         };
         match (param.role(), param.meaning.route()) {
             (Role::Projection, _) if !param.meaning.inverse => self.projection,
             (_, Some((from, to))) => from_world(to) * from_world(from).inverse(),
-            (Role::NormalMatrix, _) => Mat4::from_mat3(glam::Mat3::from_mat4(self.rig.to_space(param.meaning.space))),
+            (Role::NormalMatrix, _) => {
+                let from_model = self.rig.to_space(param.meaning.space) * from_world(Space::Model).inverse();
+                Mat4::from_mat3(glam::Mat3::from_mat4(from_model).inverse().transpose())
+            }
             _ => {
                 let eye = self.toward_light(param).normalize() * 12.0;
                 let view = look_at_mat4(eye, Vec3::ZERO, eye.normalize().any_orthonormal_vector());

@@ -11,6 +11,7 @@ mod feed;
 mod first_picture;
 mod locate;
 mod paint;
+mod variant;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -19,7 +20,8 @@ use std::sync::Arc;
 pub use adjust::Adjustments;
 pub use build::{Demand, Shader};
 pub use code::Code;
-pub use paint::{Shot, Unpainted};
+pub use paint::{Shot, UNDRAWN, Unpainted};
+pub use variant::Staging;
 
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Choices;
@@ -146,6 +148,7 @@ pub struct Document {
     pub starts: Arc<Starts>,
     /// The last one that built.
     pub shader: Option<Arc<Shader>>,
+    pub staging: Option<Staging>,
     read: Arc<Read>,
     is_stale: bool,
     /// Settings that did not build, and why.
@@ -169,6 +172,7 @@ impl Document {
             settings: Settings::default(),
             starts: Arc::default(),
             shader: None,
+            staging: None,
             read: Arc::new(Read { main, ..Read::default() }),
             is_stale: true,
             refused: None,
@@ -198,11 +202,16 @@ impl Document {
     }
 
     pub fn rig(&self) -> Option<Rig<'_>> {
-        self.params().map(|params| Rig::new(params, &self.settings))
+        let rig = Rig::new(self.params()?, &self.settings);
+        Some(match &self.staging {
+            Some(staging) => rig.staged(staging.placement, staging.roll),
+            None => rig,
+        })
     }
 
     pub fn model(&self) -> Arc<Model> {
         match self.settings.model() {
+            _ if let Some(staging) = &self.staging => Arc::clone(&staging.model),
             ModelSource::BuiltIn(built_in) => Model::built_in(built_in),
             ModelSource::File(path) => self
                 .models
@@ -344,6 +353,14 @@ impl Document {
             let changed = changed.filter(|name| !self.lately_changed.contains(name)).chain(self.lately_changed.iter());
             self.lately_changed = changed.take(MOST_LATELY_CHANGED).cloned().collect();
             self.shader = Some(shader);
+        }
+    }
+
+    /// Gets a program for the numbers as they are set, and reads no file.
+    pub fn settle_numbers(&mut self, gpu: &mut Gpu) {
+        self.is_stale = false;
+        if self.needs_rebuild(Demand::Quick) {
+            self.absorb(self.rebuild(gpu, Demand::Quick));
         }
     }
 

@@ -10,12 +10,15 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Coverage;
 use crate::glsl::graph::MOST_TURNS;
 use crate::gpu::{Drawn, Gpu, Stopped};
-use crate::interface::{Precision, Size, Texels};
+use crate::interface::{Frame, Precision, Size, Texels};
 
 /// Offsets within a pixel, no two in one row or column. Shifting the projection smooths edges with the very program
 /// that drew the quick picture, where multisampling would make some drivers compile it again.
 const SAMPLES: [Vec2; 4] =
     [Vec2::new(-0.125, -0.375), Vec2::new(0.375, -0.125), Vec2::new(0.125, 0.375), Vec2::new(-0.375, 0.125)];
+
+/// The background's alpha in a picture of floats. No shader is likely to write it.
+pub const UNDRAWN: f32 = -4711.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Shot {
@@ -24,13 +27,15 @@ pub struct Shot {
     pub is_smooth: bool,
     /// From 0 to 1 across the picture, from its bottom left.
     pub pointer: Vec2,
-    /// With `Precision::Floats`, this tells the background from what is drawn.
-    pub background_alpha: f32,
 }
 
 impl Shot {
     pub fn plain(size: Size) -> Self {
-        Self { size, precision: Precision::Bytes, is_smooth: false, pointer: Vec2::ZERO, background_alpha: 1.0 }
+        Self { size, precision: Precision::Bytes, is_smooth: false, pointer: Vec2::ZERO }
+    }
+
+    pub fn in_floats(self) -> Self {
+        Self { precision: Precision::Floats, ..self }
     }
 
     /// As `render` writes it, and as the window shows it at rest.
@@ -69,30 +74,30 @@ impl Shader {
 
 impl Document {
     /// `go_on` is asked now and then, and is told what one whole frame looks like costing.
+    pub fn draw(&self, gpu: &mut Gpu, frame: &Frame, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Unpainted> {
+        gpu.draw(frame, go_on).map_err(|stopped| match stopped {
+            Stopped::CalledOff(cost) => Unpainted::CalledOff(cost),
+            Stopped::Lost => Unpainted::ContextLost,
+            Stopped::Failed(reason) => Unpainted::Fault(Diagnostic::about(self.main(), Code::Link, reason)),
+            Stopped::Stuck(id) => {
+                let error =
+                    Diagnostic::error(Code::EndlessLoop, format!("this loop had not ended after {MOST_TURNS} turns"));
+                Unpainted::Fault(
+                    error
+                        .in_file(self.main())
+                        .at(self.shader.as_ref().and_then(|shader| shader.code.live.loop_place(id)))
+                        .with_help("on a real GPU it would hang the display".to_owned()),
+                )
+            }
+        })
+    }
+
     pub fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Unpainted> {
-        let shader = self.shader.as_ref().ok_or_else(|| {
-            Unpainted::Fault(Diagnostic::about(self.main(), Code::NoShader, "there is no program to draw with"))
-        })?;
-        let mut draw = |jitter| {
-            gpu.draw(&self.frame(shader, shot, jitter), go_on).map_err(|stopped| match stopped {
-                Stopped::CalledOff(cost) => Unpainted::CalledOff(cost),
-                Stopped::Lost => Unpainted::ContextLost,
-                Stopped::Failed(reason) => Unpainted::Fault(Diagnostic::about(self.main(), Code::Link, reason)),
-                Stopped::Stuck(id) => {
-                    let error = Diagnostic::error(
-                        Code::EndlessLoop,
-                        format!("this loop had not ended after {MOST_TURNS} turns"),
-                    );
-                    Unpainted::Fault(
-                        error
-                            .in_file(self.main())
-                            .at(shader.code.live.loop_place(id))
-                            .with_help("on a real GPU it would hang the display".to_owned()),
-                    )
-                }
-            })
-        };
-        if !shot.is_smooth || !shader.has_edges() || shot.precision != Precision::Bytes {
+        let mut draw = |jitter| self.draw(gpu, &self.frame(shot, jitter)?, go_on);
+        if !shot.is_smooth
+            || !self.shader.as_ref().is_some_and(|shader| shader.has_edges())
+            || shot.precision != Precision::Bytes
+        {
             return draw(Vec2::ZERO);
         }
         let (mut sums, mut last) = (vec![0_u16; 4 * shot.size.area()], None::<Drawn>);

@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::token::Token;
 use crate::diagnostic::nearest;
 
-const TAGS: [&str; 10] = ["range", "log", "step", "enum", "default", "role", "color", "angle", "group", "hide"];
+const TAGS: [&str; 11] =
+    ["allow", "range", "log", "step", "enum", "default", "role", "color", "angle", "group", "hide"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Annotation {
@@ -88,6 +89,8 @@ impl Annotation {
             ("log", _) => self.log = true,
             ("color", _) => self.color = true,
             ("hide", _) => self.hide = true,
+            // It holds for the whole shader, and the checks read it themselves.
+            ("allow", _) => {}
             _ => {
                 return Err(format!(
                     "unknown annotation `@{tag}`; did you mean `@{}`?",

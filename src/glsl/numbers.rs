@@ -290,6 +290,11 @@ mod tests {
     }
 
     #[test]
+    fn a_macro_that_needs_a_constant_pins_its_arguments() {
+        check("#define OUT(n) layout(location = n) out\nOUT(1) vec4 o;", &["int OUT [1.0] bare pinned"]);
+    }
+
+    #[test]
     fn a_constant_expression_pins_all_that_it_is_made_of() {
         check(
             "#define A 2\nconst int B = A + 1; const float C = 4.0; uniform float u = C; float x[B]; const int FREE = 5;",

@@ -21,6 +21,12 @@ impl Pinned {
         }
         let mut work: Vec<&[Token]> =
             tokens.directives.iter().filter(|d| d.is_condition()).map(|d| &d.arguments[..]).collect();
+        let needs_constants = |body: &&[Token]| body.iter().any(|token| matches!(token.text, "[" | "layout" | "case"));
+        let strict_macros: FxHashSet<&str> = definitions
+            .iter()
+            .filter(|(_, bodies)| bodies.iter().any(needs_constants))
+            .map(|(name, _)| *name)
+            .collect();
         let mut consts = Vec::new();
         for run in tokens.runs() {
             let until = |at: usize, end: &str| {
@@ -35,6 +41,9 @@ impl Pinned {
                     "uniform" => work.push(until(at, ";")),
                     word if word.starts_with("tex") && (word.contains("Offset") || word.contains("Gather")) => {
                         work.push(&run[at..closing(run, at + 1)]);
+                    }
+                    word if strict_macros.contains(word) && text_at(run, at + 1) == "(" => {
+                        work.push(&run[at + 1..closing(run, at + 1).max(at + 1)]);
                     }
                     "const" if !matches!(text_at(run, at.wrapping_sub(1)), "(" | "," | "in") => {
                         let statement = until(at, ";");

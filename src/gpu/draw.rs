@@ -13,7 +13,7 @@ use super::program::Program;
 use super::reflect::Slot;
 use super::target::{Format, Target};
 use super::{Gpu, textures, uniforms};
-use crate::interface::{Feed, Feeds, Frame, Image, Pass, Stream};
+use crate::interface::{Feed, Feeds, Frame, Image, Pass, Peek, Stream};
 
 const BAND_TIME: Duration = Duration::from_millis(35);
 /// The first band of a program whose cost is unknown, and the least of any band.
@@ -166,7 +166,13 @@ impl Gpu {
             // streams are then disabled, so that the next program does not inherit one that is too short.
             unsafe {
                 gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffers.indices.id));
-                gl.draw_elements(glow::TRIANGLES, draw.mesh.indices.len() as i32, glow::UNSIGNED_INT, 0);
+                if let Some(Peek { view, pixel, place, .. }) = draw.peek {
+                    gl.viewport(place.x - pixel.x, place.y - pixel.y, view.width as i32, view.height as i32);
+                    gl.scissor(place.x, place.y, 1, 1);
+                }
+                let (first, count) =
+                    draw.peek.and_then(|peek| peek.triangle).map_or((0, draw.mesh.indices.len()), |only| (3 * only, 3));
+                gl.draw_elements(glow::TRIANGLES, count as i32, glow::UNSIGNED_INT, 4 * first as i32);
                 program.reflection.locations.iter().for_each(|&location| gl.disable_vertex_attrib_array(location));
             }
             Ok(())

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use glam::{Vec2, Vec3, Vec4};
+use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::Stage;
 
@@ -123,6 +123,17 @@ pub struct Draw {
     pub mesh: Arc<Mesh>,
     /// Uniforms that differ from mesh to mesh.
     pub feeds: Feeds,
+    pub peek: Option<Peek>,
+}
+
+/// Confines a draw to one pixel of a picture, and puts that at another place in the target.
+#[derive(Clone, Copy, Debug)]
+pub struct Peek {
+    pub view: Size,
+    pub pixel: IVec2,
+    pub place: IVec2,
+    /// The only one that need be drawn.
+    pub triangle: Option<usize>,
 }
 
 #[derive(Clone, Debug)]

@@ -50,6 +50,8 @@ pub struct Rig<'r> {
     pub settings: &'r Settings,
     pub camera: Camera,
     view: Mat4,
+    /// The inverse of the model matrix.
+    to_model: Mat4,
     has_solo: bool,
 }
 
@@ -57,12 +59,28 @@ impl<'r> Rig<'r> {
     pub fn new(params: &'r Params, settings: &'r Settings) -> Self {
         let has_solo =
             params.lights.iter().any(|light| settings.lights.get(&light.name).is_some_and(|state| state.solo));
-        Self { params, settings, camera: settings.camera(), view: settings.camera().view(), has_solo }
+        Self {
+            params,
+            settings,
+            camera: settings.camera(),
+            view: settings.camera().view(),
+            to_model: Mat4::IDENTITY,
+            has_solo,
+        }
     }
 
-    /// From world space. Models are placed by moving their vertices, so model space is the same.
+    /// With a model matrix, and with the camera turned by `roll` about its line of sight.
+    pub fn staged(self, placement: Mat4, roll: f32) -> Self {
+        Self { view: Mat4::from_rotation_z(roll) * self.view, to_model: placement.inverse(), ..self }
+    }
+
+    /// From world space. Models are placed by moving their vertices, so only in an experiment does model space differ.
     pub fn to_space(&self, space: Option<Space>) -> Mat4 {
-        if space == Some(Space::View) { self.view } else { Mat4::IDENTITY }
+        match space {
+            Some(Space::View) => self.view,
+            Some(Space::Model) => self.to_model,
+            _ => Mat4::IDENTITY,
+        }
     }
 
     pub fn state(&self, light: &Light) -> LightState {
@@ -184,8 +202,7 @@ impl<'r> Rig<'r> {
             Role::LightEnabled if !self.shines(light) => Value::Numbers(vec![
                 param.choices.iter().find(|choice| choice.kind.is_none()).map_or(0.0, |off| off.value),
             ]),
-            _ if param.meaning.space == Some(Space::View) => transformed(param, value, self.view),
-            _ => value.clone(),
+            _ => transformed(param, value, self.to_space(param.meaning.space)),
         }
     }
 }

@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec2, Vec3};
 
-use super::{Playground, Step, Subject};
+use super::{Lab, Lesson, Playground, Step, Subject};
 use crate::binding::{Meaning, Role};
 use crate::diagnostic::Diagnostic;
 use crate::interface::{Size, pattern};
+use crate::lab::compare::Rival;
 use crate::params::{LightState, Pose, Rig, Settings, Value};
 use crate::scene::{Camera, ModelSource};
 use crate::store::FileEdit;
@@ -50,6 +51,11 @@ pub enum Command {
     DeletePreset(String),
     /// From the first preset at 0 to the second at 1.
     Blend(String, String, f64),
+
+    SetLab(Lab),
+    Compare(Rival),
+    OpenLesson(Lesson),
+    ExportPlots(PathBuf),
 
     SetCamera(Camera),
     FrameAll,
@@ -118,6 +124,7 @@ impl Playground {
             Command::SetLight(name, state) => _ = self.change(false).lights.insert(name, state),
             Command::SetRole(name, meaning) => self.set_role(pattern(&name), meaning),
             Command::SetModel(model) => {
+                self.set_lab(Lab { detail: None, ..self.state.lab.clone() })?;
                 self.change(true);
                 self.state.document.set_model(model);
             }
@@ -132,6 +139,11 @@ impl Playground {
             Command::RenamePreset(name, new_name) => self.rename_preset(&name, &new_name)?,
             Command::DeletePreset(name) => self.delete_preset(&name)?,
             Command::Blend(from, to, t) => self.blend_presets(&from, &to, t)?,
+
+            Command::SetLab(lab) => self.set_lab(lab)?,
+            Command::Compare(rival) => self.compare(rival)?,
+            Command::OpenLesson(lesson) => self.open_lesson(lesson)?,
+            Command::ExportPlots(path) => self.export_plots(&path)?,
 
             Command::SetCamera(camera) => self.change_view().camera = Some(camera),
             Command::FrameAll => {
@@ -174,12 +186,16 @@ impl Playground {
         Ok(())
     }
 
-    /// The settings, for a change that is not worth an undo step.
-    pub(super) fn change_view(&mut self) -> &mut Settings {
+    pub(super) fn redraw(&mut self) {
         self.schedule.note_activity(Instant::now());
         self.schedule.spoil_picture();
-        self.memory.touch();
         self.has_news = true;
+    }
+
+    /// The settings, for a change that is not worth an undo step.
+    pub(super) fn change_view(&mut self) -> &mut Settings {
+        self.redraw();
+        self.memory.touch();
         &mut self.state.document.settings
     }
 
@@ -192,6 +208,7 @@ impl Playground {
             moves_camera,
             edits: Vec::new(),
         });
+        self.schedule.is_checked = false;
         self.change_view()
     }
 
@@ -229,6 +246,7 @@ impl Playground {
             })
         });
         self.change_view();
+        self.schedule.is_checked = false;
         self.read_presets();
         outcome
     }

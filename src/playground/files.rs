@@ -35,8 +35,16 @@ impl Playground {
             }
             return commands.into_iter().for_each(|command| self.apply(command));
         }
+        self.open_shader(
+            shaders,
+            Adjustments { model, images: of_kind(PathKind::Image).collect(), ..Adjustments::default() },
+        );
+    }
+
+    pub(super) fn open_shader(&mut self, shaders: Vec<PathBuf>, adjustments: Adjustments) {
         self.remember(None);
         self.mark_building(false);
+        (self.state.lab, self.state.results, self.rival) = Default::default();
         let state = &mut self.state;
         state.document = Document::new(Request { paths: shaders, ..Request::clone(&state.document.request) });
         (state.history, state.active_preset, state.picture, state.status.cost) = (History::default(), None, None, None);
@@ -48,7 +56,7 @@ impl Playground {
         (self.notices, self.of_picture) = (Vec::new(), None);
         self.change_view();
         self.tell("");
-        self.begin(Adjustments { model, images: of_kind(PathKind::Image).collect(), ..Adjustments::default() });
+        self.begin(adjustments);
     }
 
     pub(super) fn open_example(&mut self, name: &str) -> Result<(), Diagnostic> {

@@ -6,12 +6,15 @@ use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::engine::Job;
+use super::lab::Measured;
 use super::schedule::{Finish, SMALLEST_SCALE, Task};
 use super::{Playground, Subject, Thumbnail};
 use crate::diagnostic::{Code, Diagnostic, shown_path};
 use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Image, Size};
+use crate::lab::checks::{self, Finding};
+use crate::lab::{Legend, Showing};
 use crate::store::examples;
 
 const THUMBNAIL_SIZE: Size = Size::new(288, 180);
@@ -28,7 +31,12 @@ pub enum Event {
 pub enum Outcome {
     /// With the number of compiles so far.
     Rebuilt(Box<Rebuilt>, usize),
-    Painted(Shot, Result<Drawn, Unpainted>),
+    Painted(Shot, Result<(Drawn, Option<Legend>), Unpainted>),
+    /// With the request of the rival that it was made from.
+    Rival(Arc<Request>, Box<Document>),
+    Measured(Measured),
+    /// `None` if they were called off.
+    Checked(Option<Vec<Finding>>),
     TwinTried(usize),
     Explained(Option<Diagnostic>),
     Thumbnail(Subject, Option<Image>),
@@ -47,6 +55,7 @@ impl Playground {
         let (document, shot, generation) = (self.state.document.clone(), self.state.shot(), self.schedule.generation);
         let is_outdated = Arc::clone(&self.schedule.is_outdated);
         let go_on = move |_| !is_outdated.load(Ordering::Relaxed);
+        let (lab, rival) = (self.state.lab.clone(), self.follower());
         let work: Box<dyn FnOnce(&mut Gpu) -> Outcome + Send> = match task.clone() {
             Task::Rebuild(demand) => {
                 self.state.document.set_stale(false);
@@ -55,17 +64,22 @@ impl Playground {
             }
             Task::Draft(scale) => {
                 self.schedule.finish = if scale < 1.0 { Finish::Reduced } else { Finish::Full };
+                self.schedule.is_measured = false;
                 let shot = Shot { size: shot.size.scaled(scale), ..shot };
                 Box::new(move |gpu| {
                     Outcome::Painted(
                         shot,
-                        document.paint(gpu, shot, &|cost| cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE),
+                        lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &|cost| {
+                            cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE
+                        }),
                     )
                 })
             }
             Task::Refine(finish) => {
                 let shot = Shot { is_smooth: finish == Finish::Smooth, ..shot };
-                Box::new(move |gpu| Outcome::Painted(shot, document.paint(gpu, shot, &go_on)))
+                Box::new(move |gpu| {
+                    Outcome::Painted(shot, lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &go_on))
+                })
             }
             Task::Twin(build, key) => {
                 self.schedule.twins_tried.push(key);
@@ -85,18 +99,36 @@ impl Playground {
                     Outcome::Explained(picture.and_then(|_| explain::blank_picture(gpu, &document, shot.size)))
                 })
             }
+            Task::Rival => {
+                let mut rival = self.rival.clone().unwrap_or(document);
+                self.rival.iter_mut().for_each(|own| own.set_stale(false));
+                Box::new(move |gpu| {
+                    rival.settle(gpu);
+                    Outcome::Rival(Arc::clone(&rival.request), Box::new(rival))
+                })
+            }
+            Task::Measure => {
+                self.schedule.is_measured = true;
+                Box::new(move |gpu| Outcome::Measured(lab.measure(gpu, &document, rival.as_ref(), shot)))
+            }
+            Task::Check => {
+                self.schedule.is_checked = true;
+                Box::new(move |gpu| {
+                    Outcome::Checked(Some(checks::run(gpu, &document, &go_on)).filter(|_| go_on(Duration::ZERO)))
+                })
+            }
             Task::Thumbnail(subject) => {
                 self.state.thumbnails.entry(subject.clone()).or_default().is_current = true;
                 Box::new(move |gpu| Outcome::Thumbnail(subject.clone(), thumbnail(gpu, document, &subject)))
             }
             Task::Export(path) => {
                 self.exports.remove(0);
-                Box::new(move |gpu| Outcome::Exported(export(gpu, document, shot, path)))
+                Box::new(move |gpu| Outcome::Exported(export(gpu, (document, rival), &lab.showing, shot, path)))
             }
         };
         let job: Job = Box::new(move |gpu| Event::Done(generation, work(gpu)));
         self.engine.run(job);
-        if matches!(task, Task::Rebuild(_) | Task::Twin(..) | Task::Thumbnail(_))
+        if matches!(task, Task::Rebuild(_) | Task::Twin(..) | Task::Thumbnail(_) | Task::Rival)
             || (matches!(task, Task::Draft(_)) && self.schedule.is_untried)
         {
             self.mark_building(true);
@@ -144,6 +176,10 @@ impl Playground {
                 }
             }
             Outcome::Painted(shot, painted) => self.show(shot, matches!(task, Task::Draft(_)), painted, now),
+            Outcome::Rival(request, settled) => self.absorb_rival(&request, *settled),
+            Outcome::Measured(measured) => (self.state.results.measured, self.has_news) = (measured, true),
+            Outcome::Checked(Some(findings)) => self.state.results.findings = findings,
+            Outcome::Checked(None) => self.schedule.is_checked = false,
             Outcome::TwinTried(compiles) => self.state.status.compiles = compiles,
             Outcome::Explained(reason) => {
                 if self.schedule.finish == Finish::Explained
@@ -175,6 +211,7 @@ impl Playground {
 
     fn adopt(&mut self, rebuilt: Rebuilt) {
         let (outcome, main) = (rebuilt.shader.clone(), self.state.document.main().to_owned());
+        let files = self.state.document.files().to_vec();
         self.state.document.absorb(rebuilt);
         self.schedule.has_read = true;
         // The shader's own file was missing until now, or the folder has a new first one: it has a state of its own.
@@ -189,6 +226,10 @@ impl Playground {
                 }
                 self.schedule.spoil_picture();
                 (self.schedule.twins_tried, self.schedule.is_untried) = (Vec::new(), true);
+                self.schedule.is_checked = false;
+                if self.state.document.files() != files {
+                    self.state.results.findings.clear();
+                }
                 self.outdate_preset_thumbnails();
                 self.memory.touch();
                 return;
@@ -210,12 +251,13 @@ impl Playground {
         self.schedule.saved.take_if(|_| !self.state.document.is_stale() && self.schedule.finish != Finish::Stale);
     }
 
-    fn show(&mut self, shot: Shot, is_draft: bool, painted: Result<Drawn, Unpainted>, now: Instant) {
+    fn show(&mut self, shot: Shot, is_draft: bool, painted: Result<(Drawn, Option<Legend>), Unpainted>, now: Instant) {
         let share = shot.size.area() as f64 / self.state.shot().size.area() as f64;
         let is_current = self.schedule.finish != Finish::Stale;
         match painted {
-            Ok(Drawn { image, cost }) => {
+            Ok((Drawn { image, cost }, legend)) => {
                 let state = &mut self.state;
+                state.results.legend = legend;
                 let has_edges = state.document.shader.as_ref().is_some_and(|shader| shader.has_edges());
                 (state.status.cost, state.status.is_reduced) = (Some(cost.div_f64(share)), share < 1.0);
                 if is_current && share >= 1.0 {
@@ -241,6 +283,11 @@ impl Playground {
                 if std::mem::replace(&mut self.schedule.has_lost_context, true) {
                     self.hold("it has reset the GPU twice in a row");
                 }
+            }
+            // The variable on show has been renamed or removed.
+            Err(Unpainted::Fault(fault)) if matches!(fault.code, Code::WrongCall | Code::NoAnalysis) => {
+                (self.state.lab.showing, self.schedule.finish) = (Showing::Picture, Finish::Stale);
+                self.tell(fault.message);
             }
             Err(Unpainted::Fault(fault)) => {
                 self.of_picture = Some(fault);
@@ -286,12 +333,21 @@ fn thumbnail(gpu: &mut Gpu, mut document: Document, subject: &Subject) -> Option
             document.settings = document.presets().load(name).ok()?.settings.fitted(document.params()?)
         }
     }
+    document.staging = None;
     document.settle(gpu);
     document.paint(gpu, Shot::finished(THUMBNAIL_SIZE), &|cost| cost < SLOWEST_DRAFT).ok().map(|drawn| drawn.image)
 }
 
-fn export(gpu: &mut Gpu, mut document: Document, shot: Shot, path: PathBuf) -> Result<PathBuf, Diagnostic> {
+fn export(
+    gpu: &mut Gpu,
+    (mut document, rival): (Document, Option<Document>),
+    showing: &Showing,
+    shot: Shot,
+    path: PathBuf,
+) -> Result<PathBuf, Diagnostic> {
     document.settle(gpu);
-    let drawn = document.paint(gpu, Shot { is_smooth: true, ..shot }, &|_| true).map_err(Unpainted::into_diagnostic)?;
+    let (drawn, _) = showing
+        .paint(gpu, (&document, rival.as_ref()), Shot { is_smooth: true, ..shot }, &|_| true)
+        .map_err(Unpainted::into_diagnostic)?;
     crate::store::write_png(&path, &drawn.image).map(|()| path)
 }

@@ -7,6 +7,7 @@ mod command;
 mod engine;
 mod files;
 mod jobs;
+mod lab;
 mod memory;
 mod presets;
 mod schedule;
@@ -22,12 +23,15 @@ use glam::Vec2;
 pub use command::Command;
 use engine::{Engine, Outbox};
 use jobs::Event;
+pub use lab::{Lab, Lesson, Results};
 use schedule::Schedule;
 
 use crate::diagnostic::Diagnostic;
 use crate::document::{Adjustments, Document, Request, Shot};
 use crate::gpu::Driver;
 use crate::interface::{Image, Size};
+use crate::lab::checks;
+use crate::lab::compare::Rival;
 use crate::params::{History, Settings};
 use crate::store::state::{Preferences, UserFolders};
 use crate::store::{FileEdit, Stored};
@@ -77,6 +81,8 @@ pub struct State {
     pub is_held: bool,
     pub preferences: Preferences,
     pub history: History<Step>,
+    pub lab: Lab,
+    pub results: Results,
 }
 
 impl State {
@@ -123,6 +129,8 @@ pub struct Playground {
     /// What is wrong with the picture itself.
     of_picture: Option<Diagnostic>,
     exports: Vec<PathBuf>,
+    /// The other side of a comparison.
+    rival: Option<Document>,
     /// The UI has something new to show.
     has_news: bool,
 }
@@ -149,6 +157,8 @@ impl Playground {
             is_held: false,
             preferences: preferences.unwrap_or_default(),
             history: History::default(),
+            lab: Lab::default(),
+            results: Results::default(),
         };
         let (schedule, memory) = (Schedule::new(Instant::now()), memory::Memory::default());
         let mut playground = Self {
@@ -164,6 +174,7 @@ impl Playground {
             notices,
             of_picture: None,
             exports: Vec::new(),
+            rival: None,
             has_news: true,
         };
         playground.begin(adjustments);
@@ -214,9 +225,14 @@ impl Playground {
 
     fn note_save(&mut self, path: &std::path::Path, now: Instant) {
         if path == self.state.document.presets().folder {
+            if let Some(rival @ Rival::Preset(_)) = &self.state.lab.rival {
+                self.rival = rival.open(&self.state.document).ok().or(self.rival.take());
+                self.redraw();
+            }
             return self.presets_changed();
         }
         self.state.document.touch(path);
+        self.live_rival().into_iter().for_each(|rival| rival.touch(path));
         self.schedule.note_activity(now);
         self.schedule.saved = Some((path.to_owned(), now));
         // A new version deserves a new try.
@@ -225,6 +241,7 @@ impl Playground {
 
     fn follow_files(&mut self) {
         let mut wanted = self.state.document.wanted();
+        wanted.extend(self.live_rival().into_iter().flat_map(|rival| rival.wanted()));
         wanted.insert(Wanted::Folder(self.state.document.presets().folder, &["toml"]));
         match self.watcher.as_mut().map(|watcher| watcher.follow(wanted)) {
             // They were read before they were watched.
@@ -240,7 +257,19 @@ impl Playground {
     fn report(&mut self, now: Instant) {
         let of_preset = self.state.presets.iter().filter_map(|(_, preset)| preset.as_ref().err());
         let mut problems = self.state.document.diagnostics();
+        let is_sound = !problems.iter().any(Diagnostic::is_error);
         problems.extend(self.of_picture.iter().chain(&self.notices).chain(of_preset).cloned());
+        problems.extend(
+            self.rival
+                .iter()
+                .flat_map(Document::diagnostics)
+                .filter(|fault| fault.is_error() && !problems.contains(fault))
+                .collect::<Vec<_>>(),
+        );
+        // The findings point at the lines of the last good text.
+        if is_sound {
+            checks::merge(&self.state.results.findings, &mut problems);
+        }
         problems.sort_by_key(|problem| problem.severity);
         problems.dedup();
         let activity = self.activity(now);

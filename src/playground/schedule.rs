@@ -14,6 +14,8 @@ use crate::rewrite::Build;
 
 /// The least quiet before idle work starts. A compile cannot be called off, so a slow one waits for as long as it takes.
 const IDLE_AFTER: Duration = Duration::from_millis(70);
+/// The checks may need a compile of their own, so they wait for a real pause.
+const CHECK_AFTER: Duration = Duration::from_millis(1200);
 /// Work that takes longer than this is shown in the status line.
 const NOTICEABLE: Duration = Duration::from_millis(400);
 /// A frame that costs more than this is drawn smaller while things change.
@@ -39,6 +41,11 @@ pub enum Task {
     Refine(Finish),
     Twin(Build, ProgramKey),
     Explain,
+    /// Brings the other side of a comparison up to date.
+    Rival,
+    /// The probe and the plots.
+    Measure,
+    Check,
     Thumbnail(Subject),
     Export(PathBuf),
 }
@@ -68,6 +75,9 @@ pub struct Schedule {
     /// A result that may come of a half-written file, and when to believe it.
     pub doubted: Option<(Rebuilt, Instant)>,
     pub has_read: bool,
+    /// The probe and the plots go with the last draft.
+    pub is_measured: bool,
+    pub is_checked: bool,
     /// The program has not been drawn with yet, so the driver may still have to compile it.
     pub is_untried: bool,
     /// Since the last picture.
@@ -95,6 +105,8 @@ impl Schedule {
             saved: None,
             doubted: None,
             has_read: false,
+            is_measured: true,
+            is_checked: false,
             is_untried: false,
             has_lost_context: false,
             has_failed: false,
@@ -146,6 +158,13 @@ impl Playground {
             && self.state.size.is_some()
             && schedule.is_visible
             && (self.state.picture.is_some() || schedule.loading.is_none());
+        if self.is_rival_due() {
+            return Some((Task::Rival, now));
+        }
+        // Before the next draft, or a drag would never leave room for it.
+        if can_paint && !schedule.is_measured && self.state.lab.wants_measuring() && !schedule.is_untried {
+            return Some((Task::Measure, now));
+        }
         if can_paint && schedule.finish == Finish::Stale {
             return Some((self.draft(), now));
         }
@@ -159,7 +178,12 @@ impl Playground {
             .exports
             .first()
             .map(|path| (Task::Export(path.clone()), now))
-            .or_else(|| Some((self.idle_task(can_paint)?, schedule.idle_from())));
+            .or_else(|| Some((self.idle_task(can_paint)?, schedule.idle_from())))
+            .or_else(|| {
+                let is_due =
+                    can_paint && !schedule.is_checked && !schedule.is_pointer_down && schedule.doubted.is_none();
+                is_due.then(|| (Task::Check, schedule.idle_from().max(schedule.last_activity + CHECK_AFTER)))
+            });
         [chore, frame].into_iter().flatten().min_by_key(|(_, from)| now.max(*from))
     }
 

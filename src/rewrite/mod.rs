@@ -6,6 +6,7 @@ mod guards;
 mod header;
 mod live;
 mod modern;
+pub mod probe;
 pub mod snippet;
 mod subroutines;
 mod sums;

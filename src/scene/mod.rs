@@ -5,7 +5,7 @@ pub mod images;
 mod mesh;
 mod model;
 mod obj;
-mod shapes;
+pub mod shapes;
 pub mod textures;
 
 pub use camera::{Camera, Lens};

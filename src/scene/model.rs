@@ -84,6 +84,10 @@ impl Model {
         }
     }
 
+    pub fn plain(mesh: Mesh) -> Arc<Self> {
+        Arc::new(Self::new(vec![(mesh, Material::Plain)]))
+    }
+
     pub fn built_in(which: BuiltIn) -> Arc<Self> {
         static MADE: [OnceLock<Arc<Model>>; BuiltIn::VARIANTS.len()] =
             [const { OnceLock::new() }; BuiltIn::VARIANTS.len()];

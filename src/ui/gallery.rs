@@ -8,8 +8,9 @@ use egui::{
 use super::Io;
 use super::icons::{self, Icon};
 use super::theme::{self, ACCENT, PANEL, named, note};
-use crate::playground::{Command, Subject};
+use crate::playground::{Command, Lesson, Subject};
 use crate::store::examples::{self, Example};
+use strum::VariantArray;
 
 const WIDTH: f32 = 184.0;
 const GAP: f32 = 12.0;
@@ -37,7 +38,7 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
     if !*is_open {
         return;
     }
-    let room = ui.ctx().content_rect().size() - vec2(60.0, 110.0);
+    let room = ui.ctx().content_rect().size() - vec2(60.0, 134.0);
     let columns = ((room.x / (WIDTH + GAP)) as usize).clamp(1, 5);
     let (all, sent): (Vec<Example>, _) = (examples::all().collect(), io.actions.len());
     let modal = Modal::new(Id::unique("gallery")).frame(theme::card().inner_margin(14)).show(ui.ctx(), |ui| {
@@ -51,6 +52,13 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
                 })
                 .inner
                 .clicked();
+        });
+        ui.horizontal(|ui| {
+            ui.label(theme::faint("Compare"));
+            Lesson::VARIANTS
+                .iter()
+                .filter(|lesson| ui.button(lesson.to_string()).clicked())
+                .for_each(|&lesson| io.send(Command::OpenLesson(lesson)));
         });
         ui.add_space(4.0);
         ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
@@ -66,9 +74,12 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
             }
         });
     });
-    let has_opened = io.actions[sent..]
-        .iter()
-        .any(|action| matches!(action, super::Action::Do(Command::OpenExample(_) | Command::DuplicateExample(_))));
+    let has_opened = io.actions[sent..].iter().any(|action| {
+        matches!(
+            action,
+            super::Action::Do(Command::OpenExample(_) | Command::DuplicateExample(_) | Command::OpenLesson(_))
+        )
+    });
     *is_open &= !modal.should_close() && !has_opened;
 }
 

@@ -2,6 +2,7 @@
 
 use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
 
+use super::lab::Tab;
 use super::theme::faint;
 use super::{Action, Dialog, Io, Layout};
 use crate::playground::Command;
@@ -10,7 +11,7 @@ use crate::store::state::Preferences;
 type Handler = fn(&mut Io, &mut Layout);
 
 /// A shortcut with more modifiers comes before one with fewer, which would match it too.
-const KEYS: [(Modifiers, Key, &str, Handler); 14] = [
+const KEYS: [(Modifiers, Key, &str, Handler); 16] = [
     (Modifiers::COMMAND, Key::O, "Open a shader", |io, _| io.actions.push(Action::Ask(Dialog::Shader))),
     (Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, "Redo", |io, _| io.send(Command::Redo)),
     (Modifiers::COMMAND, Key::Y, "Redo", |io, _| io.send(Command::Redo)),
@@ -20,6 +21,8 @@ const KEYS: [(Modifiers, Key, &str, Handler); 14] = [
     (Modifiers::COMMAND, Key::E, "Export the picture", |io, _| io.actions.push(Action::Ask(Dialog::Export))),
     (Modifiers::NONE, Key::E, "Edit the shader", |io, _| io.edit_shader()),
     (Modifiers::NONE, Key::S, "Show or hide the source", |_, layout| layout.shows_source ^= true),
+    (Modifiers::NONE, Key::P, "Probe a pixel", |_, layout| toggle(layout, Tab::Probe)),
+    (Modifiers::NONE, Key::M, "Measure and plot a light", |_, layout| toggle(layout, Tab::Plots)),
     (Modifiers::NONE, Key::L, "The gallery of lessons", |_, layout| layout.shows_gallery ^= true),
     (Modifiers::NONE, Key::G, "Show or hide the gizmos", |io, _| {
         io.send(Command::SetPreferences(Preferences {
@@ -31,6 +34,10 @@ const KEYS: [(Modifiers, Key, &str, Handler); 14] = [
     (Modifiers::NONE, Key::Space, "Play or pause", |io, _| io.send(Command::Play(!io.state.is_playing))),
     (Modifiers::NONE, Key::F1, "This list", |_, layout| layout.shows_keys ^= true),
 ];
+
+fn toggle(layout: &mut Layout, tab: Tab) {
+    layout.lab = (layout.lab != Some(tab)).then_some(tab);
+}
 
 const PRESET_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];

@@ -6,6 +6,7 @@ mod gizmos;
 mod icons;
 mod inspector;
 mod keys;
+mod lab;
 mod overlay;
 mod presets;
 mod source;
@@ -29,6 +30,9 @@ pub enum Dialog {
     Image(String),
     Export,
     FullSource,
+    /// A shader to compare with.
+    Rival,
+    Plots,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -69,6 +73,7 @@ impl Io<'_> {
 struct Layout {
     shows_bindings: bool,
     shows_source: bool,
+    lab: Option<lab::Tab>,
     shows_gallery: bool,
     shows_keys: bool,
     wants_search: bool,
@@ -80,6 +85,7 @@ pub struct Panels {
     layout: Layout,
     inspector: inspector::Inspector,
     gizmos: gizmos::Gizmos,
+    lab: lab::LabView,
     overlay: overlay::Overlay,
     presets: presets::PresetMenu,
     source: source::SourceView,
@@ -112,6 +118,21 @@ impl Panels {
                 self.inspector.show(ui, &mut io, &search, &mut self.gizmos.selected)
             }
         });
+        let height = ui.available_height();
+        if self.layout.lab.is_some() {
+            Panel::bottom("lab")
+                .resizable(true)
+                .default_size(0.33 * height)
+                .size_range(120.0..=0.6 * height)
+                .frame(bare(8, 6))
+                .show(ui, |ui| lab::drawer(ui, &mut io, &mut self.layout.lab, &mut self.gizmos.selected));
+        }
+        let lights = state.document.params().map_or(&[][..], |params| &params.lights);
+        let selected = lights.iter().position(|light| Some(&light.name) == self.gizmos.selected.as_ref());
+        let light = selected.or((!lights.is_empty()).then_some(0));
+        let can_probe = self.layout.shows_source || self.layout.lab == Some(lab::Tab::Probe);
+        let plotted = light.filter(|_| self.layout.lab == Some(lab::Tab::Plots));
+        io.change_lab(|lab| (lab.plotted, lab.probed) = (plotted, lab.probed.filter(|_| can_probe)));
         if self.layout.shows_source {
             let height = ui.available_height();
             Panel::bottom("source")
@@ -122,8 +143,12 @@ impl Panels {
                 .show(ui, |ui| self.source.show(ui, &mut io));
         }
         CentralPanel::no_frame().show(ui, |ui| {
-            let picture = viewport::show(ui, &mut io);
-            self.gizmos.show(ui, &mut io, picture);
+            let (picture, clicked) = viewport::show(ui, &mut io);
+            if lab::is_in_register(&state.lab) {
+                self.gizmos.show(ui, &mut io, picture);
+                io.change_lab(|lab| lab.probed = clicked.filter(|_| can_probe).or(lab.probed));
+            }
+            self.lab.over_picture(ui, &mut io, picture, light);
             self.overlay.show(ui, &mut io, picture);
             self.picture = Some(picture);
         });

@@ -10,6 +10,7 @@ use super::icons::{self, Icon};
 use super::theme::{self, ERROR, FAINT, PANEL, TEXT, WARNING, faint};
 use super::{Action, Io};
 use crate::diagnostic::{self, Diagnostic, Place, shown_path};
+use crate::lab::Showing;
 use crate::playground::Command;
 
 const MARGIN: f32 = 10.0;
@@ -84,6 +85,11 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, io);
+            if let Some(finding) = io.state.results.findings.iter().find(|finding| finding.diagnostic == *problem)
+                && ui.button("Show me").clicked()
+            {
+                io.change_lab(|lab| lab.showing = finding.proof.clone().map_or(Showing::Faults, Showing::Proof));
+            }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                 ui.label(RichText::new(<&str>::from(problem.severity)).color(color(problem)).monospace());

@@ -106,7 +106,12 @@ impl SourceView {
                     (TextStyle::Monospace, egui::vec2(1.0, 0.0), egui::vec2(8.0, LINE_HEIGHT));
                 for index in lines {
                     let page = Page { file: &file, colors, numbers: &numbers, shader };
-                    ui.push_id(index, |ui| ui.horizontal(|ui| page.line(ui, io, index)));
+                    ui.push_id(index, |ui| {
+                        ui.horizontal(|ui| {
+                            page.line(ui, io, index);
+                            super::lab::beside_line(ui, io, &file.path, index + 1);
+                        })
+                    });
                 }
             },
         );

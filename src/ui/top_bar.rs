@@ -1,9 +1,10 @@
-//! The bar along the top: shader, model, preset, time, undo, view and export.
+//! The bar along the top: shader, model, preset, compare, time, undo, view and export.
 
 use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, TextEdit, Ui, vec2};
 use strum::VariantArray;
 
 use super::icons::{self, Icon};
+use super::lab::{Tab, compare_menu};
 use super::presets::PresetMenu;
 use super::theme::{self, FAINT, faint, quiet};
 use super::{Action, Dialog, Io, Layout};
@@ -25,6 +26,10 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
         }
         layout.shows_source ^=
             ui.add(quiet("Source", layout.shows_source)).on_hover_text("Drag any number in the code (S)").clicked();
+        if ui.add(quiet("Lab", layout.lab.is_some())).on_hover_text("Probe a pixel (P), or plot a light (M)").clicked()
+        {
+            layout.lab = layout.lab.xor(Some(Tab::Probe));
+        }
         layout.shows_gallery ^=
             ui.add(quiet("Gallery", layout.shows_gallery)).on_hover_text("A short course in lighting (L)").clicked();
         ui.add(egui::Separator::default().shrink(8.0));
@@ -44,6 +49,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
         Popup::menu(&drop_down(ui, "Model", &state.document.settings.model().label())).show(|ui| model_menu(ui, io));
         let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or("none"));
         Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
+        Popup::menu(&ui.add(quiet("Compare", state.lab.rival.is_some()))).show(|ui| compare_menu(ui, io));
         if state.uses_time() {
             let (icon, name) = if state.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
             for (icon, name, command) in

@@ -14,24 +14,24 @@ const ORBIT: f32 = 4.0;
 /// The wheel's travel, in points, that zooms by a factor of e.
 const WHEEL: f32 = 350.0;
 
-pub(super) fn show(ui: &mut Ui, io: &mut Io) -> Rect {
+/// Returns the picture's place, and the point of it that was clicked.
+pub(super) fn show(ui: &mut Ui, io: &mut Io) -> (Rect, Option<Vec2>) {
     let (state, rect) = (io.state, ui.max_rect().round_to_pixels(ui.pixels_per_point()));
     let pixels = (rect.size() * ui.pixels_per_point()).round().max(egui::Vec2::splat(1.0));
     let size = Size::new(pixels.x as u32, pixels.y as u32);
     if state.size != Some(size) {
         io.send(Command::Resize(size));
     }
-    let response = theme::named(ui.allocate_rect(rect, Sense::DRAG), egui::Role::Image, "Picture");
-    if let Some(pointer) = response.hover_pos() {
-        io.send(Command::Point(Vec2::new(
-            (pointer.x - rect.left()) / rect.width(),
-            (rect.bottom() - pointer.y) / rect.height(),
-        )));
-    }
+    let response = theme::named(ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG), egui::Role::Image, "Picture");
+    let pointer = response
+        .hover_pos()
+        .map(|at| Vec2::new((at.x - rect.left()) / rect.width(), (rect.bottom() - at.y) / rect.height()));
+    pointer.into_iter().for_each(|pointer| io.send(Command::Point(pointer)));
+    let outcome = (rect, pointer.filter(|_| response.clicked()));
     if state.document.shader.as_ref().is_none_or(|shader| {
         shader.code.coverage == Coverage::Screen && !shader.params.has(crate::binding::Role::CameraPosition)
     }) {
-        return rect;
+        return outcome;
     }
     let (before, drag) = (state.document.settings.camera(), response.drag_delta() / rect.height());
     let (drag, mut camera) = (Vec2::new(-drag.x, drag.y), before);
@@ -46,5 +46,5 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io) -> Rect {
     if camera != before {
         io.send(Command::SetCamera(camera));
     }
-    rect
+    outcome
 }

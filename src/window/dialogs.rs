@@ -5,6 +5,7 @@ use std::pin::Pin;
 
 use rfd::{AsyncFileDialog, FileHandle};
 
+use crate::lab::compare::Rival;
 use crate::params::{Picture, Value};
 use crate::playground::Command;
 use crate::scene::{MODEL_EXTENSIONS, ModelSource, images::IMAGE_EXTENSIONS};
@@ -15,7 +16,7 @@ use crate::ui::Dialog;
 pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) + Send + 'static) {
     let base = AsyncFileDialog::new().set_directory(shader.parent().unwrap_or(shader));
     let picked: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match &dialog {
-        Dialog::Shader => Box::pin(
+        Dialog::Shader | Dialog::Rival => Box::pin(
             base.set_title("Open a shader")
                 .add_filter("Shaders", SHADER_EXTENSIONS)
                 .add_filter("All files", &["*"])
@@ -29,6 +30,9 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
             let name = format!("{}.png", shader.file_stem().unwrap_or_default().display());
             Box::pin(base.set_title("Export the picture").add_filter("PNG", &["png"]).set_file_name(name).save_file())
         }
+        Dialog::Plots => Box::pin(
+            base.set_title("Export the plots").add_filter("CSV", &["csv"]).set_file_name("plots.csv").save_file(),
+        ),
         Dialog::FullSource => Box::pin(base.set_title("A folder for the full source").pick_folder()),
     };
     let command = move |path: PathBuf| match dialog {
@@ -36,6 +40,8 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
         Dialog::Model => Command::SetModel(ModelSource::File(path)),
         Dialog::Image(sampler) => Command::Set(sampler, Value::Picture(Picture::File(path))),
         Dialog::Export => Command::Export(path),
+        Dialog::Rival => Command::Compare(Rival::Shader(path)),
+        Dialog::Plots => Command::ExportPlots(path),
         Dialog::FullSource => Command::SaveFullSource(path),
     };
     std::thread::spawn(move || answer(pollster::block_on(picked).map(|file| command(file.path().into()))));

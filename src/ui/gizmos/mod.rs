@@ -12,7 +12,8 @@ use crate::binding::{LightKind, Role};
 use crate::dialect::Coverage;
 use crate::params::{Light, Motion, Pose, Rig};
 use crate::playground::Command;
-use canvas::{Canvas, Handle};
+pub(super) use canvas::Canvas;
+use canvas::Handle;
 
 /// More than this would hide the picture.
 const MOST_GIZMOS: usize = 32;

@@ -1,0 +1,59 @@
+//! Copies of a document that draw with another program, or on a stage of their own, for experiments.
+
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
+use glam::Mat4;
+
+use super::{Document, Shader};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::gpu::Gpu;
+use crate::interface::{ProgramKey, ProgramText, Stage};
+use crate::params::collect;
+use crate::rewrite::probe::{self, Note};
+use crate::scene::Model;
+
+/// What is drawn in place of the user's model. It is never stored.
+#[derive(Clone, Debug)]
+pub struct Staging {
+    pub model: Arc<Model>,
+    /// The model matrix.
+    pub placement: Mat4,
+    /// Radians by which the camera is turned about its line of sight.
+    pub roll: f32,
+}
+
+impl From<Arc<Model>> for Staging {
+    fn from(model: Arc<Model>) -> Self {
+        Self { model, placement: Mat4::IDENTITY, roll: 0.0 }
+    }
+}
+
+impl Document {
+    pub(super) fn drawing_with(&self, shader: Shader) -> Self {
+        Self { shader: Some(Arc::new(shader)), ..self.clone() }
+    }
+
+    /// With a program that answers the probe's questions.
+    pub fn instrumented(&self, gpu: &mut Gpu) -> Result<(Self, Vec<Note>), Diagnostic> {
+        let refusal =
+            |cause: &str| Diagnostic::about(self.main(), Code::NoAnalysis, format!("it cannot be probed: {cause}"));
+        let shader = self.shader.as_ref().ok_or_else(|| refusal("there is no program"))?;
+        let (code, mut notes) = (&shader.code, Vec::new());
+        let stages =
+            code.live.texts(&code.values(&self.settings), &shader.build).into_iter().map(|(stage, mut text)| {
+                if stage == Stage::Fragment {
+                    (text, notes) = probe::instrumented(&text);
+                }
+                (stage, text.as_str().to_owned())
+            });
+        let (stages, mut hasher): (Vec<_>, _) = (stages.collect(), DefaultHasher::new());
+        stages.iter().for_each(|(_, text)| text.hash(&mut hasher));
+        let linked = gpu
+            .link(&Arc::new(ProgramText { key: ProgramKey(hasher.finish()), stages }))
+            .map_err(|messages| refusal(messages.first().map_or("", |message| &message.text)))?;
+        // The probe reads inputs that the picture does not depend on, and those must be fed too.
+        let params = collect(code.facts(), &linked.interface, &self.settings.roles, &self.starts);
+        Ok((self.drawing_with(Shader { program: linked.text, params, ..Shader::clone(shader) }), notes))
+    }
+}

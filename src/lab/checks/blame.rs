@@ -1,0 +1,125 @@
+//! The line that a fault most likely comes from, by what each value in the graph is made of.
+
+use crate::binding::Role;
+use crate::diagnostic::Place;
+use crate::document::Shader;
+use crate::glsl::graph::{Graph, Node, NodeId, Op};
+use crate::interface::{Stage, pattern};
+use crate::params::Light;
+
+const NORMAL: u8 = 1;
+/// This light's position or direction.
+const LIGHT: u8 = 2;
+const CONE: u8 = 4;
+/// The length of something that has this light in it, and no normal.
+const DISTANCE: u8 = 8;
+
+pub struct Suspects<'s> {
+    shader: &'s Shader,
+    graph: &'s Graph,
+    /// For each node.
+    parts: Vec<u8>,
+    is_used: Vec<bool>,
+}
+
+impl<'s> Suspects<'s> {
+    pub fn new(shader: &'s Shader, light: &Light) -> Self {
+        let graph = shader.code.facts().graph;
+        let sources: rustc_hash::FxHashMap<String, u8> =
+            (shader.params.attributes.iter().chain(shader.params.members(light)))
+                .map(|param| match param.role() {
+                    Role::Normal => (pattern(&param.name), NORMAL),
+                    Role::LightPosition | Role::LightDirection => (pattern(&param.name), LIGHT),
+                    role => (pattern(&param.name), if role.is_cone() { CONE } else { 0 }),
+                })
+                .collect();
+        let mut parts: Vec<u8> = Vec::with_capacity(graph.nodes.len());
+        for (id, node) in graph.nodes.iter().enumerate() {
+            let own = graph.input_at(id).and_then(|input| sources.get(&graph.inputs[input].name));
+            let made_of = node.args.iter().fold(own.copied().unwrap_or(0), |all, &arg| all | parts[arg]);
+            let is_length = matches!(node.callee(), "length" | "distance")
+                || (node.callee() == "dot" && node.args.first() == node.args.get(1));
+            parts.push(if is_length && made_of & (LIGHT | NORMAL) == LIGHT { made_of | DISTANCE } else { made_of });
+        }
+        Self { shader, graph, parts, is_used: graph.reaching(graph.outputs.iter().copied(), |_| None) }
+    }
+
+    fn has(&self, id: NodeId, wanted: u8) -> bool {
+        self.parts[id] & wanted == wanted
+    }
+
+    fn used(&self) -> impl DoubleEndedIterator<Item = (NodeId, &Node)> {
+        self.graph.nodes.iter().enumerate().filter(|(id, _)| self.is_used[*id])
+    }
+
+    fn place(&self, node: &Node) -> Option<Place> {
+        self.shader.code.live.text(node.site.stage)?.place(node.site.offset..node.site.offset + 1)
+    }
+
+    fn first(&self, test: impl Fn(NodeId, &Node) -> bool) -> Option<Place> {
+        self.used().filter(|(id, node)| test(*id, node)).find_map(|(_, node)| self.place(node))
+    }
+
+    /// Whether the picture depends on a call to one of these in that stage.
+    pub fn calls(&self, stage: Stage, names: &[&str]) -> bool {
+        self.used().any(|(_, node)| node.site.stage == stage && names.contains(&node.callee()))
+    }
+
+    pub fn diffuse(&self) -> Option<Place> {
+        self.first(|id, node| node.callee() == "dot" && self.has(id, NORMAL | LIGHT))
+    }
+
+    pub fn highlight(&self) -> Option<Place> {
+        self.first(|_, node| {
+            node.callee() == "pow"
+                && node.ty.is_scalar()
+                && node.args.first().is_some_and(|&base| self.has(base, NORMAL | LIGHT))
+        })
+        .or_else(|| self.diffuse())
+    }
+
+    pub fn cone(&self) -> Option<Place> {
+        self.first(|id, _| self.has(id, CONE | LIGHT))
+    }
+
+    fn is_falloff(&self, id: NodeId, node: &Node) -> bool {
+        node.op == Op::Divide && node.ty.is_scalar() && self.has(id, DISTANCE) && !self.has(id, NORMAL)
+    }
+
+    pub fn falloff(&self) -> Option<Place> {
+        self.first(|id, node| self.is_falloff(id, node))
+    }
+
+    /// A division by the distance that nothing uses.
+    pub fn has_unused_falloff(&self) -> bool {
+        let mut falloffs = self
+            .graph
+            .nodes
+            .iter()
+            .enumerate()
+            .filter(|(id, node)| self.is_falloff(*id, node) && self.has(node.args[1], DISTANCE))
+            .peekable();
+        falloffs.peek().is_some() && falloffs.all(|(id, _)| !self.is_used[id])
+    }
+
+    /// Where shading that has the distance in it is added to shading that has not.
+    pub fn escape(&self) -> Option<Place> {
+        let is_bare = |&arg: &NodeId| self.has(arg, NORMAL | LIGHT) && !self.has(arg, DISTANCE);
+        self.first(|id, node| node.op == Op::Add && self.has(id, DISTANCE) && node.args.iter().any(is_bare))
+            .or_else(|| {
+                self.graph
+                    .nodes
+                    .iter()
+                    .enumerate()
+                    .filter(|(id, node)| self.is_falloff(*id, node))
+                    .find_map(|(_, node)| self.place(node))
+            })
+            .or_else(|| self.diffuse())
+    }
+
+    /// The first that the user's vertex shader does with the normal, or else its declaration.
+    pub fn normal_transform(&self) -> Option<Place> {
+        let is_in_vertex = |id, node: &Node| node.site.stage == Stage::Vertex && self.has(id, NORMAL);
+        self.first(|id, node| is_in_vertex(id, node) && !node.args.is_empty()).or_else(|| self.first(is_in_vertex))
+    }
+}

@@ -1,0 +1,75 @@
+//! Curves of one light's brightness, measured on the patch.
+
+use super::stage::{Meter, Setup, way};
+use crate::binding::LightKind;
+use crate::document::Document;
+use crate::gpu::Gpu;
+
+/// Degrees from the normal at which the light stands for the lobe, and so where a mirror would send it.
+pub const INCIDENCE: f32 = 30.0;
+/// Degrees from the normal at which the camera stands otherwise: well out of the highlight.
+const ASIDE: f32 = 75.0;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
+pub enum Axis {
+    #[strum(to_string = "distance")]
+    Distance,
+    #[strum(to_string = "degrees from the axis")]
+    Cone,
+    #[strum(to_string = "view angle")]
+    Lobe,
+}
+
+impl Axis {
+    fn samples(self) -> Vec<f32> {
+        match self {
+            // Closer together near the light, where the curve bends most.
+            Self::Distance => (3..=40).map(|step| (step * step) as f32 / 160.0).collect(),
+            Self::Cone => (0..60).chain((60..=90).step_by(5)).map(|degrees| degrees as f32).collect(),
+            Self::Lobe => {
+                (-80..10).step_by(5).chain(10..50).chain((50..=80).step_by(5)).map(|degrees| degrees as f32).collect()
+            }
+        }
+    }
+
+    fn setup(self, light: usize, x: f32) -> Setup {
+        let overhead = Setup::new(light, way(0.0, 0.0), way(ASIDE, 0.0));
+        match self {
+            Self::Distance => overhead.at_distance(x),
+            Self::Cone => overhead.aimed_off(x),
+            Self::Lobe => Setup::new(light, way(-INCIDENCE, 0.0), way(x, 0.0)),
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Curve {
+    pub axis: Axis,
+    /// 0 for the open shader, and 1 for the other side of a comparison.
+    pub side: usize,
+    pub points: Vec<[f32; 2]>,
+}
+
+/// The curves that a light of its kind has.
+pub fn measure(gpu: &mut Gpu, document: &Document, light: usize, side: usize) -> Vec<Curve> {
+    let axes: &[Axis] = match document.rig().and_then(|rig| Some(rig.kind(rig.params.lights.get(light)?))) {
+        None => return Vec::new(),
+        Some(LightKind::Directional) => &[Axis::Lobe],
+        Some(LightKind::Point) => &[Axis::Distance, Axis::Lobe],
+        Some(LightKind::Spot) => &[Axis::Distance, Axis::Cone, Axis::Lobe],
+    };
+    let mut meter = Meter::new(gpu, document, &|_| true);
+    let curve = |&axis: &Axis| {
+        let points = axis.samples().into_iter().map_while(|x| Some([x, meter.brightness(axis.setup(light, x))?]));
+        Curve { axis, side, points: points.collect() }
+    };
+    axes.iter().map(curve).collect()
+}
+
+/// No name that a user has chosen goes into it, so a spreadsheet finds no formula there.
+pub fn csv(curves: &[Curve]) -> String {
+    let rows = curves.iter().flat_map(|Curve { axis, side, points }| {
+        points.iter().map(move |[x, y]| format!("{},{axis},{x},{y}\n", ["this", "other"][*side]))
+    });
+    ["side,plot,x,brightness\n".to_owned()].into_iter().chain(rows).collect()
+}

@@ -1,0 +1,169 @@
+//! The controlled scenes in which a light is measured: one light, a plain material, and a flat patch or a sphere.
+
+use std::sync::{Arc, LazyLock};
+
+use glam::{Mat4, Vec2, Vec3, vec3};
+
+use super::GoOn;
+use crate::binding::Role;
+use crate::document::{Document, Shot, Staging};
+use crate::gpu::Gpu;
+use crate::interface::{Image, Mesh, Size};
+use crate::params::{Kind, LightState, Pose, Value};
+use crate::rewrite::Build;
+use crate::scene::{Camera, Model, shapes};
+
+/// Of the light and of the camera from the origin, unless an experiment varies it.
+pub const DISTANCE: f32 = 2.0;
+/// Odd, so that the middle pixel looks exactly at the origin.
+const POINT_SIZE: Size = Size::new(9, 9);
+
+/// The unit vector that is `tilt` degrees from the patch's normal, +Z, and turned `around` it from +X.
+pub fn way(tilt: f32, around: f32) -> Vec3 {
+    (Vec2::from_angle(around.to_radians()) * tilt.to_radians().sin()).extend(tilt.to_radians().cos())
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Surface {
+    /// Flat, with a vertex at the origin, so that lighting per vertex is exact there.
+    Patch,
+    /// Two triangles, with the origin as far from their corners as can be. The normals lean outwards by `splay`.
+    Quad { half_side: f32, splay: Vec2 },
+    /// The unit sphere, whatever the model matrix: its vertices are moved the other way first.
+    Sphere(Mat4),
+}
+
+impl Surface {
+    fn staging(self) -> Staging {
+        static PATCH: LazyLock<Arc<Model>> =
+            LazyLock::new(|| square(3.0, Vec2::ZERO, &[0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4]));
+        match self {
+            Self::Patch => Arc::clone(&PATCH).into(),
+            Self::Quad { half_side, splay } => square(half_side, splay, &[0, 1, 2, 0, 2, 3]).into(),
+            Self::Sphere(placement) => {
+                let (mut mesh, back) = (shapes::sphere(16), placement.inverse());
+                mesh.positions.iter_mut().for_each(|position| *position = back.transform_point3(*position));
+                mesh.normals
+                    .iter_mut()
+                    .for_each(|normal| *normal = placement.transpose().transform_vector3(*normal).normalize());
+                Staging { placement, ..Model::plain(mesh).into() }
+            }
+        }
+    }
+}
+
+/// Its corners are vertices 0 to 3, and its middle is vertex 4.
+fn square(half_side: f32, splay: Vec2, indices: &[u32]) -> Arc<Model> {
+    let places = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [0.0, 0.0]].map(Vec2::from);
+    Model::plain(Mesh {
+        positions: places.map(|place| (place * half_side).extend(0.0)).into(),
+        normals: places.map(|place| (place * splay).extend(1.0).normalize()).into(),
+        uvs: places.map(|place| place / 2.0 + 0.5).into(),
+        indices: indices.into(),
+        ..Mesh::default()
+    })
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Setup {
+    /// Index into the document's lights.
+    pub light: usize,
+    pub pose: Pose,
+    pub is_on: bool,
+    pub eye: Vec3,
+    pub roll: f32,
+    pub surface: Surface,
+}
+
+impl Setup {
+    /// The patch, with the light and the camera in those directions.
+    pub fn new(light: usize, to_light: Vec3, to_eye: Vec3) -> Self {
+        let (pose, eye) = (Pose::aimed_at_origin(to_light * DISTANCE), to_eye * DISTANCE);
+        Self { light, pose, is_on: true, eye, roll: 0.0, surface: Surface::Patch }
+    }
+
+    /// Neither the camera nor its up lies along an axis, so no two spaces agree by luck.
+    pub fn sphere(light: usize, position: Vec3) -> Self {
+        let (pose, surface) = (Pose::aimed_at_origin(position), Surface::Sphere(Mat4::IDENTITY));
+        Self { pose, surface, eye: vec3(1.9, 1.1, 2.3), ..Self::new(light, Vec3::Z, Vec3::Z) }
+    }
+
+    pub fn at_distance(self, distance: f32) -> Self {
+        Self { pose: Pose { position: self.pose.position.map(|at| at.normalize() * distance), ..self.pose }, ..self }
+    }
+
+    /// For a light on the patch's normal: turned so that the origin is that many degrees from its axis.
+    pub fn aimed_off(self, degrees: f32) -> Self {
+        Self { pose: Pose { direction: Some(-way(degrees, 0.0)), ..self.pose }, ..self }
+    }
+
+    pub fn applied(&self, document: &Document) -> Document {
+        let mut staged = document.clone();
+        let Some(params) = document.params() else { return staged };
+        staged.staging = Some(Staging { roll: self.roll, ..self.surface.staging() });
+        staged.settings.camera = Some(Camera::at(self.eye));
+        staged.settings.values.retain(|_, setting| !matches!(setting.value, Value::Picture(_)));
+        for (index, light) in params.lights.iter().enumerate() {
+            let on = Some(index == self.light && self.is_on);
+            staged.settings.lights.insert(light.name.clone(), LightState { on, ..LightState::default() });
+        }
+        let (before, mut moves) = (staged.clone(), Vec::new());
+        for (rig, (index, light)) in before.rig().iter().cycle().zip(params.lights.iter().enumerate()) {
+            // One that cannot be put out goes behind the patch.
+            let aside = (!light.can_switch).then(|| Pose::aimed_at_origin(Vec3::NEG_Z * DISTANCE));
+            let pose = if index == self.light { Some(self.pose) } else { aside };
+            moves.extend(pose.into_iter().flat_map(|pose| rig.moved(light, pose)));
+        }
+        moves.into_iter().for_each(|(param, value)| staged.settings.set(param, value));
+        staged
+    }
+
+    /// Compiled again, if the light's place is written in the code.
+    pub fn settled(&self, gpu: &mut Gpu, document: &Document) -> Document {
+        let mut staged = self.applied(document);
+        staged.settle_numbers(gpu);
+        staged
+    }
+}
+
+/// Each measurement is `None` if it was called off, or could not be drawn.
+pub struct Meter<'m> {
+    pub gpu: &'m mut Gpu,
+    pub document: Document,
+    go_on: GoOn<'m>,
+}
+
+impl<'m> Meter<'m> {
+    /// Lights whose places are written in the code are lifted into uniforms, so that they move with no compile.
+    pub fn new(gpu: &'m mut Gpu, document: &Document, go_on: GoOn<'m>) -> Self {
+        let params = document.params().into_iter().flat_map(|params| &params.list);
+        let places = params.filter(|param| {
+            param.kind == Kind::Number
+                && matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget)
+        });
+        let names: Arc<[String]> = places.map(|param| param.name.to_string()).collect();
+        let twin = (!names.is_empty()).then(|| document.twin(gpu, Build::NarrowTwin(names))).flatten();
+        Self { gpu, document: twin.unwrap_or_else(|| document.clone()), go_on }
+    }
+
+    pub fn picture(&mut self, document: &Document, size: Size) -> Option<Image> {
+        let drawn = document.paint(self.gpu, Shot::plain(size).in_floats(), self.go_on).ok()?;
+        (self.go_on)(drawn.cost).then_some(drawn.image)
+    }
+
+    /// What the shader writes at the origin.
+    pub fn color(&mut self, setup: Setup) -> Option<Vec3> {
+        let image = self.picture(&setup.applied(&self.document), POINT_SIZE)?;
+        let texel = image.texel(POINT_SIZE.width / 2, POINT_SIZE.height / 2);
+        Some(if texel.w == crate::document::UNDRAWN { Vec3::ZERO } else { texel.truncate() })
+    }
+
+    pub fn brightness(&mut self, setup: Setup) -> Option<f32> {
+        self.color(setup).map(brightness)
+    }
+}
+
+/// The mean of the three channels.
+pub fn brightness(color: Vec3) -> f32 {
+    color.element_sum() / 3.0
+}

@@ -1,0 +1,61 @@
+//! The measured curves of the selected light.
+
+use egui::{ComboBox, Ui};
+use egui_plot::{Line, LineStyle, Plot, VLine};
+use strum::VariantArray;
+
+use crate::lab::plots::{Axis, INCIDENCE};
+use crate::ui::theme::{self, ACCENT, AXES, FAINT, faint};
+use crate::ui::{Action, Dialog, Io};
+
+const SIDES: [egui::Color32; 2] = [ACCENT, AXES[2]];
+
+pub(super) fn controls(ui: &mut Ui, io: &mut Io, selected: &mut Option<String>) {
+    let lights = io.state.document.params().map_or(&[][..], |params| &params.lights);
+    let Some(current) = io.state.lab.plotted.and_then(|index| lights.get(index)) else { return };
+    let menu = ComboBox::from_id_salt("plotted").selected_text(&current.name).show_ui(ui, |ui| {
+        lights.iter().for_each(|light| _ = ui.selectable_value(selected, Some(light.name.clone()), &light.name));
+    });
+    theme::named(menu.response, egui::Role::ComboBox, "Plotted light");
+    if ui.button("Export CSV…").clicked() {
+        io.actions.push(Action::Ask(Dialog::Plots));
+    }
+    if let Some(rival) = &io.state.lab.rival {
+        ui.colored_label(SIDES[0], "this");
+        ui.colored_label(SIDES[1], rival.label());
+    }
+}
+
+pub(super) fn show(ui: &mut Ui, io: &Io) {
+    let curves = &io.state.results.measured.curves;
+    let axes: Vec<Axis> =
+        Axis::VARIANTS.iter().copied().filter(|axis| curves.iter().any(|curve| curve.axis == *axis)).collect();
+    if axes.is_empty() {
+        ui.label(faint(if io.state.lab.plotted.is_some() {
+            "Measuring…"
+        } else {
+            "This shader has no light to measure."
+        }));
+        return;
+    }
+    ui.columns(axes.len(), |columns| {
+        for (ui, axis) in columns.iter_mut().zip(axes) {
+            theme::note(ui, format!("Brightness against {axis}"));
+            let plot = Plot::new(axis.to_string()).include_y(0.0).include_y(1.0).y_axis_min_width(24.0);
+            plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
+                if axis == Axis::Lobe {
+                    plot.vline(VLine::new("mirror", INCIDENCE).color(FAINT).style(LineStyle::dashed_dense()));
+                }
+                for curve in curves.iter().filter(|curve| curve.axis == axis) {
+                    let points =
+                        curve.points.iter().filter(|point| point[1].is_finite()).map(|point| point.map(f64::from));
+                    plot.line(
+                        Line::new(["this", "other"][curve.side], points.collect::<Vec<_>>())
+                            .color(SIDES[curve.side])
+                            .width(2.0_f32),
+                    );
+                }
+            });
+        }
+    });
+}
