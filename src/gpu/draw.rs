@@ -182,15 +182,12 @@ impl Gpu {
             gl.end_query(glow::TIME_ELAPSED);
             gl.get_query_parameter_u32(timer.id, glow::QUERY_RESULT)
         };
-        // The timer leaves out the compile that drivers put off until the first draw. It holds only four seconds.
-        let waited = started.elapsed();
-        drawn.map(|()| {
-            if nanoseconds == 0 || waited.as_secs() >= 4 {
-                waited
-            } else {
-                Duration::from_nanos(nanoseconds.into()).min(waited)
-            }
-        })
+        // The timer holds only four seconds, and a software driver's covers only its last tile. The clock has neither
+        // fault, but at a first draw it counts the compile that drivers put off until then.
+        let (waited, timed) = (started.elapsed(), Duration::from_nanos(nanoseconds.into()));
+        let is_warm = !program.drawn_into.borrow_mut().insert(target.format.precision);
+        let is_doubtful = nanoseconds == 0 || waited.as_secs() >= 4 || (is_warm && waited > 2 * timed);
+        drawn.map(|()| if is_doubtful { waited } else { timed.min(waited) })
     }
 
     fn feed(&mut self, program: &Program, feeds: &Feeds, blocks: &mut [Vec<u8>]) -> Result<(), String> {

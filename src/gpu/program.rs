@@ -1,16 +1,17 @@
 //! Compiles and links.
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 use std::time::Duration;
 
 use glow::HasContext;
+use rustc_hash::FxHashSet;
 
 use super::Linked;
 use super::log::{Message, parse};
 use super::object::{Gl, Object};
 use super::reflect::Reflection;
-use crate::interface::{ProgramText, STUCK_OUTPUT, Size, Stage};
+use crate::interface::{Precision, ProgramText, STUCK_OUTPUT, Size, Stage};
 
 pub struct Program {
     pub object: Object<glow::Program>,
@@ -20,6 +21,7 @@ pub struct Program {
     pub reports_loops: bool,
     /// What its last whole frame took.
     pub cost: Cell<Option<(Size, Duration)>>,
+    pub drawn_into: RefCell<FxHashSet<Precision>>,
 }
 
 impl Program {
@@ -63,7 +65,7 @@ impl Program {
         }
         let (reflection, interface) = Reflection::new(gl, object.id).map_err(refused)?;
         let linked = Linked { text: Arc::clone(text), interface: Arc::new(interface), warnings: messages };
-        Ok(Self { object, linked, reflection, reports_loops, cost: Cell::new(None) })
+        Ok(Self { object, linked, reflection, reports_loops, cost: Cell::new(None), drawn_into: RefCell::default() })
     }
 }
 

@@ -239,7 +239,7 @@ impl Playground {
         schedule.running.is_none()
             && schedule.loading.is_none()
             && schedule.doubted.is_none()
-            && self.next_task(Instant::now()).is_none()
+            && self.next_task(Instant::now()).is_none_or(|(task, _)| task == Task::Check)
     }
 
     fn long_work(&self) -> impl Iterator<Item = (String, Instant)> {

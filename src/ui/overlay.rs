@@ -19,18 +19,24 @@ const CONTEXT: usize = 80;
 
 #[derive(Default)]
 pub struct Overlay {
-    /// What the user has closed. It comes back when the problems change.
+    /// What the user has closed. It comes back when there is a new problem.
     closed_on: Vec<Diagnostic>,
 }
 
 impl Overlay {
     pub fn toggle(&mut self, problems: &[Diagnostic]) {
-        self.closed_on = if self.closed_on == problems { Vec::new() } else { problems.into() };
+        self.closed_on = if self.is_closed_on(problems) { Vec::new() } else { problems.into() };
+    }
+
+    /// A warning is not new for having moved to another line.
+    fn is_closed_on(&self, problems: &[Diagnostic]) -> bool {
+        let is_same = |a: &Diagnostic, b: &Diagnostic| a == b || (!a.is_error() && a.message == b.message);
+        problems.iter().all(|problem| self.closed_on.iter().any(|closed| is_same(problem, closed)))
     }
 
     pub(super) fn show(&mut self, ui: &Ui, io: &mut Io, picture: Rect) {
         let problems = &io.state.problems;
-        let is_shown = !problems.is_empty() && (*problems != self.closed_on || io.state.is_held);
+        let is_shown = !problems.is_empty() && (!self.is_closed_on(problems) || io.state.is_held);
         let risen = ui.ctx().animate_bool_with_time(Id::unique("overlay"), is_shown, if is_shown { 0.1 } else { 0.0 });
         let Some((first, rest)) = problems.split_first().filter(|_| is_shown) else { return };
         let corner = picture.left_bottom() + vec2(MARGIN, -MARGIN * risen);

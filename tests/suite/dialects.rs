@@ -114,7 +114,7 @@ fn subroutines_become_a_menu() {
 #[test]
 fn what_lenient_drivers_allow_runs_too() {
     let fragment = "#version 330\nin vec3 p, n; uniform vec3 q; out vec4 o; float none() { return 0; }
-        void main() { float sum; for (int i = 0; i < 2; i++) sum += dot(normalize(n), normalize(q - p)) / 2.0; o = vec4(sum + none()); }";
+        void main() { float sum; for (int i = 0; i < 2; i++) sum += max(dot(normalize(n), normalize(q - p)), 0.0) / 2.0; o = vec4(sum + none()); }";
     check(&[("a.frag", fragment)], "");
     assert_eq!(Folder::with("a.frag", fragment).check("a.frag"), ["uninitialised a.frag:3:29"]);
 }

@@ -127,7 +127,7 @@ fn a_guarded_loop_that_ends_is_left_to_do_its_work() {
 
 #[test]
 fn a_black_picture_is_explained() {
-    let lit = "in vec3 FragPos, Normal; uniform vec3 lightPos; uniform float gain; out vec4 o;\nvoid main() { o = vec4(gain * dot(Normal, normalize(lightPos - FragPos))); }";
+    let lit = "in vec3 FragPos, Normal; uniform vec3 lightPos; uniform float gain; out vec4 o;\nvoid main() { o = vec4(gain * max(dot(normalize(Normal), normalize(lightPos - FragPos)), 0.0)); }";
     let vertex = |position: &str| {
         format!(
             "in vec3 p; in float heat; uniform mat4 mvp; out float h; void main() {{ h = heat; gl_Position = {position}; }}"

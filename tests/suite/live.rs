@@ -107,7 +107,7 @@ fn a_value_survives_going_inactive_and_yields_to_a_new_default() {
 }
 
 const ONE_LIGHT: &str = "in vec3 FragPos, Normal; uniform vec3 lightPos, lightColor; out vec4 o;
-    void main() { o = vec4(lightColor * max(dot(Normal, normalize(lightPos - FragPos)), 0.0), 1); }";
+    void main() { o = vec4(lightColor * max(dot(normalize(Normal), normalize(lightPos - FragPos)), 0.0), 1); }";
 
 #[test]
 fn a_new_light_shines_at_once_and_the_old_one_stays_put() {

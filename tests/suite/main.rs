@@ -1,10 +1,12 @@
 //! All the integration tests, in one binary so that linking stays quick. They need real GL, and fail without it.
 #![allow(clippy::unwrap_used)]
 
+mod checks;
 mod commands;
 mod course;
 mod dialects;
 mod errors;
+mod lab;
 mod live;
 mod numbers;
 mod panels;

@@ -39,7 +39,14 @@ impl<'s> Suspects<'s> {
             let made_of = node.args.iter().fold(own.copied().unwrap_or(0), |all, &arg| all | parts[arg]);
             let is_length = matches!(node.callee(), "length" | "distance")
                 || (node.callee() == "dot" && node.args.first() == node.args.get(1));
-            parts.push(if is_length && made_of & (LIGHT | NORMAL) == LIGHT { made_of | DISTANCE } else { made_of });
+            let is_scaled =
+                matches!(node.op, Op::Divide | Op::Multiply) && node.ty.is_spatial() && parts[node.args[0]] == LIGHT;
+            parts.push(match made_of & (LIGHT | NORMAL) == LIGHT {
+                true if is_length => made_of | DISTANCE,
+                // Normalising by hand.
+                true if is_scaled => made_of & !DISTANCE,
+                _ => made_of,
+            });
         }
         Self { shader, graph, parts, is_used: graph.reaching(graph.outputs.iter().copied(), |_| None) }
     }
@@ -65,6 +72,11 @@ impl<'s> Suspects<'s> {
         self.used().any(|(_, node)| node.site.stage == stage && names.contains(&node.callee()))
     }
 
+    /// Whether the light meets the normal before either is interpolated, as it does on its way into tangent space.
+    pub fn meet_in_vertex_stage(&self) -> bool {
+        self.used().any(|(id, node)| node.site.stage == Stage::Vertex && self.has(id, NORMAL | LIGHT))
+    }
+
     pub fn diffuse(&self) -> Option<Place> {
         self.first(|id, node| node.callee() == "dot" && self.has(id, NORMAL | LIGHT))
     }
@@ -80,6 +92,7 @@ impl<'s> Suspects<'s> {
 
     pub fn cone(&self) -> Option<Place> {
         self.first(|id, _| self.has(id, CONE | LIGHT))
+            .or_else(|| self.first(|id, node| node.callee() == "dot" && self.parts[id] == LIGHT))
     }
 
     fn is_falloff(&self, id: NodeId, node: &Node) -> bool {

@@ -13,10 +13,18 @@ const FAR: f32 = 1e5;
 
 impl Trial<'_, '_> {
     pub(super) fn shading(&mut self, kind: LightKind, can_switch: bool) -> Vec<Finding> {
-        let mut findings = vec![self.negative_light(kind, can_switch), self.specular_leak(), self.normal_length()];
-        findings.push(self.view_length().or_else(|| self.interpolated_direction()));
-        if kind != LightKind::Directional {
-            findings.push(self.light_length().or_else(|| self.no_falloff()));
+        let has_distance = kind != LightKind::Directional;
+        // A long direction makes highlights so steep that no other measurement can be trusted.
+        if let Some(finding) = has_distance.then(|| self.light_length()).flatten() {
+            return vec![finding];
+        }
+        let mut findings = vec![self.negative_light(kind, can_switch), self.specular_leak()];
+        match self.view_length() {
+            Some(finding) => findings.push(Some(finding)),
+            None => findings.extend([self.normal_length(), self.interpolated_direction()]),
+        }
+        if has_distance {
+            findings.push(self.no_falloff());
         }
         if kind == LightKind::Spot {
             findings.push(self.cone_reversed());
@@ -63,7 +71,7 @@ impl Trial<'_, '_> {
     }
 
     fn specular_leak(&mut self) -> Option<Finding> {
-        let scenes = self.mirror_pair(94.0, 86.0);
+        let scenes = self.mirror_pair(93.0, 85.0);
         (self.gain(scenes)? > 2.0 * VISIBLE).then_some(())?;
         let words = [
             "a highlight shows on the side that faces away from the light",
@@ -77,18 +85,19 @@ impl Trial<'_, '_> {
     /// Normals that lean apart, along X or along Y, interpolate to the same short one. Lighting per vertex tells the two
     /// apart, and is let off.
     fn normal_length(&mut self) -> Option<Finding> {
-        self.suspects.calls(Stage::Fragment, &["dot"]).then_some(())?;
-        for lit in [self.setup(55.0, 20.0), self.setup(-40.0, 40.0)] {
+        (self.suspects.calls(Stage::Fragment, &["dot"]) && !self.suspects.meet_in_vertex_stage()).then_some(())?;
+        for lit in [self.setup(55.0, 20.0), self.setup(-40.0, 44.0)] {
             let [straight, along_x, along_y] = [Vec2::ZERO, Vec2::X, Vec2::Y]
-                .map(|splay| Setup { surface: Surface::Quad { half_side: 0.02, splay }, ..lit });
+                .map(|splay| Setup { surface: Surface::Quad { half_side: 0.3, splay }, ..lit });
             let change = self.gain([straight, along_x])?.abs();
-            if change > VISIBLE && self.gain([along_x, along_y])?.abs() < 0.03 * change {
+            if change > VISIBLE.max(0.03 * self.meter.brightness(straight)?)
+                && self.gain([along_x, along_y])?.abs() < 0.03 * change
+            {
                 let words = [
                     "the interpolated normal is used without normalising it",
                     "call normalize on it in the fragment shader: between vertices it is shorter than 1",
                 ];
-                let scenes = [Vec2::ZERO, Vec2::X]
-                    .map(|splay| Setup { surface: Surface::Quad { half_side: 0.3, splay }, ..lit });
+                let scenes = [straight, along_x];
                 let caption =
                     "In the middle of both squares the normal points the same way, so they should match there.";
                 return self.found(Code::NormalLength, words, self.suspects.diffuse(), Proof { scenes, caption });
@@ -102,7 +111,9 @@ impl Trial<'_, '_> {
         let lit = self.setup(65.0, 65.0);
         for distances in [[0.4, 0.05], [1.5, 0.4]] {
             let scenes = distances.map(|distance| lit.at_distance(distance));
-            if self.gain(scenes)? > VISIBLE {
+            // Such a light blows the picture out, and so has often been turned right down.
+            let whole = self.gain([scenes[0], self.setup(91.0, 65.0).at_distance(distances[0])])?;
+            if whole > 1e-4 && self.gain(scenes)? > 0.2 * whole {
                 let words = [
                     "the direction to the light is used without normalising it",
                     "use normalize(lightPosition - position)",
@@ -118,7 +129,8 @@ impl Trial<'_, '_> {
     fn view_length(&mut self) -> Option<Finding> {
         let steps = |setup: Setup| [1.0, 0.5].map(|distance| Setup { eye: setup.eye / DISTANCE * distance, ..setup });
         let scenes = steps(self.setup(-40.0, 40.0));
-        (self.gain(scenes)?.abs() > 2.0 * VISIBLE && self.gain(steps(self.setup(70.0, 70.0)))?.abs() < 0.1 * VISIBLE)
+        let (change, lit) = (self.gain(scenes)?, self.gain([scenes[0], steps(self.setup(-91.0, 40.0))[0]])?);
+        (change > (0.1 * lit).max(1e-4) && self.gain(steps(self.setup(70.0, 70.0)))?.abs() < 0.02 * change)
             .then_some(())?;
         let words =
             ["the direction to the camera is used without normalising it", "use normalize(cameraPosition - position)"];

@@ -1,7 +1,7 @@
 //! The measured curves of the selected light.
 
 use egui::{ComboBox, Ui};
-use egui_plot::{Line, LineStyle, Plot, VLine};
+use egui_plot::{Line, LineStyle, Plot, VLine, uniform_grid_spacer};
 use strum::VariantArray;
 
 use crate::lab::plots::{Axis, INCIDENCE};
@@ -41,7 +41,15 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
     ui.columns(axes.len(), |columns| {
         for (ui, axis) in columns.iter_mut().zip(axes) {
             theme::note(ui, format!("Brightness against {axis}"));
-            let plot = Plot::new(axis.to_string()).include_y(0.0).include_y(1.0).y_axis_min_width(24.0);
+            let plot = Plot::new(axis.to_string())
+                .include_y(0.0)
+                .include_y(1.0)
+                .y_axis_min_width(24.0)
+                .y_axis_formatter(|mark, _| mark.value.to_string());
+            let step = if axis == Axis::Distance { 2.0 } else { 30.0 };
+            let plot = plot.x_grid_spacer(uniform_grid_spacer(move |_| [step; 3])).grid_spacing(12.0..=200.0);
+            let plot =
+                plot.y_grid_spacer(uniform_grid_spacer(|input| [2_f64.powf((input.bounds.1 / 2.0).log2().floor()); 3]));
             plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
                 if axis == Axis::Lobe {
                     plot.vline(VLine::new("mirror", INCIDENCE).color(FAINT).style(LineStyle::dashed_dense()));
@@ -52,6 +60,7 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
                     plot.line(
                         Line::new(["this", "other"][curve.side], points.collect::<Vec<_>>())
                             .color(SIDES[curve.side])
+                            .style([LineStyle::Solid, LineStyle::dashed_loose()][curve.side])
                             .width(2.0_f32),
                     );
                 }

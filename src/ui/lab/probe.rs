@@ -13,7 +13,7 @@ use crate::ui::gizmos::Canvas;
 use crate::ui::theme::{self, ACCENT, AXES, ERROR, ROW, TEXT, faint, quiet};
 
 /// Of an arrow, as a share of its distance from the eye.
-const ARROW: f32 = 0.13;
+const ARROW: f32 = 0.17;
 /// More than this on one line are left to the list.
 const MOST_BESIDE_A_LINE: usize = 4;
 
