@@ -28,7 +28,7 @@ pub enum Showing {
     Faults,
     Comparison(Split),
     /// The scene in which the fault that a check has found can be seen.
-    Proof(checks::Proof),
+    Proof(Box<checks::Proof>),
 }
 
 /// What is needed to read a picture.

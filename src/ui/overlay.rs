@@ -94,7 +94,9 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
             if let Some(finding) = io.state.results.findings.iter().find(|finding| finding.diagnostic == *problem)
                 && ui.button("Show me").clicked()
             {
-                io.change_lab(|lab| lab.showing = finding.proof.clone().map_or(Showing::Faults, Showing::Proof));
+                io.change_lab(|lab| {
+                    lab.showing = finding.proof.clone().map(Box::new).map_or(Showing::Faults, Showing::Proof)
+                });
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);

@@ -217,7 +217,7 @@ fn the_window_finds_a_fault_shows_it_and_sees_it_mended() {
     session.until(|session| session.codes() == ["normal-length"]);
     let (settings, proof) =
         (session.state().document.settings.clone(), session.state().results.findings[0].proof.clone());
-    session.apply(Command::SetLab(Lab { showing: Showing::Proof(proof.unwrap()), ..Lab::default() }));
+    session.apply(Command::SetLab(Lab { showing: Showing::Proof(proof.unwrap().into()), ..Lab::default() }));
     let gap = |session: &Session| {
         session.picture().map_or(0, |picture| picture.get_pixel(24, 48)[0].abs_diff(picture.get_pixel(72, 48)[0]))
     };

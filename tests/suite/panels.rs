@@ -80,6 +80,30 @@ impl Window<'_> {
 }
 
 #[test]
+fn the_lab_probes_a_click_shows_a_variable_and_compares() {
+    let mut window = Window::open(Folder::new(), &example("per_pixel"));
+    window.click(Role::Button, "Lab");
+    window.session();
+    window.click(Role::Image, "Picture");
+    let plain = window.session().colour();
+    window.harness.get_by_label_contains("main.N ").click();
+    assert_ne!(window.session().colour(), plain);
+    window.click(Role::Button, "Back to the picture");
+    assert_eq!(window.session().colour(), plain);
+    window.click(Role::Button, "Compare");
+    window.click(Role::Button, "Pin this version");
+    window.click(Role::Button, "Difference");
+    assert_eq!(window.session().colour(), Some([0; 3]));
+    window.click(Role::Button, "Plots");
+    assert_eq!(
+        window.session().state().results.measured.curves.iter().map(|curve| curve.side).collect::<Vec<_>>(),
+        [0, 0, 1, 1]
+    );
+    window.click(Role::Button, "Export CSV…");
+    assert_eq!(window.harness.state().for_shell, [Action::Ask(Dialog::Plots)]);
+}
+
+#[test]
 fn each_numeric_type_has_a_field_that_reaches_the_picture() {
     for (declaration, color, field, typed) in [
         ("uniform float x;", "x / 1000.0", "x", "200"),
