@@ -11,6 +11,9 @@ bool rlx_note(int site, int variable, vec4 value) {
     return true;
 }
 //: main
+#if __VERSION__ >= 300
+layout(location = 0)
+#endif
 out vec4 rlx_probeOut;
 void main() {
     rlx_probed();

@@ -269,7 +269,13 @@ fn normal_factors(binder: &Binder, paths: &Paths) -> Vec<(NodeId, Factor)> {
 }
 
 pub(super) fn bind_normal_matrices(binder: &mut Binder, paths: &Paths, lighting_space: Space) {
-    for (node, factor) in normal_factors(binder, paths) {
+    let factors = normal_factors(binder, paths);
+    for &(node, factor) in &factors {
+        // In a product with the view matrix, it need only reach the world.
+        let is_view = |other: &Factor| binder.role(other.input) == Role::View;
+        let products = factors.iter().filter(|own| own.1.input == factor.input).filter_map(|own| paths.of(own.0));
+        let has_view = products.flat_map(|path| &path.factors).any(is_view);
+        let lighting_space = if has_view { Space::World } else { lighting_space };
         let meaning = if factor.inverse {
             // The shader makes its own normal matrix from this one.
             meaning_of(
@@ -283,12 +289,7 @@ pub(super) fn bind_normal_matrices(binder: &mut Binder, paths: &Paths, lighting_
                 ..Meaning::in_space(Role::NormalMatrix, lighting_space)
             }
         };
-        binder.give(
-            factor.input,
-            meaning,
-            format!("moves normals, which are lit in {lighting_space} space"),
-            Some(node),
-        );
+        binder.give(factor.input, meaning, format!("moves normals into {lighting_space} space"), Some(node));
     }
     for id in binder.open() {
         if binder.inputs[id].ty.is_matrix()

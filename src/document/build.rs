@@ -156,6 +156,10 @@ impl Document {
                 if faults.is_empty() {
                     faults = locate::diagnostics(&messages, &text, &texts, &code.main);
                 }
+                // The warnings of a compile that fails mostly follow from its errors.
+                if faults.iter().any(Diagnostic::is_error) {
+                    faults.retain(Diagnostic::is_error);
+                }
                 faults.extend(code.notes.iter().filter(|note| note.code == diagnostic::Code::VersionLowered).cloned());
                 Err(faults)
             }

@@ -9,6 +9,7 @@ mod files;
 mod jobs;
 mod lab;
 mod memory;
+mod outcomes;
 mod presets;
 mod schedule;
 

@@ -2,7 +2,7 @@
 
 use crate::glsl::active_tokens;
 use crate::glsl::outline::{Function, Outline, Variable};
-use crate::glsl::token::{Token, closing, nesting, text_at};
+use crate::glsl::token::{Token, closing, nesting, split, text_at};
 use crate::interface::{HIDDEN, Type, user_spelling};
 use crate::source::{Splice, Spot, Text};
 
@@ -44,6 +44,10 @@ pub fn instrumented(text: &Text) -> (Text, Vec<Note>) {
         at = function.tokens.end;
     }
     writer.demote_outputs(&code[at..]);
+    for define in tokens.named("define") {
+        let layout = define.arguments.iter().position(|token| token.text == "layout");
+        writer.demote_outputs(layout.map_or(&[], |at| &define.arguments[at..]));
+    }
     let Writer { mut splices, notes, .. } = writer;
     splices.extend(tokens.procedures("main").map(|name| Splice::new(name.span(), "rlx_probed")));
     let pairs = tokens
@@ -86,7 +90,7 @@ impl<'a> Writer<'_, 'a> {
         // A loop guard has renamed the user's `main`, and added one of its own.
         let is_guarded = self.outline.functions.iter().any(|own| own.name == "rlx_main");
         let is_main = function.name == if is_guarded { "rlx_main" } else { "main" };
-        if !is_main && (function.name.starts_with(HIDDEN) || function.name == "main") {
+        if !is_main && self.text.spot(code[2].span()).is_none() {
             return;
         }
         let scope = if is_main { "main.".to_owned() } else { format!("{}.", function.name) };
@@ -140,26 +144,63 @@ impl<'a> Writer<'_, 'a> {
     /// `statement` ends with its semicolon.
     fn statement(&mut self, scope: &str, statement: &[Token<'a>]) {
         let [first, .., end] = statement else { return };
-        let changes = |token: &Token| matches!(token.text, "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "++" | "--");
-        let target = if changes(first) { &statement[1] } else { first };
-        match self.visible.iter().rfind(|variable| variable.name == target.text).cloned() {
-            // A comma keeps it one statement, which may be the whole body of an `if`.
-            Some(variable) if statement.iter().any(changes) => {
-                let calls = self.calls(scope, &variable, *target);
-                self.splices
-                    .push(Splice::insert(end.start, calls.iter().flat_map(|call| [", ", call]).collect::<String>()));
+        let known = self.visible.len();
+        let declared = self.declare(scope, statement);
+        let mut calls = Vec::new();
+        for token in self.changed(statement).into_iter().filter(|_| first.text != "return") {
+            let found = self.visible.iter().rposition(|variable| variable.name == token.text).filter(|at| *at < known);
+            calls.extend(
+                found
+                    .map(|at| self.visible[at].clone())
+                    .into_iter()
+                    .flat_map(|variable| self.calls(scope, &variable, token)),
+            );
+        }
+        if self.visible.len() > known {
+            return self.follow(end, [calls, declared].concat());
+        }
+        // A comma keeps it one statement, which may be the whole body of an `if`.
+        self.splices.push(Splice::insert(end.start, calls.iter().flat_map(|call| [", ", call]).collect::<String>()));
+    }
+
+    /// The names that a statement assigns to, or passes for an `out` parameter, each once.
+    fn changed(&self, statement: &[Token<'a>]) -> Vec<Token<'a>> {
+        let mut changed = Vec::new();
+        for (at, token) in statement.iter().enumerate().filter(|(_, token)| token.is_word()) {
+            let (before, mut after) = (text_at(statement, at.wrapping_sub(1)), at + 1);
+            while matches!(text_at(statement, after), "." | "[") {
+                after = if statement[after].text == "." { after + 2 } else { closing(statement, after) + 1 };
             }
-            _ => {
-                let calls = self.declare(scope, statement);
-                self.follow(end, calls);
+            let is_assigned = matches!(text_at(statement, after), "=" | "+=" | "-=" | "*=" | "/=" | "%=" | "++" | "--");
+            if before != "." && (is_assigned || matches!(before, "++" | "--")) {
+                changed.push(*token);
+            }
+            let callees = self
+                .outline
+                .functions
+                .iter()
+                .filter(|callee| text_at(statement, at + 1) == "(" && callee.name == token.text);
+            for callee in callees {
+                let arguments = split(statement.get(at + 2..closing(statement, at + 1)).unwrap_or_default(), ",");
+                let written = arguments
+                    .zip(&callee.parameters)
+                    .filter(|(_, parameter)| parameter.is("out") || parameter.is("inout"));
+                changed.extend(written.filter_map(|(argument, _)| argument.first()));
             }
         }
+        let mut seen = rustc_hash::FxHashSet::default();
+        changed.retain(|token| seen.insert(token.text));
+        changed
     }
 
     /// The calls for those variables of a declaration that are given a value.
     fn declare(&mut self, scope: &str, statement: &[Token<'a>]) -> Vec<String> {
         let mut calls = Vec::new();
-        for variable in Outline::new(statement).variables.into_iter().filter(|variable| variable.ty != "return") {
+        for variable in Outline::new(statement)
+            .variables
+            .into_iter()
+            .filter(|variable| variable.ty != "return" && !variable.name.is_empty())
+        {
             let given = statement.windows(2).find(|pair| pair[0].text == variable.name && pair[1].text == "=");
             calls.extend(given.into_iter().flat_map(|pair| self.calls(scope, &variable, pair[0])));
             self.visible.push(variable);

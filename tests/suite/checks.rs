@@ -36,7 +36,7 @@ fn catches(code: &str, cases: &[(usize, &[[&str; 2]], &str)]) {
 
 #[test]
 fn sound_shaders_get_no_warning() {
-    let unusual: [(usize, &[[&str; 2]]); 7] = [
+    let unusual: [(usize, &[[&str; 2]]); 11] = [
         // Wrapped light, fog, a rim, a pattern in screen space, gamma, no falloff at all, and a floor under the falloff.
         (WORLD, &[["0.7 * diffuse", "(0.35 + 0.35 * dot(N, L))"]]),
         (WORLD, &[["falloff, 1.0);", "falloff, 1.0) * exp(-0.1 * distance(cameraPosition, position));"]]),
@@ -44,6 +44,11 @@ fn sound_shaders_get_no_warning() {
         (WORLD, &[["0.05 +", "0.1 * mod(floor(gl_FragCoord.x), 2.0) +"]]),
         (OLD, &[["vec4(linear,", "vec4(sqrt(linear / (1.0 + linear)),"]]),
         (OLD, &[["2.0 / (2.0 + dot(v_toLamp, v_toLamp))", "0.8"]]),
+        // A highlight that fades out softly, two sides, translucency, and noise.
+        (WORLD, &[["24.5) * diffuse", "24.5) * smoothstep(-0.1, 0.1, dot(N, L))"]]),
+        (OLD, &[["max(0.0, dot(n, l))", "abs(dot(n, l))"]]),
+        (WORLD, &[["0.7 * diffuse", "0.7 * diffuse + pow(max(dot(V, -L), 0.0), 4.0)"]]),
+        (WORLD, &[["0.7 * diffuse", "diffuse * fract(43758.5 * sin(977.0 * position.x))"]]),
         (VIEW, &[["vec3 l =", "fade = max(fade, 0.2); vec3 l ="]]),
     ];
     for text in SOUND.map(str::to_owned).into_iter().chain(unusual.map(|(shader, changes)| changed(shader, changes))) {

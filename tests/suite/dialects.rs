@@ -163,3 +163,11 @@ fn a_vector_that_is_zero_until_it_is_filled_in_is_no_light() {
     let report = Folder::with("a.frag", fragment).succeed("inspect a.frag");
     assert!(report.contains("q: point") && !report.contains("directional"), "{report}");
 }
+
+#[test]
+fn a_normal_matrix_that_the_view_matrix_follows_leads_to_the_world() {
+    let vertex = "in vec3 a, normal; uniform mat4 model, view, projection; uniform mat3 turn; uniform vec3 q; out vec3 l, n; void main() {
+        vec4 p = view * model * vec4(a, 1); l = (view * vec4(q, 1) - p).xyz; n = mat3(view) * (turn * normal); gl_Position = projection * p; }";
+    let fragment = "in vec3 l, n; out vec4 o; void main() { o = vec4(dot(normalize(n), normalize(l))); }";
+    check(&[("a.frag", fragment), ("a.vert", vertex)], "");
+}

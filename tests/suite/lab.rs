@@ -75,6 +75,16 @@ fn calls_turns_and_branches_are_told_apart() {
 }
 
 #[test]
+fn chained_assignments_and_out_arguments_are_noted_behind_an_output_that_a_macro_declares() {
+    let text = "#version 330\n#define OUTPUT(n) layout(location = n) out vec4 o\nOUTPUT(0);
+        float give(out float x) { x = 4.0; return 5.0; }
+        void main() { float a, b; a = b = 8.0; float c = give(b); o = vec4(a, b, c, 1); }";
+    let values = probe(&Folder::with("a.frag", text), "a.frag --pixel 1,1");
+    let told: Vec<String> = values.iter().map(|(name, _, value)| format!("{name} {}", value[0])).collect();
+    assert_eq!(told, ["main.a 8", "main.b 8", "give.x 4", "main.b 4", "main.c 5"]);
+}
+
+#[test]
 fn a_wrong_pixel_or_name_is_a_wrong_call_and_the_background_has_no_values() {
     let (folder, scene) = (Folder::new(), format!("'{}' {ON_SPHERE}", example("point")));
     assert_eq!(folder.run(&format!("probe {scene} --pixel 200,0")).status, 2);

@@ -195,13 +195,19 @@ fn a_spotlights_gizmo_and_card_change_the_same_values() {
     window.type_into(Role::SpinButton, "outerCone", "60");
     assert!((window.session().value("outerCone")[0] - 0.5).abs() < 1e-6);
     for (handle, name) in [
-        ("Widen innerCone", "innerCone"),
+        ("Size of innerCone", "innerCone"),
         ("Aim lightPosition", "lightDirection"),
         ("Move lightPosition", "lightPosition"),
     ] {
         let before = window.session().value(name);
         window.drag(Role::Button, handle, vec2(25.0, 10.0));
         assert_ne!(window.session().value(name), before, "{handle}");
+    }
+    window.type_into(Role::SpinButton, "innerCone", "30");
+    window.type_into(Role::SpinButton, "outerCone", "31");
+    for shift in [vec2(-40.0, 0.0), vec2(80.0, 0.0)] {
+        window.drag(Role::Button, "Size of outerCone", shift);
+        assert!(window.session().value("innerCone") > window.session().value("outerCone"));
     }
     let before = window.session().value("lightPosition");
     window.drag(Role::Button, "Move lightPosition along X", vec2(30.0, 30.0));

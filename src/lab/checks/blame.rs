@@ -77,6 +77,12 @@ impl<'s> Suspects<'s> {
         self.used().any(|(id, node)| node.site.stage == Stage::Vertex && self.has(id, NORMAL | LIGHT))
     }
 
+    /// Whether the vertex shader normalises something other than the normal.
+    pub fn has_unit_varying(&self) -> bool {
+        self.used()
+            .any(|(id, node)| node.site.stage == Stage::Vertex && node.callee() == "normalize" && !self.has(id, NORMAL))
+    }
+
     pub fn diffuse(&self) -> Option<Place> {
         self.first(|id, node| node.callee() == "dot" && self.has(id, NORMAL | LIGHT))
     }

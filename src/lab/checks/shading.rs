@@ -49,7 +49,6 @@ impl Trial<'_, '_> {
 
     fn negative_light(&mut self, kind: LightKind, can_switch: bool) -> Option<Finding> {
         let overhead = self.setup(0.0, 60.0);
-        let off = if can_switch { self.meter.color(Setup { is_on: false, ..overhead })? } else { Vec3::ZERO };
         let behind =
             (self.setup(170.0, 60.0), "a surface that faces away from it", "clamp the cosine: max(dot(N, L), 0.0)");
         let outside =
@@ -58,7 +57,11 @@ impl Trial<'_, '_> {
             (overhead.at_distance(300.0), "what is far from it", "clamp the falloff so that it cannot go below 0.0");
         let cases = [(behind, true), (outside, kind == LightKind::Spot), (far, kind != LightKind::Directional)];
         for (index, ((setup, what, fix), _)) in cases.into_iter().enumerate().filter(|(_, case)| case.1) {
-            if (self.meter.color(setup)? - off).min_element() < -VISIBLE {
+            // Switching a light off can change more than its own share, so it must be darker than at a graze too.
+            let off = if can_switch { self.meter.color(Setup { is_on: false, ..setup })? } else { Vec3::ZERO };
+            let graze = [Some(self.setup(90.0, 60.0)), None, Some(self.setup(90.0, 60.0).at_distance(300.0))][index];
+            let least = graze.map_or(Some(off), |graze| Some(off.min(self.meter.color(graze)?)))?;
+            if (self.meter.color(setup)? - least).min_element() < -VISIBLE {
                 let place =
                     [self.suspects.diffuse(), self.suspects.cone(), self.suspects.falloff()].into_iter().nth(index)?;
                 let shown = if index == 0 { Setup::sphere(self.light, Vec3::new(-2.0, 1.0, 1.0)) } else { setup };
@@ -72,7 +75,12 @@ impl Trial<'_, '_> {
 
     fn specular_leak(&mut self) -> Option<Finding> {
         let scenes = self.mirror_pair(93.0, 85.0);
-        (self.gain(scenes)? > 2.0 * VISIBLE).then_some(())?;
+        // A highlight that is faded out across the horizon has gone a few degrees further on.
+        (self.gain(scenes)? > 2.0 * VISIBLE && self.gain(self.mirror_pair(96.5, 82.0))? > 1e-5).then_some(())?;
+        // Wrapped, two-sided and translucent surfaces are meant to be lit from behind.
+        let behind = self.gain([self.setup(-160.0, 25.0), self.setup(110.0, 25.0)])?;
+        let wrapped = self.gain([self.setup(93.0, 80.0), self.setup(110.0, 80.0)])?;
+        (behind.max(wrapped) < VISIBLE).then_some(())?;
         let words = [
             "a highlight shows on the side that faces away from the light",
             "multiply the highlight by max(dot(N, L), 0.0), or add it only where that is above zero",
@@ -142,6 +150,7 @@ impl Trial<'_, '_> {
     fn interpolated_direction(&mut self) -> Option<Finding> {
         // Any other sum that is done per vertex would differ between the two surfaces too.
         (!self.suspects.calls(Stage::Vertex, &["dot", "length", "distance", "reflect"])).then_some(())?;
+        self.suspects.has_unit_varying().then_some(())?;
         let overhead = self.setup(0.0, 0.0);
         let scenes = [overhead, Setup { surface: Surface::Quad { half_side: 3.0, splay: Vec2::ZERO }, ..overhead }];
         (self.gain(scenes)? > 2.0 * VISIBLE).then_some(())?;

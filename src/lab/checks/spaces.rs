@@ -14,6 +14,16 @@ use crate::lab::stage::{Setup, Surface, brightness};
 const PAIRS: [[Vec3; 2]; 2] =
     [[vec3(-1.2, 0.8, 2.7), vec3(2.9, 0.5, -0.7)], [vec3(0.6, 2.9, 0.9), vec3(1.5, -1.9, 1.8)]];
 
+/// Averages away noise and fine patterns, which no two draws sample alike.
+fn in_blocks(pixels: &[f32]) -> Vec<f32> {
+    const SIDE: usize = 5;
+    let (width, mut blocks) = (SIZE.width as usize, vec![0.0; pixels.len() / SIDE.pow(2)]);
+    for (index, level) in pixels.iter().enumerate() {
+        blocks[index / width / SIDE * (width / SIDE) + index % width / SIDE] += level / SIDE.pow(2) as f32;
+    }
+    blocks
+}
+
 impl Trial<'_, '_> {
     /// For each pixel, how much brighter the first place of a pair makes it than the second. That cancels ambient light.
     fn contrast(&mut self, pair: [Vec3; 2], change: impl Fn(Setup) -> Setup) -> Option<Vec<f32>> {
@@ -29,6 +39,7 @@ impl Trial<'_, '_> {
     pub(super) fn mixed_spaces(&mut self) -> Option<Finding> {
         let rolled = |setup| Setup { roll: PI, ..setup };
         let (before, after) = (self.contrast(PAIRS[0], |setup| setup)?, self.contrast(PAIRS[0], rolled)?);
+        let (before, after) = (in_blocks(&before), in_blocks(&after));
         let change: f32 = before.iter().zip(after.iter().rev()).map(|(a, b)| (a - b).abs()).sum();
         let total: f32 = before.iter().chain(&after).map(|level| level.abs()).sum();
         (change > 0.12 * total && change > VISIBLE * before.len() as f32 / 4.0).then_some(())?;

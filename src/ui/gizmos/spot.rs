@@ -13,6 +13,7 @@ use crate::ui::Io;
 const FARTHEST: f32 = 6.0;
 /// A ring for a wider cone than this would be far out of view.
 const WIDEST_DEGREES: f64 = 85.0;
+const GAP_DEGREES: f64 = 0.25;
 
 pub fn show(gizmo: &Gizmo, io: &mut Io, position: Vec3, direction: Vec3) {
     let (canvas, camera, name) = (gizmo.canvas, gizmo.rig.camera, &gizmo.light.name);
@@ -38,7 +39,8 @@ pub fn show(gizmo: &Gizmo, io: &mut Io, position: Vec3, direction: Vec3) {
         position + direction * distance,
         direction.cross(camera.forward()).normalize_or(direction.any_orthonormal_vector()),
     );
-    for param in gizmo.rig.params.members(gizmo.light).filter(|param| param.role().is_cone()) {
+    let cones = || gizmo.rig.params.members(gizmo.light).filter(|param| param.role().is_cone());
+    for param in cones() {
         let is_outer = param.role() == crate::binding::Role::OuterCone;
         let (radius, side) = (
             distance * gizmo.rig.cone(param).clamp(0.0, WIDEST_DEGREES).to_radians().tan() as f32,
@@ -50,13 +52,21 @@ pub fn show(gizmo: &Gizmo, io: &mut Io, position: Vec3, direction: Vec3) {
             canvas.line(&[centre + side * radius, position, centre - side * radius], color.gamma_multiply(0.6), 1.0);
         }
         let dragged =
-            canvas.handle(&format!("Widen {}", param.name), centre + side * radius, Handle::Tip, gizmo.color).1;
+            canvas.handle(&format!("Size of {}", param.name), centre + side * radius, Handle::Tip, gizmo.color).1;
         if let Some(place) = dragged.and_then(|at| canvas.lens.on_line(at, centre, side)) {
             let degrees = f64::from((place - centre).dot(side).atan2(distance).to_degrees()).clamp(0.5, WIDEST_DEGREES);
-            io.send(Command::Set(
-                param.name.to_string(),
-                Value::of(param.ty, [param.meaning.unit.unwrap_or(Unit::Cosine).store(degrees)]),
-            ));
+            // Rings that crossed would turn the spotlight inside out, so one pushes the other.
+            for own in cones() {
+                let degrees = match is_outer {
+                    _ if own.name == param.name => degrees,
+                    true => gizmo.rig.cone(own).min(degrees - GAP_DEGREES),
+                    false => gizmo.rig.cone(own).max(degrees + GAP_DEGREES),
+                };
+                if degrees != gizmo.rig.cone(own) {
+                    let stored = own.meaning.unit.unwrap_or(Unit::Cosine).store(degrees);
+                    io.send(Command::Set(own.name.to_string(), Value::of(own.ty, [stored])));
+                }
+            }
         }
     }
 }

@@ -181,6 +181,7 @@ fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, i
 fn switches(ui: &mut Ui, io: &mut Io, rig: &Rig, light: &Light) {
     ui.spacing_mut().item_spacing.x = 0.0;
     let (state, name) = (rig.state(light), &light.name);
+    let is_on = rig.is_on(light) || state.solo;
     let moving = |motion| LightState { motion: if state.motion == motion { Motion::Still } else { motion }, ..state };
     // Moving a number in the code with every frame would be an edit, not a motion.
     let can_move =
@@ -190,8 +191,8 @@ fn switches(ui: &mut Ui, io: &mut Io, rig: &Rig, light: &Light) {
             light.can_switch,
             Icon::Power,
             format!("Switch {name} on or off"),
-            rig.is_on(light),
-            LightState { on: Some(!rig.is_on(light)), ..state },
+            is_on,
+            LightState { on: Some(!is_on), solo: false, ..state },
         ),
         (
             light.can_switch && rig.params.lights.len() > 1,

@@ -1,0 +1,199 @@
+//! What becomes of the result of each job.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use super::jobs::{Event, Outcome};
+use super::schedule::{Finish, Task};
+use super::{Playground, Thumbnail};
+use crate::diagnostic::{Code, shown_path};
+use crate::document::{Rebuilt, Shot, Unpainted, explain};
+use crate::gpu::Drawn;
+use crate::lab::{Legend, Showing};
+
+impl Playground {
+    pub(super) fn absorb(&mut self, event: Event, now: Instant) {
+        match event {
+            Event::Loaded(generation, loaded) => {
+                self.schedule.loading = None;
+                if generation == self.schedule.generation {
+                    self.state.document.absorb_load(loaded);
+                    self.schedule.spoil_picture();
+                }
+            }
+            Event::Failed(fault) => {
+                (self.schedule.running, self.schedule.has_failed) = (None, true);
+                self.notices = vec![fault];
+            }
+            Event::Done(generation, outcome) => {
+                self.mark_building(false);
+                if let Some((task, since)) =
+                    self.schedule.running.take().filter(|_| generation == self.schedule.generation)
+                {
+                    self.absorb_outcome(&task, outcome, now - since, now);
+                }
+            }
+        }
+    }
+
+    fn absorb_outcome(&mut self, task: &Task, outcome: Outcome, took: Duration, now: Instant) {
+        match outcome {
+            Outcome::Rebuilt(rebuilt, compiles) => {
+                if compiles > self.state.status.compiles {
+                    (self.schedule.last_compile, self.state.status.compiles) = (took, compiles);
+                }
+                // Half a file fails to compile, or has no `main` and passes for a pasted function.
+                let was_whole = self.state.document.shader.as_ref().is_some_and(|shader| shader.code.entries.is_none());
+                let is_suspect = rebuilt.shader.as_ref().is_some_and(|shader| {
+                    shader.as_ref().map_or(true, |shader| was_whole && shader.code.entries.is_some())
+                });
+                match self.watcher.as_ref().filter(|_| is_suspect && self.schedule.saved.is_some()) {
+                    Some(watcher) => self.schedule.doubted = Some((*rebuilt, now + watcher.doubt())),
+                    None => self.adopt(*rebuilt),
+                }
+            }
+            Outcome::Painted(shot, painted) => self.show(shot, matches!(task, Task::Draft(_)), painted, now),
+            Outcome::Rival(request, settled) => self.absorb_rival(&request, *settled),
+            Outcome::Measured(measured) => (self.state.results.measured, self.has_news) = (measured, true),
+            Outcome::Checked(Some(findings)) => self.state.results.findings = findings,
+            Outcome::Checked(None) => self.schedule.is_checked = false,
+            Outcome::TwinTried(compiles) => self.state.status.compiles = compiles,
+            Outcome::Explained(reason) => {
+                if self.schedule.finish == Finish::Explained
+                    && self.of_picture.as_ref().is_none_or(|fault| !fault.is_error())
+                {
+                    self.of_picture = reason;
+                }
+            }
+            Outcome::Thumbnail(subject, image) => {
+                self.state
+                    .thumbnails
+                    .entry(subject)
+                    .and_modify(|Thumbnail { image: own, .. }| *own = image.map(Arc::new));
+                self.has_news = true;
+            }
+            Outcome::Exported(Ok(path)) => self.tell(format!("Exported {}", shown_path(&path))),
+            Outcome::Exported(Err(fault)) => self.notices = vec![fault],
+        }
+    }
+
+    /// Accepts a doubted result once its file has stayed as it is for long enough.
+    pub(super) fn release_doubts(&mut self, now: Instant) {
+        let is_quiet =
+            !self.state.document.is_stale() && self.watcher.as_ref().is_none_or(|watcher| watcher.deadline().is_none());
+        if let Some((rebuilt, _)) = self.schedule.doubted.take_if(|doubted| is_quiet && doubted.1 <= now) {
+            self.adopt(rebuilt);
+        }
+    }
+
+    fn adopt(&mut self, rebuilt: Rebuilt) {
+        let (outcome, main) = (rebuilt.shader.clone(), self.state.document.main().to_owned());
+        let files = self.state.document.files().to_vec();
+        self.state.document.absorb(rebuilt);
+        self.schedule.has_read = true;
+        // The shader's own file was missing until now, or the folder has a new first one: it has a state of its own.
+        if self.state.document.main() != main {
+            let adjustments = self.pending.take().unwrap_or_default().0;
+            self.begin(adjustments);
+        }
+        match outcome {
+            Some(Ok(_)) => {
+                if let Some((adjustments, preset)) = self.pending.take() {
+                    self.notices.extend(adjustments.finish(&mut self.state.document, preset.as_ref()));
+                }
+                self.schedule.spoil_picture();
+                (self.schedule.twins_tried, self.schedule.is_untried) = (Vec::new(), true);
+                self.schedule.is_checked = false;
+                if self.state.document.files() != files {
+                    self.state.results.findings.clear();
+                }
+                self.outdate_preset_thumbnails();
+                self.memory.touch();
+                return;
+            }
+            // The function that was on show has been renamed or removed.
+            Some(Err(faults))
+                if faults.iter().any(|fault| fault.code == Code::WrongCall)
+                    && self.state.document.settings.entry.take().is_some() =>
+            {
+                self.notices = faults;
+            }
+            Some(Err(_)) => self.tell(if self.state.picture.is_some() {
+                "Showing the last good version"
+            } else {
+                "Waiting for a fix"
+            }),
+            None => {}
+        }
+        self.schedule.saved.take_if(|_| !self.state.document.is_stale() && self.schedule.finish != Finish::Stale);
+    }
+
+    fn show(&mut self, shot: Shot, is_draft: bool, painted: Result<(Drawn, Option<Legend>), Unpainted>, now: Instant) {
+        let share = shot.size.area() as f64 / self.state.shot().size.area() as f64;
+        let is_current = self.schedule.finish != Finish::Stale;
+        match painted {
+            Ok((Drawn { image, cost }, legend)) => {
+                let state = &mut self.state;
+                state.results.legend = legend;
+                let has_edges = state.document.shader.as_ref().is_some_and(|shader| shader.has_edges());
+                (state.status.cost, state.status.is_reduced) = (Some(cost.div_f64(share)), share < 1.0);
+                if is_current && share >= 1.0 {
+                    self.schedule.finish = if shot.is_smooth || !has_edges { Finish::Smooth } else { Finish::Full };
+                }
+                self.of_picture.take_if(|fault| {
+                    fault.is_error() || !explain::looks_blank(&image, state.document.settings.view.background)
+                });
+                (self.schedule.is_untried, self.schedule.has_lost_context) = (false, false);
+                (state.picture, self.schedule.is_shown, self.has_news) = (Some(Arc::new(image)), false, true);
+                self.announce_reload(now);
+            }
+            Err(Unpainted::CalledOff(cost)) => {
+                self.state.status.cost = Some(cost.div_f64(share));
+                // A draft was too slow, and is tried again smaller. A refinement was interrupted, and can wait.
+                if is_draft {
+                    self.schedule.finish = Finish::Stale;
+                }
+            }
+            Err(Unpainted::ContextLost) => {
+                (self.schedule.finish, self.schedule.twins_tried) = (Finish::Stale, Vec::new());
+                self.tell("The GPU was reset, and everything has been rebuilt");
+                if std::mem::replace(&mut self.schedule.has_lost_context, true) {
+                    self.hold("it has reset the GPU twice in a row");
+                }
+            }
+            // The variable on show has been renamed or removed.
+            Err(Unpainted::Fault(fault)) if matches!(fault.code, Code::WrongCall | Code::NoAnalysis) => {
+                (self.state.lab.showing, self.schedule.finish) = (Showing::Picture, Finish::Stale);
+                self.tell(fault.message);
+            }
+            Err(Unpainted::Fault(fault)) => {
+                self.of_picture = Some(fault);
+                self.schedule.finish = if is_current { Finish::Explained } else { Finish::Stale };
+            }
+        }
+    }
+
+    fn announce_reload(&mut self, now: Instant) {
+        let is_done = !self.state.document.is_stale()
+            && self.schedule.doubted.is_none()
+            && self.schedule.finish != Finish::Stale
+            && self.schedule.loading.is_none();
+        if let Some((path, since)) = self.schedule.saved.take_if(|_| is_done) {
+            let is_source = self.state.document.files().iter().any(|file| file.path == path);
+            let how = if is_source && self.state.document.shader.as_ref().is_some_and(|shader| !shader.was_compiled) {
+                ", with no compile"
+            } else {
+                ""
+            };
+            self.tell(format!(
+                "Reloaded {} in {} ms{how}",
+                path.file_name().unwrap_or_default().display(),
+                (now - since).as_millis()
+            ));
+        }
+    }
+
+    pub(super) fn tell(&mut self, news: impl Into<String>) {
+        (self.state.status.news, self.has_news) = (news.into(), true);
+    }
+}
