@@ -233,6 +233,11 @@ impl Playground {
         self.schedule.running = Some((task, now));
     }
 
+    /// Whether a save is on its way to the screen.
+    pub fn is_reloading(&self) -> bool {
+        self.schedule.saved.is_some()
+    }
+
     /// Whether there is nothing left to do until the user or the clock does something.
     pub fn is_at_rest(&self) -> bool {
         let schedule = &self.schedule;

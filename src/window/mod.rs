@@ -154,7 +154,14 @@ impl ApplicationHandler<Post> for Shell {
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let now = Instant::now();
-        let (has_news, problems) = (self.playground.poll(now), &self.playground.state.problems);
+        let (was_reloading, has_news) = (self.playground.is_reloading(), self.playground.poll(now));
+        // A save's picture goes out under the panels as they were last built, and they catch up in the next frame.
+        if let Some(view) = self.view.as_mut().filter(|_| was_reloading && has_news && !self.playground.is_reloading())
+            && let Err(fault) = view.repaint(&self.playground.state)
+        {
+            self.stop(events, fault);
+        }
+        let problems = &self.playground.state.problems;
         if *problems != self.printed {
             diagnostic::print(
                 &problems.iter().filter(|problem| !self.printed.contains(problem)).cloned().collect::<Vec<_>>(),
@@ -163,7 +170,7 @@ impl ApplicationHandler<Post> for Shell {
         }
         let next_frame = self.view.as_mut().and_then(|view| {
             if has_news {
-                view.want_frame(now);
+                view.want_frame(if was_reloading { now + view.frame_interval } else { now });
             }
             view.request_frame(now)
         });

@@ -143,6 +143,10 @@ impl View {
         self.screen.finish()
     }
 
+    pub fn repaint(&mut self, state: &State) -> Result<(), Diagnostic> {
+        if self.is_visible { self.paint(state) } else { Ok(()) }
+    }
+
     fn dress(&mut self, state: &State) {
         let wanted = (
             format!("{} - relight", state.document.main().file_name().unwrap_or_default().display()),
