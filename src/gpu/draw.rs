@@ -106,7 +106,7 @@ impl Gpu {
             gl.use_program(Some(program.object.id));
             Object::new(&gl, gl.create_query())?
         };
-        target.bind(&gl);
+        target.start(&gl, pass.background);
         let mut blocks: Vec<Vec<u8>> = program.reflection.blocks.iter().map(|block| vec![0; block.1]).collect();
         self.feed(program, &pass.feeds, &mut blocks)?;
         let least_rows = (LEAST_BAND_PIXELS / size.width).max(1);
@@ -134,7 +134,10 @@ impl Gpu {
                 return Err(Stopped::CalledOff(predicted));
             }
         }
-        program.cost.set(Some((size, cost)));
+        // A trial of a few pixels says less than the last whole picture did.
+        program
+            .cost
+            .set(program.cost.get().filter(|(before, _)| before.area() > 64 * size.area()).or(Some((size, cost))));
         Ok(cost)
     }
 
@@ -147,7 +150,7 @@ impl Gpu {
         (timer, blocks): (&Object<glow::Query>, &mut [Vec<u8>]),
     ) -> Result<Duration, String> {
         let (gl, started) = (Rc::clone(&self.gl), Instant::now());
-        target.start_band(&gl, rows, pass.background);
+        target.confine(&gl, rows);
         // SAFETY: the context is current.
         unsafe { gl.begin_query(glow::TIME_ELAPSED, timer.id) };
         let drawn = pass.draws.iter().try_for_each(|draw| {

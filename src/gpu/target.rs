@@ -63,29 +63,31 @@ impl Target {
         }
     }
 
-    /// Sets all the state that a pass depends on.
-    pub fn bind(&self, gl: &Gl) {
-        // SAFETY: the context is current.
+    /// Sets all the state that a pass depends on, and clears the whole target, which is far quicker than a part of it.
+    pub fn start(&self, gl: &Gl, background: Vec4) {
+        // SAFETY: the context is current, and each clear value has as many components as its buffer.
         unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer.id));
             gl.viewport(0, 0, self.format.size.width as i32, self.format.size.height as i32);
-            gl.enable(glow::SCISSOR_TEST);
             gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
-            if self.format.has_depth { gl.enable(glow::DEPTH_TEST) } else { gl.disable(glow::DEPTH_TEST) }
-        }
-    }
-
-    /// Confines drawing to `rows`, and clears them.
-    pub fn start_band(&self, gl: &Gl, rows: &Range<u32>, background: Vec4) {
-        // SAFETY: the context is current, and each clear value has as many components as its buffer.
-        unsafe {
-            gl.scissor(0, rows.start as i32, self.format.size.width as i32, rows.len() as i32);
+            if self.format.has_depth {
+                gl.enable(glow::DEPTH_TEST)
+            } else {
+                gl.disable(glow::DEPTH_TEST)
+            }
+            gl.disable(glow::SCISSOR_TEST);
             gl.clear_buffer_f32_slice(glow::COLOR, 0, &background.to_array());
             gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
             if self.format.has_reports {
                 gl.clear_buffer_f32_slice(glow::COLOR, STUCK_OUTPUT.1, &[0.0; 4]);
             }
+            gl.enable(glow::SCISSOR_TEST);
         }
+    }
+
+    pub fn confine(&self, gl: &Gl, rows: &Range<u32>) {
+        // SAFETY: the context is current.
+        unsafe { gl.scissor(0, rows.start as i32, self.format.size.width as i32, rows.len() as i32) };
     }
 
     fn read_into(
