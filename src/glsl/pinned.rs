@@ -21,7 +21,8 @@ impl Pinned {
         }
         let mut work: Vec<&[Token]> =
             tokens.directives.iter().filter(|d| d.is_condition()).map(|d| &d.arguments[..]).collect();
-        let needs_constants = |body: &&[Token]| body.iter().any(|token| matches!(token.text, "[" | "layout" | "case"));
+        let needs_constants =
+            |body: &&[Token]| body.iter().any(|token| matches!(token.text, "[" | "layout" | "case" | "#" | "##"));
         let strict_macros: FxHashSet<&str> = definitions
             .iter()
             .filter(|(_, bodies)| bodies.iter().any(needs_constants))
