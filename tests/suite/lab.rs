@@ -131,6 +131,18 @@ fn the_plots_of_the_spot_example_are_its_known_curves() {
 }
 
 #[test]
+fn the_point_example_fades_by_its_three_terms() {
+    let options =
+        "--set lightColor=1 --set ambient=0 --set albedo=0.5 --set constant=2 --set linear=0.7 --set quadratic=0.2";
+    let csv = Folder::new().succeed(&format!("plot '{}' {options}", example("point")));
+    let points: Vec<_> = csv.lines().filter_map(|row| row.strip_prefix("this,distance,")?.split_once(',')).collect();
+    assert!(points.len() > 30);
+    for (d, y) in points.iter().map(|(x, y)| (x.parse::<f32>().unwrap(), y.parse::<f32>().unwrap())) {
+        assert!((y.powf(2.2) - 0.5 / (2.0 + 0.7 * d + 0.2 * d * d)).abs() < 1e-4, "{y} at {d}");
+    }
+}
+
+#[test]
 fn render_compares_in_each_way_under_one_set_of_lights() {
     let folder = Folder::with("a.frag", flat("", "0.2"));
     folder.write("b.frag", flat("", "0.4, 0.2, 0.2"));

@@ -68,7 +68,8 @@ fn wireframe(ui: &Ui, io: &Io, view: Rect) {
         for [a, b, c] in
             mesh.indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize]))
         {
-            if (b - a).cross(c - a).dot(camera.eye - a) > 0.0 {
+            // A sphere's poles have triangles with no area, which face nowhere.
+            if (b - a).cross(c - a).dot(camera.eye - a) > 1e-6 {
                 [[a, b], [b, c], [c, a]].iter().for_each(|edge| canvas.line(edge, Color32::from_white_alpha(36), 1.0));
             }
         }
