@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{GoOn, Legend};
-use crate::binding::{Role, Unit};
+use crate::binding::Role;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Document, Request, Shot, Unpainted};
 use crate::gpu::{Drawn, Gpu};
@@ -57,61 +57,57 @@ impl Rival {
     /// `rival` in the scene of `leader`, with its lights in the same places. Another shader also takes the lights' colours
     /// and shapes, and what the user has set under the same name.
     pub fn following(&self, leader: &Document, rival: &Document) -> Document {
-        following(leader, rival, matches!(self, Self::Shader(_)))
-    }
-}
-
-fn following(leader: &Document, rival: &Document, shares_values: bool) -> Document {
-    let mut follower = rival.clone();
-    follower.staging = Some(leader.model().into());
-    (follower.settings.camera, follower.settings.view) = (Some(leader.settings.camera()), leader.settings.view);
-    let (Some(rig), Some(params)) = (leader.rig(), rival.params()) else { return follower };
-    let (mut free, mut values): (Vec<_>, Vec<(&Param, Value)>) = (rig.params.lights.iter().collect(), Vec::new());
-    for param in params.list.iter().filter(|param| shares_values && param.light.is_none() && param.ty.components() > 0)
-    {
-        let set = rig.params.get(&param.name).filter(|own| own.ty == param.ty).and_then(|own| leader.settings.own(own));
-        values.extend(set.map(|value| (param, value.clone())));
-    }
-    let mut still = follower.settings.clone();
-    still.lights.clear();
-    let own_rig = Rig::new(params, &still);
-    for light in &params.lights {
-        let alike = free
-            .iter()
-            .position(|other| other.name == light.name)
-            .or(free.iter().position(|other| other.kind == light.kind));
-        let Some(other) = alike.or((!free.is_empty()).then_some(0)).map(|index| free.remove(index)) else { break };
-        let state = LightState { on: Some(rig.shines(other)), solo: false, motion: Motion::Still };
-        follower.settings.lights.insert(light.name.clone(), state);
-        values.extend(own_rig.moved(light, rig.pose(other)));
-        for param in params.members(light).filter(|_| shares_values) {
-            let Some(same) = rig.params.member(other, param.role()).filter(|same| same.ty == param.ty) else {
-                continue;
-            };
-            match param.role() {
-                role if role.is_cone() => {
-                    let stored = param.meaning.unit.unwrap_or(Unit::Cosine).store(rig.cone(same));
-                    values.push((param, Value::of(param.ty, [stored])));
+        let shares_values = matches!(self, Self::Shader(_));
+        let mut follower = rival.clone();
+        follower.staging = Some(leader.model().into());
+        (follower.settings.camera, follower.settings.view) = (Some(leader.settings.camera()), leader.settings.view);
+        let (Some(rig), Some(params)) = (leader.rig(), rival.params()) else { return follower };
+        let (mut free, mut values): (Vec<_>, Vec<(&Param, Value)>) = (rig.params.lights.iter().collect(), Vec::new());
+        for param in
+            params.list.iter().filter(|param| shares_values && param.light.is_none() && param.ty.components() > 0)
+        {
+            let set =
+                rig.params.get(&param.name).filter(|own| own.ty == param.ty).and_then(|own| leader.settings.own(own));
+            values.extend(set.map(|value| (param, value.clone())));
+        }
+        let mut still = follower.settings.clone();
+        still.lights.clear();
+        let own_rig = Rig::new(params, &still);
+        for light in &params.lights {
+            let alike = free
+                .iter()
+                .position(|other| other.name == light.name)
+                .or(free.iter().position(|other| other.kind == light.kind));
+            let Some(other) = alike.or((!free.is_empty()).then_some(0)).map(|index| free.remove(index)) else { break };
+            let state = LightState { on: Some(rig.shines(other)), solo: false, motion: Motion::Still };
+            follower.settings.lights.insert(light.name.clone(), state);
+            values.extend(own_rig.moved(light, rig.pose(other)));
+            for param in params.members(light).filter(|_| shares_values) {
+                let Some(same) = rig.params.member(other, param.role()).filter(|same| same.ty == param.ty) else {
+                    continue;
+                };
+                match param.role() {
+                    role if role.is_cone() => values.push((param, param.cone_of(rig.cone(same)))),
+                    role if role.is_power()
+                        || matches!(
+                            role,
+                            Role::ConstantFalloff | Role::LinearFalloff | Role::QuadraticFalloff | Role::LightRange
+                        ) =>
+                    {
+                        values.push((param, leader.settings.value(same).clone()))
+                    }
+                    _ => {}
                 }
-                role if role.is_power()
-                    || matches!(
-                        role,
-                        Role::ConstantFalloff | Role::LinearFalloff | Role::QuadraticFalloff | Role::LightRange
-                    ) =>
-                {
-                    values.push((param, leader.settings.value(same).clone()))
-                }
-                _ => {}
             }
         }
+        // What is written in the rival's code is what is being compared.
+        for (param, value) in
+            values.into_iter().filter(|(param, value)| param.kind == Kind::Uniform && value.fits(param.ty))
+        {
+            follower.settings.set(param, value);
+        }
+        follower
     }
-    // What is written in the rival's code is what is being compared.
-    for (param, value) in
-        values.into_iter().filter(|(param, value)| param.kind == Kind::Uniform && value.fits(param.ty))
-    {
-        follower.settings.set(param, value);
-    }
-    follower
 }
 
 pub(super) fn paint(

@@ -107,14 +107,16 @@ impl Setup {
             let on = Some(index == self.light && self.is_on);
             staged.settings.lights.insert(light.name.clone(), LightState { on, ..LightState::default() });
         }
-        let (before, mut moves) = (staged.clone(), Vec::new());
-        for (rig, (index, light)) in before.rig().iter().cycle().zip(params.lights.iter().enumerate()) {
+        let before = staged.clone();
+        let Some(rig) = before.rig() else { return staged };
+        for (index, light) in params.lights.iter().enumerate() {
             // One that cannot be put out goes behind the patch.
             let aside = (!light.can_switch).then(|| Pose::aimed_at_origin(Vec3::NEG_Z * DISTANCE));
             let pose = if index == self.light { Some(self.pose) } else { aside };
-            moves.extend(pose.into_iter().flat_map(|pose| rig.moved(light, pose)));
+            for (param, value) in pose.into_iter().flat_map(|pose| rig.moved(light, pose)) {
+                staged.settings.set(param, value);
+            }
         }
-        moves.into_iter().for_each(|(param, value)| staged.settings.set(param, value));
         staged
     }
 

@@ -87,7 +87,7 @@ impl View {
         self.look_if_visible()
     }
 
-    pub fn look_if_visible(&mut self) -> Option<bool> {
+    fn look_if_visible(&mut self) -> Option<bool> {
         let window = &self.screen.window;
         let is_visible = !self.is_occluded
             && window.is_minimized() != Some(true)

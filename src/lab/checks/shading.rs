@@ -47,30 +47,39 @@ impl Trial<'_, '_> {
         [self.setup(-light, eye), Setup::new(self.light, way(light, 60.0), way(eye, 0.0))]
     }
 
+    /// Switching a light off can change more than its own share, so it must be darker than at a `graze` too.
+    fn darkens(&mut self, setup: Setup, graze: Option<Setup>, can_switch: bool) -> Option<bool> {
+        let off = if can_switch { self.meter.color(Setup { is_on: false, ..setup })? } else { Vec3::ZERO };
+        let least = graze.map_or(Some(off), |graze| Some(off.min(self.meter.color(graze)?)))?;
+        Some((self.meter.color(setup)? - least).min_element() < -VISIBLE)
+    }
+
     fn negative_light(&mut self, kind: LightKind, can_switch: bool) -> Option<Finding> {
-        let overhead = self.setup(0.0, 60.0);
-        let behind =
-            (self.setup(170.0, 60.0), "a surface that faces away from it", "clamp the cosine: max(dot(N, L), 0.0)");
-        let outside =
-            (overhead.aimed_off(100.0), "what is outside its cone", "clamp the cone's factor to between 0.0 and 1.0");
-        let far =
-            (overhead.at_distance(300.0), "what is far from it", "clamp the falloff so that it cannot go below 0.0");
-        let cases = [(behind, true), (outside, kind == LightKind::Spot), (far, kind != LightKind::Directional)];
-        for (index, ((setup, what, fix), _)) in cases.into_iter().enumerate().filter(|(_, case)| case.1) {
-            // Switching a light off can change more than its own share, so it must be darker than at a graze too.
-            let off = if can_switch { self.meter.color(Setup { is_on: false, ..setup })? } else { Vec3::ZERO };
-            let graze = [Some(self.setup(90.0, 60.0)), None, Some(self.setup(90.0, 60.0).at_distance(300.0))][index];
-            let least = graze.map_or(Some(off), |graze| Some(off.min(self.meter.color(graze)?)))?;
-            if (self.meter.color(setup)? - least).min_element() < -VISIBLE {
-                let place =
-                    [self.suspects.diffuse(), self.suspects.cone(), self.suspects.falloff()].into_iter().nth(index)?;
-                let shown = if index == 0 { Setup::sphere(self.light, Vec3::new(-2.0, 1.0, 1.0)) } else { setup };
-                let caption = "The light is on at the left and off at the right. Nowhere should it take light away.";
-                let proof = Proof { scenes: [shown, Setup { is_on: false, ..shown }], caption };
-                return self.found(Code::NegativeLight, [&format!("the light darkens {what}"), fix], place, proof);
-            }
-        }
-        None
+        let (overhead, graze) = (self.setup(0.0, 60.0), self.setup(90.0, 60.0));
+        let (outside, far) = (overhead.aimed_off(100.0), overhead.at_distance(300.0));
+        let (shown, place, what, fix) = if self.darkens(self.setup(170.0, 60.0), Some(graze), can_switch)? {
+            let sphere = Setup::sphere(self.light, Vec3::new(-2.0, 1.0, 1.0));
+            (
+                sphere,
+                self.suspects.diffuse(),
+                "a surface that faces away from it",
+                "clamp the cosine: max(dot(N, L), 0.0)",
+            )
+        } else if kind == LightKind::Spot && self.darkens(outside, None, can_switch)? {
+            (
+                outside,
+                self.suspects.cone(),
+                "what is outside its cone",
+                "clamp the cone's factor to between 0.0 and 1.0",
+            )
+        } else if kind != LightKind::Directional && self.darkens(far, Some(graze.at_distance(300.0)), can_switch)? {
+            (far, self.suspects.falloff(), "what is far from it", "clamp the falloff so that it cannot go below 0.0")
+        } else {
+            return None;
+        };
+        let caption = "The light is on at the left and off at the right. Nowhere should it take light away.";
+        let proof = Proof { scenes: [shown, Setup { is_on: false, ..shown }], caption };
+        self.found(Code::NegativeLight, [&format!("the light darkens {what}"), fix], place, proof)
     }
 
     fn specular_leak(&mut self) -> Option<Finding> {
@@ -86,7 +95,7 @@ impl Trial<'_, '_> {
             "multiply the highlight by max(dot(N, L), 0.0), or add it only where that is above zero",
         ];
         let caption = "The light is behind the surface in both. Neither should have a highlight.";
-        let scenes = [self.setup(-94.0, 75.0), Setup::new(self.light, way(94.0, 60.0), way(75.0, 0.0))];
+        let scenes = self.mirror_pair(94.0, 75.0);
         self.found(Code::SpecularLeak, words, self.suspects.highlight(), Proof { scenes, caption })
     }
 

@@ -4,8 +4,7 @@ use glam::Vec3;
 
 use super::Gizmo;
 use super::canvas::Handle;
-use crate::binding::Unit;
-use crate::params::{Pose, Value};
+use crate::params::Pose;
 use crate::playground::Command;
 use crate::ui::Io;
 
@@ -63,8 +62,7 @@ pub fn show(gizmo: &Gizmo, io: &mut Io, position: Vec3, direction: Vec3) {
                     false => gizmo.rig.cone(own).max(degrees + GAP_DEGREES),
                 };
                 if degrees != gizmo.rig.cone(own) {
-                    let stored = own.meaning.unit.unwrap_or(Unit::Cosine).store(degrees);
-                    io.send(Command::Set(own.name.to_string(), Value::of(own.ty, [stored])));
+                    io.send(Command::Set(own.name.to_string(), own.cone_of(degrees)));
                 }
             }
         }
