@@ -11,6 +11,7 @@ mod matrices;
 mod members;
 mod role;
 mod samplers;
+mod shadows;
 pub mod spellings;
 mod starts;
 mod switches;
@@ -18,7 +19,7 @@ mod vertices;
 
 use std::cell::OnceCell;
 
-pub use role::{Meaning, Role, Sense, Space, Unit, Vectors};
+pub use role::{Form, Meaning, Role, Sense, Space, Unit, Vectors};
 
 use crate::glsl::Site;
 use crate::glsl::graph::{Graph, Input, InputId, InputKind, NodeId, Op};
@@ -49,7 +50,7 @@ pub struct Binding {
     pub is_doubtful: bool,
     /// Nothing that reaches the picture depends on it.
     pub is_unused: bool,
-    /// For a count or a mask, the lights that it covers.
+    /// For a count or a mask, the lights that it covers. For a shadow map or a light's matrix, those that it can serve.
     pub covers: Vec<usize>,
 }
 
@@ -87,7 +88,7 @@ pub fn bind(
     let mut binder = Binder::new(graph, inputs);
     for (id, input) in inputs.iter().enumerate() {
         if let Some((meaning, how)) = overruled(input) {
-            binder.give(id, meaning, how, None);
+            binder.is_overruled[id] = binder.give(id, meaning, how, None);
         }
     }
     for id in binder.all(|id, input| input.kind == InputKind::Uniform && binder.is_unused(id)) {
@@ -101,6 +102,7 @@ pub fn bind(
     let geometry = geometry::Geometry::new(&binder, &paths);
     let lights = anchors::find(&mut binder, &geometry);
     matrices::bind_normal_matrices(&mut binder, &paths, geometry.lighting_space);
+    shadows::bind(&mut binder, &geometry, &lights);
     cones::bind(&mut binder, &lights);
     falloff::bind(&mut binder, &geometry);
     members::bind(&mut binder, &geometry, &lights);
@@ -140,6 +142,7 @@ struct Binder<'g> {
     stems: Vec<OnceCell<Vec<String>>>,
     bound: Vec<Binding>,
     is_settled: Vec<bool>,
+    is_overruled: Vec<bool>,
 }
 
 impl<'g> Binder<'g> {
@@ -165,6 +168,7 @@ impl<'g> Binder<'g> {
             stems: vec![OnceCell::new(); inputs.len()],
             bound: vec![Binding::default(); inputs.len()],
             is_settled: vec![false; inputs.len()],
+            is_overruled: vec![false; inputs.len()],
         }
     }
 
@@ -188,6 +192,12 @@ impl<'g> Binder<'g> {
             self.is_settled[id] = true;
         }
         self.is_settled[id] && binding.meaning.role == meaning.role
+    }
+
+    /// Replaces the role that an earlier rule gave, but never the user's.
+    fn correct(&mut self, id: InputId, meaning: Meaning, reason: &str, node: NodeId) {
+        self.is_settled[id] = self.is_overruled[id];
+        self.give(id, meaning, reason, Some(node));
     }
 
     fn give_by_name(&mut self, id: InputId, meaning: impl Into<Meaning>) -> bool {

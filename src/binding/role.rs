@@ -15,6 +15,8 @@ enum Carrier {
     Matrix,
     Point,
     Pair,
+    /// A number, or one for each side.
+    Extent,
     /// A colour, or one number for all its channels.
     Shade,
     Number,
@@ -53,6 +55,9 @@ roles! {
     CameraDirection "camera.direction" Point,
     CameraNear "camera.near" Number,
     CameraFar "camera.far" Number,
+    /// The texels along a side of a flat shadow map.
+    ShadowSize "shadow.size" Extent,
+    ShadowTexel "shadow.texel" Extent,
     Time "time" Number,
     Resolution "resolution" Pair,
     Mouse "mouse" Pair,
@@ -78,6 +83,8 @@ roles! {
     LightCount "light.count" Switch,
     LightMask "light.mask" Switch,
     HalfVector "light.half_vector" Point,
+    /// The distance that a shadow cube stores as 1.
+    ShadowFar "shadow.far" Number,
     Ambient "ambient" Shade,
     MaterialColor "material.color" Shade,
     MaterialAmbient "material.ambient" Shade,
@@ -100,6 +107,8 @@ roles! {
     /// The table of scale and bias that goes with a prefiltered environment.
     BrdfMap "map.brdf" Sampler,
     ShadowMap "map.shadow" Sampler,
+    /// The environment, as a matte surface gathers it.
+    IrradianceMap "map.irradiance" Sampler,
     EnvironmentMap "map.environment" Sampler,
     Position "vertex.position" Attribute,
     Normal "vertex.normal" Attribute,
@@ -134,6 +143,7 @@ impl Role {
             Carrier::Matrix => ty.columns() >= 3 && ty.rows() >= 3,
             Carrier::Point => ty.is_spatial(),
             Carrier::Pair => is_vector && ty.rows() >= 2,
+            Carrier::Extent => is_vector && ty.rows() <= 2 && ty != Type::BOOL,
             Carrier::Shade => ty.is_spatial() || (ty.is_scalar() && ty.is_real()),
             Carrier::Number => ty.is_scalar() && ty != Type::BOOL,
             Carrier::Switch => ty.is_scalar(),
@@ -147,6 +157,11 @@ impl Role {
 
     pub fn is_of_surface(self) -> bool {
         (Self::Ambient..=Self::EnvironmentMap).contains(&self)
+    }
+
+    /// A value that a model's file can give.
+    pub fn is_of_material(self) -> bool {
+        (Self::MaterialColor..=Self::Metallic).contains(&self)
     }
 
     /// The scene supplies it afresh for each frame.
@@ -235,6 +250,20 @@ pub enum Vectors {
     Rows,
 }
 
+/// How a shader reads a light's matrix or a shadow map.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "snake_case")]
+pub enum Form {
+    /// The matrix leads to clip space, from -1 to 1.
+    Unbiased,
+    /// The matrix leads straight to the map's own coordinates and depths, from 0 to 1.
+    Biased,
+    /// It does that for the depth alone.
+    DepthBiased,
+    /// The map has the square of the depth in its second channel.
+    Moments,
+}
+
 /// A role with its details. A detail that is `None` has not been said or found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Meaning {
@@ -243,7 +272,10 @@ pub struct Meaning {
     pub unit: Option<Unit>,
     pub sense: Option<Sense>,
     pub vectors: Option<Vectors>,
+    pub form: Option<Form>,
     pub inverse: bool,
+    /// The shader does not divide by `w`, so the light must see the scene without perspective.
+    pub is_parallel: bool,
 }
 
 impl Meaning {
@@ -267,7 +299,9 @@ impl Meaning {
     /// With the details that it leaves open taken from `other`.
     pub fn completed_by(self, other: Self) -> Self {
         let (space, unit) = (self.space.or(other.space), self.unit.or(other.unit));
-        Self { space, unit, sense: self.sense.or(other.sense), vectors: self.vectors.or(other.vectors), ..self }
+        let (sense, vectors) = (self.sense.or(other.sense), self.vectors.or(other.vectors));
+        let (form, is_parallel) = (self.form.or(other.form), self.is_parallel || other.is_parallel);
+        Self { space, unit, sense, vectors, form, is_parallel, ..self }
     }
 
     /// Multiplies a stored direction into the way that the light shines, and back.
@@ -289,7 +323,9 @@ impl fmt::Display for Meaning {
             self.unit.map(|unit| unit.to_string()),
             self.sense.map(|sense| sense.to_string()),
             self.vectors.map(|vectors| vectors.to_string()),
+            self.form.map(|form| form.to_string()),
             self.inverse.then(|| "inverse".into()),
+            self.is_parallel.then(|| "parallel".into()),
         ];
         write!(f, "{}", self.role)?;
         details.iter().flatten().try_for_each(|detail| write!(f, ", {detail}"))
@@ -315,12 +351,14 @@ impl FromStr for Meaning {
                 unit: word.parse().ok(),
                 sense: word.parse().ok(),
                 vectors: word.parse().ok(),
+                form: word.parse().ok(),
+                is_parallel: word == "parallel",
                 ..Self::default()
             };
             match word {
                 "inverse" => Ok(Self { inverse: true, ..meaning }),
                 _ if detail == Self::default() => {
-                    Err(format!("`{word}` is not a space, a unit, `toward`, `away`, `rows`, `columns` or `inverse`"))
+                    Err(format!("`{word}` is not a detail such as `view`, `degrees`, `toward`, `rows` or `biased`"))
                 }
                 _ => Ok(meaning.completed_by(detail)),
             }

@@ -79,10 +79,15 @@ pub(super) fn bind(binder: &mut Binder) {
             {
                 binder.give(id, Role::HeightMap, "a depth that is looked up by texture coordinates", None)
             }
-            _ if ramp.is_some() && !matches!(named, Some(Role::BrdfMap | Role::EnvironmentMap | Role::ShadowMap)) => {
+            _ if ramp.is_some()
+                && !matches!(
+                    named,
+                    Some(Role::BrdfMap | Role::EnvironmentMap | Role::IrradianceMap | Role::ShadowMap)
+                ) =>
+            {
                 binder.give(id, Role::RampMap, "looked up by an angle to the light", ramp)
             }
-            _ if sampler.layout == Layout::Cube && named != Some(Role::ShadowMap) => {
+            _ if sampler.layout == Layout::Cube && !matches!(named, Some(Role::ShadowMap | Role::IrradianceMap)) => {
                 binder.give(id, Role::EnvironmentMap, "a cube map", None)
             }
             (_, _, Some(role), _) => binder.give_by_name(id, role),
@@ -95,7 +100,7 @@ pub(super) fn bind(binder: &mut Binder) {
     }
 }
 
-fn lookups(binder: &Binder, sampler: InputId) -> Vec<NodeId> {
+pub(super) fn lookups(binder: &Binder, sampler: InputId) -> Vec<NodeId> {
     let users = binder.node_of(sampler).into_iter().flat_map(|node| &binder.users[node]);
     users.copied().filter(|&user| binder.graph[user].is_lookup()).take(8).collect()
 }

@@ -38,7 +38,8 @@ const SAMPLERS: &[(&str, Role)] = &[
     ("ao|ssao|occlusion|alpha|opacity|mask|cookie|gobo|proj*", Role::OcclusionMap),
     ("height*|disp*|parallax", Role::HeightMap),
     ("noise*|random", Role::NoiseMap),
-    ("env*|sky*|irradiance|prefilter*|radiance|reflection", Role::EnvironmentMap),
+    ("irr|irradiance", Role::IrradianceMap),
+    ("env*|sky*|prefilter*|radiance|reflection|equirect*|panorama|hdri", Role::EnvironmentMap),
     ("diff*|albedo|base|color*|colour*", Role::ColorMap),
 ];
 

@@ -5,7 +5,8 @@ use std::process::ExitCode;
 
 use glam::IVec2;
 
-use super::args::{self, Scene, View, WindowArgs};
+use super::args::{self, View, WindowArgs};
+use super::scene::Scene;
 use super::{Faults, report, status};
 use crate::diagnostic::{self, Code, Diagnostic, shown_path};
 use crate::document::{Adjustments, Document, Request, Shot, Unpainted, explain};

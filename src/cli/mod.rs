@@ -3,6 +3,8 @@
 mod args;
 mod commands;
 mod report;
+mod scene;
+mod values;
 
 use std::process::ExitCode;
 

@@ -76,15 +76,11 @@ fn value_json(value: &Value, param: &Param) -> Json {
         _ => json!(number),
     };
     match value {
-        Value::Picture(Picture::File(path)) => json!(shown_path(path)),
-        Value::Picture(picture) => json!(picture.label()),
+        Value::Picture(Picture::File(path), options) => json!(format!("{}{options}", shown_path(path))),
+        Value::Picture(..) => json!(value.as_glsl(param.ty)),
         Value::Numbers(numbers) if numbers.len() == 1 => number(&numbers[0]),
         Value::Numbers(numbers) => numbers.iter().map(number).collect(),
     }
-}
-
-fn triangles(document: &Document) -> usize {
-    document.shader.iter().flat_map(|shader| document.parts(shader)).map(|part| part.mesh.indices.len() / 3).sum()
 }
 
 pub fn inspection_json(document: &Document, shot: Shot) -> String {
@@ -112,7 +108,7 @@ pub fn inspection_json(document: &Document, shot: Shot) -> String {
         "lights": params.lights.iter().map(light).collect::<Vec<_>>(),
         "inactive": params.inactive.iter().map(|inactive| &inactive.0).collect::<Vec<_>>(),
         "files": document.files().iter().map(|file| shown_path(&file.path)).collect::<Vec<_>>(),
-        "model": { "name": document.settings.model().label(), "triangles": triangles(document) },
+        "model": { "name": document.settings.model().label(), "triangles": document.triangles() },
     });
     format!("{report:#}")
 }
@@ -153,6 +149,6 @@ pub fn inspection(document: &Document, shot: Shot) -> String {
     );
     lines.extend(params.inactive.first().map(|_| "Declared, but optimised away".to_owned()));
     lines.extend(params.inactive.iter().map(|inactive| format!("  {}", inactive.0)));
-    lines.push(format!("Model\n  {}: {} triangles", document.settings.model().label(), triangles(document)));
+    lines.push(format!("Model\n  {}: {} triangles", document.settings.model().label(), document.triangles()));
     lines.join("\n")
 }

@@ -2,9 +2,9 @@
 
 mod terminal;
 
-use std::fmt;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 pub use terminal::{print, render, shown_path};
 
@@ -122,6 +122,14 @@ impl Diagnostic {
     /// An error about a whole file. Its first line names both the file and the cause.
     pub fn about(file: &Path, code: Code, cause: impl fmt::Display) -> Self {
         Self::error(code, format!("{}: {cause}", shown_path(file))).in_file(file)
+    }
+
+    pub fn unreadable(file: &Path, error: &io::Error) -> Self {
+        match error.kind() {
+            io::ErrorKind::FileTooLarge => Self::about(file, Code::Limit, error),
+            io::ErrorKind::NotFound => Self::about(file, Code::Unreadable, "no such file"),
+            _ => Self::about(file, Code::Unreadable, error),
+        }
     }
 
     pub fn in_file(self, file: &Path) -> Self {

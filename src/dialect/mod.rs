@@ -1,10 +1,12 @@
 //! The front end: from the stages that the user wrote to a whole program that a core context accepts.
 //! Knows nothing of GL or the UI.
 
+mod stages;
+
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::limits;
 use crate::glsl::token::Tokens;
-use crate::interface::Stage;
+use crate::interface::{Primitive, Stage};
 pub use crate::rewrite::vertex::Coverage;
 use crate::rewrite::{for_core_context, snippet, vertex, with_header};
 use crate::source::{Sources, Text};
@@ -23,6 +25,7 @@ pub struct Program {
     /// In pipeline order, from vertex to fragment.
     pub stages: Vec<(Stage, Text)>,
     pub coverage: Coverage,
+    pub primitive: Primitive,
     /// For a file with no `main`: the function that is shown, and all that could be.
     pub entries: Option<(String, Vec<String>)>,
     pub notes: Vec<Diagnostic>,
@@ -30,16 +33,17 @@ pub struct Program {
 
 /// `newest` is the driver's GLSL version.
 pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Program, Diagnostic> {
-    let mut program = Program { stages: Vec::new(), coverage: Coverage::Model, entries: None, notes: Vec::new() };
+    stages::check(&sources.stages, newest)?;
+    let mut program = Program {
+        stages: Vec::new(),
+        coverage: Coverage::Model,
+        primitive: Primitive::Triangles,
+        entries: None,
+        notes: Vec::new(),
+    };
     for source in &sources.stages {
         limits::check(&Tokens::new(source.text.as_str()))
             .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
-        if matches!(source.stage, Stage::Control | Stage::Evaluation) {
-            let error = Diagnostic::error(Code::NoShader, format!("{} shaders are not supported", source.stage));
-            return Err(error
-                .at(source.text.place(0..0))
-                .with_help("name the vertex and fragment shaders alone".to_owned()));
-        }
         let defines: Vec<String> = choices.defines.iter().chain(&source.selector).cloned().collect();
         let mut text = for_core_context(
             &with_header(&source.text, &defines, newest, &mut program.notes),
@@ -60,6 +64,7 @@ pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Pro
         }
         program.stages.push((source.stage, text));
     }
+    program.primitive = stages::primitive(&program.stages)?;
     program.notes.dedup_by(|a, b| a.message == b.message);
     Ok(program)
 }

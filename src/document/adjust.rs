@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use glam::Vec3;
 
 use super::Document;
-use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::params::{Kind, Motion, Picture, Pose, Rig, Settings, Value};
-use crate::scene::{Camera, ModelSource};
+use crate::interface::{Blending, Culling};
+use crate::params::{Kind, Motion, Pose, Rig, Settings, ToneMap, Value, View};
+use crate::scene::{Camera, ModelSource, Placement};
 use crate::store::Stored;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -20,6 +20,17 @@ pub struct Adjustments {
     pub entry: Option<String>,
     pub time: Option<f64>,
     pub background: Option<Vec3>,
+    pub exposure: Option<f64>,
+    pub tone_map: Option<ToneMap>,
+    pub srgb: Option<bool>,
+    pub blending: Option<Blending>,
+    pub culling: Option<Culling>,
+    pub backdrop: Option<bool>,
+    pub floor: Option<bool>,
+    pub environment: Option<PathBuf>,
+    pub position: Option<Vec3>,
+    pub turn: Option<Vec3>,
+    pub scale: Option<Vec3>,
     /// Names, and values as they were typed.
     pub values: Vec<(String, String)>,
     /// For the samplers, in order.
@@ -40,8 +51,24 @@ impl Adjustments {
         }
         settings.camera = self.camera.map(Camera::at).or(settings.camera);
         settings.entry = self.entry.clone().or(settings.entry.take());
-        settings.view.time = self.time.unwrap_or(settings.view.time);
-        settings.view.background = self.background.unwrap_or(settings.view.background);
+        settings.environment = self.environment.clone().or(settings.environment.take());
+        let (view, placement) = (settings.view, settings.placement);
+        settings.view = View {
+            background: self.background.unwrap_or(view.background),
+            time: self.time.unwrap_or(view.time),
+            exposure: self.exposure.unwrap_or(view.exposure),
+            tone_map: self.tone_map.unwrap_or(view.tone_map),
+            srgb: self.srgb.unwrap_or(view.srgb),
+            blending: self.blending.unwrap_or(view.blending),
+            culling: self.culling.unwrap_or(view.culling),
+            backdrop: self.backdrop.unwrap_or(view.backdrop),
+            floor: self.floor.unwrap_or(view.floor),
+        };
+        settings.placement = Placement {
+            position: self.position.unwrap_or(placement.position),
+            turn: self.turn.unwrap_or(placement.turn),
+            scale: self.scale.unwrap_or(placement.scale),
+        };
         preset
     }
 
@@ -73,16 +100,10 @@ impl Adjustments {
                 settings.set(param, value);
             }
         }
-        let mut samplers: Vec<_> = params.list.iter().filter(|param| param.ty.sampler().is_some()).collect();
-        samplers.sort_by_key(|param| param.role() == Role::ShadowMap);
-        for (index, image) in self.images.iter().enumerate() {
-            match samplers.get(index) {
-                Some(sampler) => settings.set(sampler, Value::Picture(Picture::File(image.clone()))),
-                None => faults.push(
-                    Diagnostic::warning(Code::UnfedInput, "the shader has no sampler left for this image")
-                        .in_file(image),
-                ),
-            }
+        faults.extend(settings.take_images(params, &self.images));
+        if settings.placement != Placement::default() && !params.can_place() {
+            let message = "the shader has no model matrix, so the model stays where it is";
+            faults.push(Diagnostic::warning(Code::UnfedInput, message).in_file(&shader.code.main));
         }
         let here = std::env::current_dir().unwrap_or_default();
         for (name, text) in &self.values {

@@ -1,37 +1,45 @@
 //! A document's model and images, and the loading of them.
 
+use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Document;
-use crate::diagnostic::Diagnostic;
+use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Coverage;
 use crate::interface::Image;
 use crate::params::{Picture, Value};
-use crate::scene::{BuiltIn, Model, ModelSource, images};
+use crate::scene::load::{Attempt, Progress, load};
+use crate::scene::{Bounds, BuiltIn, Model, ModelSource, images};
 
 /// A model or an image: the last version that loaded, and what was wrong with the last attempt.
 #[derive(Debug)]
 pub(super) struct Asset<T> {
     pub loaded: Option<Arc<T>>,
-    fault: Option<Diagnostic>,
+    faults: Vec<Diagnostic>,
+    /// The other files that the last attempt named.
+    pub files: Arc<[PathBuf]>,
     pub is_stale: bool,
 }
 
 impl<T> Clone for Asset<T> {
     fn clone(&self) -> Self {
-        Self { loaded: self.loaded.clone(), fault: self.fault.clone(), is_stale: self.is_stale }
+        Self { loaded: self.loaded.clone(), faults: self.faults.clone(), files: Arc::clone(&self.files), ..*self }
     }
 }
 
 impl<T> Default for Asset<T> {
     fn default() -> Self {
-        Self { loaded: None, fault: None, is_stale: false }
+        Self { loaded: None, faults: Vec::new(), files: Arc::default(), is_stale: false }
     }
 }
 
 impl<T> Asset<T> {
-    fn absorb(&mut self, attempt: Result<Arc<T>, Diagnostic>) {
-        (self.loaded, self.fault) = (attempt.clone().ok().or(self.loaded.take()), attempt.err());
+    fn absorb(&mut self, attempt: Result<T, Diagnostic>, warnings: Vec<Diagnostic>) {
+        match attempt {
+            Ok(loaded) => (self.loaded, self.faults) = (Some(Arc::new(loaded)), warnings),
+            Err(fault) => self.faults = vec![fault],
+        }
     }
 }
 
@@ -43,8 +51,8 @@ pub enum Load {
 
 #[derive(Debug)]
 pub enum Loaded {
-    Model(PathBuf, Result<Arc<Model>, Diagnostic>),
-    Image(PathBuf, Result<Arc<Image>, Diagnostic>),
+    Model(PathBuf, Box<Attempt>),
+    Image(PathBuf, Result<Image, Diagnostic>),
 }
 
 impl Load {
@@ -53,10 +61,20 @@ impl Load {
         path
     }
 
-    pub fn perform(self) -> Loaded {
+    pub fn perform(self, progress: &Progress) -> Loaded {
+        // A panic in one of the decoders must not leave the window waiting for ever.
+        let bug =
+            |path: &Path, code| Diagnostic::about(path, code, "its decoder has crashed; the terminal has details");
         match self {
-            Self::Model(path) => Loaded::Model(path.clone(), Model::load(&path).map(Arc::new)),
-            Self::Image(path) => Loaded::Image(path.clone(), images::load(&path).map(Arc::new)),
+            Self::Model(path) => {
+                let failed =
+                    |_| Attempt { model: Err(bug(&path, Code::BadModel)), warnings: Vec::new(), files: Vec::new() };
+                Loaded::Model(path.clone(), Box::new(catch_unwind(|| load(&path, progress)).unwrap_or_else(failed)))
+            }
+            Self::Image(path) => {
+                let image = catch_unwind(|| images::load(&path)).unwrap_or_else(|_| Err(bug(&path, Code::BadImage)));
+                Loaded::Image(path, image)
+            }
         }
     }
 }
@@ -84,12 +102,23 @@ impl Document {
         self.settings.model = Some(model);
     }
 
+    /// Of the model, where it has been put.
+    pub fn bounds(&self) -> Bounds {
+        self.model().bounds.placed(self.rig().map(|rig| rig.placement).unwrap_or_default())
+    }
+
+    /// The triangles that the shader draws, with no floor.
+    pub fn triangles(&self) -> usize {
+        let is_model = self.shader.as_ref().is_some_and(|shader| shader.code.coverage == Coverage::Model);
+        if is_model { self.model().triangles() } else { 1 }
+    }
+
     /// The model and images that the settings call for.
     pub(super) fn assets(&self) -> Vec<Load> {
         let samplers =
             self.params().into_iter().flat_map(|params| &params.list).filter(|param| param.ty.sampler().is_some());
         let images = samplers.filter_map(|param| {
-            if let Value::Picture(Picture::File(path)) = self.settings.value(param) {
+            if let Value::Picture(Picture::File(path), _) = self.settings.value(param) {
                 Some(Load::Image(path.clone()))
             } else {
                 None
@@ -100,14 +129,14 @@ impl Document {
         } else {
             None
         };
-        model.into_iter().chain(images).collect()
+        model.into_iter().chain(images).chain(self.settings.environment.clone().map(Load::Image)).collect()
     }
 
     /// Whether the asset has been tried, and if so whether it is stale and what was wrong with it.
-    pub(super) fn status(&self, load: &Load) -> Option<(bool, Option<&Diagnostic>)> {
+    pub(super) fn status(&self, load: &Load) -> Option<(bool, &[Diagnostic])> {
         match load {
-            Load::Model(path) => self.models.get(path).map(|asset| (asset.is_stale, asset.fault.as_ref())),
-            Load::Image(path) => self.images.get(path).map(|asset| (asset.is_stale, asset.fault.as_ref())),
+            Load::Model(path) => self.models.get(path).map(|asset| (asset.is_stale, &asset.faults[..])),
+            Load::Image(path) => self.images.get(path).map(|asset| (asset.is_stale, &asset.faults[..])),
         }
     }
 
@@ -125,8 +154,13 @@ impl Document {
 
     pub fn absorb_load(&mut self, loaded: Loaded) {
         match loaded {
-            Loaded::Model(path, attempt) => self.models.entry(path).or_default().absorb(attempt),
-            Loaded::Image(path, attempt) => self.images.entry(path).or_default().absorb(attempt),
+            Loaded::Model(path, attempt) => {
+                let asset = self.models.entry(path).or_default();
+                asset.absorb(attempt.model, attempt.warnings);
+                asset.files = attempt.files.into();
+                self.last_model.take_if(|_| asset.loaded.is_some());
+            }
+            Loaded::Image(path, attempt) => self.images.entry(path).or_default().absorb(attempt, Vec::new()),
         }
         // What is no longer watched could go stale unseen.
         let assets = self.assets();

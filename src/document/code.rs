@@ -11,6 +11,7 @@ use crate::glsl::graph::{Graph, InputKind};
 use crate::glsl::numbers::Form;
 use crate::glsl::token::Tokens;
 use crate::glsl::{Lost, Site, active_tokens, trace};
+use crate::interface::Primitive;
 use crate::params::{Facts, Settings, Value};
 use crate::rewrite::{Live, Number};
 
@@ -18,6 +19,7 @@ use crate::rewrite::{Live, Number};
 pub struct Code {
     pub main: PathBuf,
     pub coverage: Coverage,
+    pub primitive: Primitive,
     /// For a file with no `main`: the function that is shown, and all that could be.
     pub entries: Option<(String, Vec<String>)>,
     pub live: Live,
@@ -30,7 +32,7 @@ pub struct Code {
 
 impl Code {
     pub fn new(main: PathBuf, program: Program) -> Self {
-        let Program { stages, coverage, entries, notes } = program;
+        let Program { stages, coverage, primitive, entries, notes } = program;
         let tokens: Vec<Tokens> = stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect();
         let mut live = Live::new(&stages, &tokens);
         let (texts, tracked): (Vec<_>, _) = (
@@ -47,6 +49,7 @@ impl Code {
         let mut code = Self {
             main,
             coverage,
+            primitive,
             entries,
             live,
             graph: graph.unwrap_or_default(),

@@ -135,6 +135,10 @@ fn buried_light<'s>(document: &Document, shader: &'s Shader, rig: &Rig) -> Optio
         .iter()
         .filter(|light| rig.shines(light) && rig.kind(light) != LightKind::Directional)
         .take(MOST_EXPERIMENTS);
-    let light = lights.find(|light| rig.pose(light).position.is_some_and(|position| model.encloses(position)))?;
+    let light = lights.find(|light| {
+        rig.pose(light)
+            .position
+            .is_some_and(|position| model.encloses(rig.placement.inverse().transform_point3(position)))
+    })?;
     Some((&light.name, shader.params.member(light, Role::LightPosition)?))
 }

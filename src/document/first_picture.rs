@@ -7,15 +7,15 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 
-use super::Document;
 use super::paint::Shot;
+use super::{Bench, Document, Staging};
 use crate::binding::Role;
 use crate::dialect::Coverage;
 use crate::gpu::Gpu;
 use crate::interface::Size;
 use crate::params::{Kind, LightState, Param, Params, Picture, Pose, Rig, Section, Settings, Value, Widget};
 use crate::scene::textures::{Plain, Texture};
-use crate::scene::{BuiltIn, Camera, ModelSource};
+use crate::scene::{BuiltIn, Camera, Model};
 
 const SIZE: Size = Size::new(32, 32);
 const EYE: Vec3 = Vec3::new(0.0, 0.0, 3.5);
@@ -55,7 +55,11 @@ pub fn improve(gpu: &mut Gpu, document: &mut Document) {
     let (params, is_screen) = (&shader.params, shader.code.coverage == Coverage::Screen);
     let mut trial = Trial {
         gpu,
-        document: Document { settings: stage(params), ..document.clone() },
+        document: Document {
+            settings: stage(params),
+            staging: Some(Staging { model: Model::built_in(BuiltIn::Sphere), bench: Some(Bench::default()) }),
+            ..document.clone()
+        },
         is_screen,
         left: MOST_TRIALS,
         changed: Vec::new(),
@@ -119,13 +123,9 @@ pub fn improve(gpu: &mut Gpu, document: &mut Document) {
     }
 }
 
-/// The sphere, with every light in one place.
+/// With every light in one place.
 fn stage(params: &Params) -> Settings {
-    let mut settings = Settings {
-        model: Some(ModelSource::BuiltIn(BuiltIn::Sphere)),
-        camera: Some(Camera::at(EYE)),
-        ..Settings::default()
-    };
+    let mut settings = Settings { camera: Some(Camera::at(EYE)), ..Settings::default() };
     settings.view.background = BACKGROUND;
     let start = settings.clone();
     let rig = Rig::new(params, &start);
@@ -172,9 +172,7 @@ fn alternatives(param: &Param, now: &Value) -> Vec<Value> {
     let numbers = match &param.widget {
         _ if param.ty.is_matrix() => Vec::new(),
         Widget::Texture => {
-            return [Plain::Black, Plain::Grey]
-                .map(|plain| Value::Picture(Picture::BuiltIn(Texture::Plain(plain))))
-                .into();
+            return [Plain::Black, Plain::Grey].map(|plain| Picture::BuiltIn(Texture::Plain(plain)).into()).into();
         }
         Widget::Menu(choices) => choices.iter().map(|choice| choice.0).collect(),
         Widget::Toggle => vec![1.0, 0.0],

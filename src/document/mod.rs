@@ -7,11 +7,16 @@ mod adjust;
 mod assets;
 mod build;
 mod code;
+mod compose;
 pub mod explain;
 mod feed;
 mod first_picture;
 mod locate;
+mod materials;
 mod paint;
+mod previews;
+mod shadows;
+mod stock;
 mod variant;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -24,12 +29,13 @@ pub use assets::{Load, Loaded};
 pub use build::{Demand, Shader};
 pub use code::Code;
 pub use paint::{Shot, UNDRAWN, Unpainted};
-pub use variant::Staging;
+pub use previews::preview;
+pub use variant::{Bench, Staging};
 
 use crate::diagnostic::Diagnostic;
 use crate::dialect::Choices;
 use crate::gpu::Gpu;
-use crate::interface::Image;
+use crate::interface::{Image, Keeper};
 use crate::params::{Params, Rig, Settings, Starts};
 use crate::scene::{MODEL_EXTENSIONS, Model, images};
 use crate::source::{Disk, File, Files, main_file};
@@ -62,7 +68,7 @@ impl PathKind {
         let is_one_of = |extensions: &[&str]| {
             path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
         };
-        if is_one_of(MODEL_EXTENSIONS) || is_one_of(&["gltf", "glb", "ply", "stl", "fbx", "dae"]) {
+        if is_one_of(MODEL_EXTENSIONS) || is_one_of(&["fbx", "dae", "3ds", "blend", "usdz"]) {
             Self::Model
         } else if is_one_of(images::IMAGE_EXTENSIONS) {
             Self::Image
@@ -110,6 +116,9 @@ pub struct Document {
     images: BTreeMap<PathBuf, Asset<Image>>,
     /// What is drawn while another model loads, or fails to.
     last_model: Option<Arc<Model>>,
+    shadow_maps: Arc<Keeper>,
+    /// Of the other passes.
+    surfaces: Arc<Keeper>,
 }
 
 impl Document {
@@ -131,6 +140,8 @@ impl Document {
             models: BTreeMap::new(),
             images: BTreeMap::new(),
             last_model: None,
+            shadow_maps: Arc::default(),
+            surfaces: Arc::default(),
         }
     }
 
@@ -153,11 +164,15 @@ impl Document {
     }
 
     pub fn rig(&self) -> Option<Rig<'_>> {
-        let rig = Rig::new(self.params()?, &self.settings);
-        Some(match &self.staging {
-            Some(staging) => rig.staged(staging.placement, staging.roll),
+        Some(self.rig_of(self.params()?))
+    }
+
+    fn rig_of<'r>(&'r self, params: &'r Params) -> Rig<'r> {
+        let rig = Rig::new(params, &self.settings);
+        match self.bench() {
+            Some(bench) => rig.staged(bench.placement, bench.roll),
             None => rig,
-        })
+        }
     }
 
     fn choices(&self) -> Choices {
@@ -172,7 +187,8 @@ impl Document {
     pub fn wanted(&self) -> BTreeSet<Wanted> {
         let assets = self
             .models
-            .keys()
+            .iter()
+            .flat_map(|(path, asset)| asset.files.iter().chain([path]))
             .chain(self.images.keys())
             .cloned()
             .chain(self.assets().into_iter().map(|load| load.path().to_owned()));
@@ -182,7 +198,9 @@ impl Document {
 
     /// Notes that something from [`Document::wanted`] has changed on disk.
     pub fn touch(&mut self, path: &Path) {
-        self.models.get_mut(path).into_iter().for_each(|asset| asset.is_stale = true);
+        for (own, asset) in &mut self.models {
+            asset.is_stale |= own == path || asset.files.iter().any(|file| file == path);
+        }
         self.images.get_mut(path).into_iter().for_each(|asset| asset.is_stale = true);
         self.is_stale |= self.read.wanted.is_empty() || self.read.wanted.iter().any(|wanted| wanted.path() == path);
     }
@@ -252,7 +270,7 @@ impl Document {
         }
         while let Some(load) = self.next_load() {
             self.note_loading(&load);
-            self.absorb_load(load.perform());
+            self.absorb_load(load.perform(&Default::default()));
         }
     }
 
@@ -261,7 +279,7 @@ impl Document {
         let refused =
             self.refused.iter().filter(|refused| refused.0 == build::Attempt::new(self)).flat_map(|refused| &refused.1);
         let assets = self.assets();
-        let of_assets = assets.iter().filter_map(|load| self.status(load)?.1);
+        let of_assets = assets.iter().filter_map(|load| self.status(load)).flat_map(|status| status.1);
         // The warnings of the last good text would point at lines that may have moved.
         let warnings = self.shader.iter().filter(|_| self.read.faults.is_empty()).flat_map(|shader| &shader.warnings);
         let mut all: Vec<Diagnostic> =

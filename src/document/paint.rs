@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::Coverage;
 use crate::glsl::graph::MOST_TURNS;
 use crate::gpu::{Drawn, Gpu, Stopped};
-use crate::interface::{Frame, Precision, Size, Texels};
+use crate::interface::{DENSE, Frame, Image, Precision, Size, Texels};
 
 /// Offsets within a pixel, no two in one row or column. Shifting the projection smooths edges with the very program
 /// that drew the quick picture, where multisampling would make some drivers compile it again.
@@ -25,17 +25,20 @@ pub struct Shot {
     pub size: Size,
     pub precision: Precision,
     pub is_smooth: bool,
+    /// With all that is drawn behind the scene or done to it afterwards.
+    pub is_whole: bool,
     /// From 0 to 1 across the picture, from its bottom left.
     pub pointer: Vec2,
 }
 
 impl Shot {
     pub fn plain(size: Size) -> Self {
-        Self { size, precision: Precision::Bytes, is_smooth: false, pointer: Vec2::ZERO }
+        Self { size, precision: Precision::Bytes, is_smooth: false, is_whole: true, pointer: Vec2::ZERO }
     }
 
+    /// Just what the shader writes, to be measured.
     pub fn in_floats(self) -> Self {
-        Self { precision: Precision::Floats, ..self }
+        Self { precision: Precision::Floats, is_whole: false, ..self }
     }
 
     /// As `render` writes it, and as the window shows it at rest.
@@ -79,7 +82,7 @@ impl Document {
             Stopped::CalledOff(cost) => Unpainted::CalledOff(cost),
             Stopped::Lost => Unpainted::ContextLost,
             Stopped::Failed(reason) => Unpainted::Fault(Diagnostic::about(self.main(), Code::Link, reason)),
-            Stopped::Stuck(id) => {
+            Stopped::Stuck(_, id) => {
                 let error =
                     Diagnostic::error(Code::EndlessLoop, format!("this loop had not ended after {MOST_TURNS} turns"));
                 Unpainted::Fault(
@@ -112,9 +115,12 @@ impl Document {
             last = Some(drawn);
         }
         let mean = sums.as_chunks::<4>().0.iter().map(|sums| sums.map(|sum| ((sum + 2) / SAMPLES.len() as u16) as u8));
-        Ok(Drawn {
-            image: crate::interface::Image { size: shot.size, texels: Texels::Bytes(mean.collect()) },
-            cost: last.map(|last| last.cost).unwrap_or_default(),
-        })
+        let (cost, passes) = last.map(|last| (last.cost, last.passes)).unwrap_or_default();
+        Ok(Drawn { image: Image { size: shot.size, texels: Texels::Bytes(mean.collect()) }, cost, passes })
+    }
+
+    /// Whether a smaller picture is any quicker to draw.
+    pub fn can_be_reduced(&self) -> bool {
+        self.triangles() <= DENSE
     }
 }

@@ -1,6 +1,5 @@
 //! Copies of a document that draw with another program, or on a stage of their own, for experiments.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::Arc;
 
 use glam::Mat4;
@@ -8,7 +7,7 @@ use glam::Mat4;
 use super::{Document, Shader};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::gpu::Gpu;
-use crate::interface::{ProgramKey, ProgramText, Stage};
+use crate::interface::{ProgramText, Stage};
 use crate::params::collect;
 use crate::rewrite::probe::{self, Note};
 use crate::scene::Model;
@@ -17,7 +16,12 @@ use crate::scene::Model;
 #[derive(Clone, Debug)]
 pub struct Staging {
     pub model: Arc<Model>,
-    /// The model matrix.
+    pub bench: Option<Bench>,
+}
+
+/// The bare conditions of an experiment: no floor, no shadows, and the model where this puts it.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Bench {
     pub placement: Mat4,
     /// Radians by which the camera is turned about its line of sight.
     pub roll: f32,
@@ -25,11 +29,20 @@ pub struct Staging {
 
 impl From<Arc<Model>> for Staging {
     fn from(model: Arc<Model>) -> Self {
-        Self { model, placement: Mat4::IDENTITY, roll: 0.0 }
+        Self { model, bench: None }
     }
 }
 
 impl Document {
+    pub(super) fn bench(&self) -> Option<Bench> {
+        self.staging.as_ref()?.bench
+    }
+
+    /// A copy that draws on surfaces of its own.
+    pub fn apart(&self) -> Self {
+        Self { shadow_maps: Arc::default(), surfaces: Arc::default(), ..self.clone() }
+    }
+
     pub(super) fn drawing_with(&self, shader: Shader) -> Self {
         Self { shader: Some(Arc::new(shader)), ..self.clone() }
     }
@@ -47,10 +60,8 @@ impl Document {
                 }
                 (stage, text.as_str().to_owned())
             });
-        let (stages, mut hasher): (Vec<_>, _) = (stages.collect(), DefaultHasher::new());
-        stages.iter().for_each(|(_, text)| text.hash(&mut hasher));
         let linked = gpu
-            .link(&Arc::new(ProgramText { key: ProgramKey(hasher.finish()), stages }))
+            .link(&Arc::new(ProgramText::verbatim(stages.collect())))
             .map_err(|messages| refusal(messages.first().map_or("", |message| &message.text)))?;
         // The probe reads inputs that the picture does not depend on, and those must be fed too.
         let params = collect(code.facts(), &linked.interface, &self.settings.roles, &self.starts);

@@ -1,37 +1,46 @@
-//! Draws a frame. A pass that may be slow goes in bands of rows, because one long draw holds up every other program on
-//! the GPU, and cannot be called off.
+//! Draws a frame, pass by pass and portion by portion.
 
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glow::HasContext;
 
 use super::meshes::Buffers;
 use super::object::Object;
+use super::portions::Portions;
 use super::program::Program;
-use super::reflect::Slot;
-use super::target::{Format, Target};
-use super::{Gpu, textures, uniforms};
-use crate::interface::{Feed, Feeds, Frame, Image, Pass, Peek, Stream};
+use super::target::Target;
+use super::{Gpu, raster};
+use crate::interface::{DENSE, Draw, Feed, Frame, Image, Pass, Peek, ProgramKey, Stream, Surface};
 
-const BAND_TIME: Duration = Duration::from_millis(35);
-/// The first band of a program whose cost is unknown, and the least of any band.
-const LEAST_BAND_PIXELS: u32 = 16_000;
 /// The window's picture, a reduced one, thumbnails and trials.
 const MOST_TARGETS: usize = 4;
 
 #[derive(Clone, Debug)]
 pub struct Drawn {
     pub image: Image,
-    /// The GPU's time for the draws, by its own timer.
+    /// The GPU's time for the draws, by its own timer. Shadow maps are left out, since most frames do not draw them.
     pub cost: Duration,
+    pub passes: Vec<Timed>,
+}
+
+/// A pass, or all the faces of a cube.
+#[derive(Clone, Debug)]
+pub struct Timed {
+    pub name: Arc<str>,
+    pub surface: Surface,
+    /// When it was last drawn.
+    pub cost: Duration,
+    /// It was not drawn again for this frame.
+    pub is_reused: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Stopped {
-    /// The guard with this id gave up on its loop.
-    Stuck(u8),
+    /// In this program, the guard with this id gave up on its loop.
+    Stuck(ProgramKey, u8),
     /// The caller called it off, when the whole frame looked like costing this.
     CalledOff(Duration),
     /// The GPU has been reset. Nothing more can be done with this context.
@@ -45,10 +54,43 @@ impl From<String> for Stopped {
     }
 }
 
+type GoOn<'g> = &'g dyn Fn(Duration) -> bool;
+
 impl Gpu {
-    /// `go_on` is asked between bands, and is told what the whole frame looks like costing.
-    pub fn draw(&mut self, frame: &Frame, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Stopped> {
-        let outcome = self.draw_passes(frame, go_on);
+    /// `go_on` is asked between portions, and is told what the whole frame looks like costing.
+    pub fn draw(&mut self, frame: &Frame, go_on: GoOn) -> Result<Drawn, Stopped> {
+        let passes = self.run(frame, go_on)?;
+        let last = frame.passes.last().ok_or("the frame has no pass".to_owned())?;
+        let image = self.target(&last.surface)?.read(&self.gl);
+        let casts = |timed: &&Timed| frame.passes.iter().any(|pass| pass.raster.casts && pass.name == timed.name);
+        let cost = passes.iter().filter(|timed| !casts(timed)).map(|timed| timed.cost).sum();
+        self.checked(Ok(Drawn { image, cost, passes }))
+    }
+
+    /// As [`Gpu::draw`], only for the sake of the surfaces that are kept.
+    pub fn run(&mut self, frame: &Frame, go_on: GoOn) -> Result<Vec<Timed>, Stopped> {
+        self.kept.forget_dropped();
+        let (mut timed, mut spent): (Vec<Timed>, _) = (Vec::new(), Duration::ZERO);
+        let outcome = frame.passes.iter().try_for_each(|pass| {
+            let predict = |own: Duration| if pass.raster.casts { spent } else { spent + own };
+            let (cost, is_reused) =
+                self.draw_pass(pass, &|own| go_on(predict(own))).map_err(|stopped| match stopped {
+                    Stopped::CalledOff(own) => Stopped::CalledOff(predict(own)),
+                    other => other,
+                })?;
+            spent = predict(cost);
+            match timed.last_mut().filter(|_| pass.face > 0) {
+                Some(cube) => cube.cost += cost,
+                None => {
+                    timed.push(Timed { name: Arc::clone(&pass.name), surface: pass.surface.clone(), cost, is_reused })
+                }
+            }
+            Ok(())
+        });
+        self.checked(outcome.map(|()| timed))
+    }
+
+    fn checked<T>(&mut self, outcome: Result<T, Stopped>) -> Result<T, Stopped> {
         // SAFETY: the context is current.
         let errors: Vec<u32> = std::iter::repeat_with(|| unsafe { self.gl.get_error() })
             .take(8)
@@ -65,164 +107,160 @@ impl Gpu {
         }
     }
 
-    fn draw_passes(&mut self, frame: &Frame, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Stopped> {
-        let (mut cost, mut last) = (Duration::ZERO, None);
-        for pass in &frame.passes {
-            let program = self
-                .program(&pass.program)
-                .map_err(|messages| messages.into_iter().map(|message| message.text).collect::<String>())?;
-            let target = self.target(Format {
-                size: frame.size,
-                precision: frame.precision,
-                has_depth: pass.has_depth,
-                has_reports: program.reports_loops,
-            })?;
-            cost += self.draw_in_bands(pass, &program, &target, go_on)?;
-            last = Some(target);
+    fn target(&mut self, Surface { home, format }: &Surface) -> Result<Rc<Target>, String> {
+        if let Some((keeper, index)) = home {
+            return Ok(match self.kept.find(keeper, *index) {
+                Some(target) if target.format == *format => target,
+                before => self.kept.insert(keeper, *index, Target::succeeding(&self.gl, *format, before.as_deref())?),
+            });
         }
-        Ok(Drawn { image: last.ok_or("the frame has no pass".to_owned())?.read(&self.gl), cost })
-    }
-
-    fn target(&mut self, format: Format) -> Result<Rc<Target>, String> {
-        let target = match self.targets.iter().position(|target| target.format == format) {
+        let target = match self.targets.iter().position(|target| target.format == *format) {
             Some(index) => self.targets.remove(index),
-            None => Rc::new(Target::new(&self.gl, format)?),
+            None => Rc::new(Target::new(&self.gl, *format)?),
         };
         self.targets.drain(..self.targets.len().saturating_sub(MOST_TARGETS - 1));
         self.targets.push(Rc::clone(&target));
         Ok(target)
     }
 
-    fn draw_in_bands(
+    /// Returns its cost, and whether it was there already.
+    fn draw_pass(&mut self, pass: &Pass, go_on: GoOn) -> Result<(Duration, bool), Stopped> {
+        let (gl, target) = (Rc::clone(&self.gl), self.target(&pass.surface)?);
+        if let Some((_, cost)) = target.stamps[pass.face].get().filter(|drawn| Some(drawn.0) == pass.stamp) {
+            return Ok((cost, true));
+        }
+        for (_, feed) in &pass.feeds {
+            if let Feed::Drawn(surface, ..) = feed {
+                self.target(surface)?;
+            }
+        }
+        let program = self
+            .program(&pass.program)
+            .map_err(|messages| messages.into_iter().map(|message| message.text).collect::<String>())?;
+        // SAFETY: the context is current, and the program is its own.
+        unsafe { gl.use_program(Some(program.object.id)) };
+        target.start(&gl, pass.face, pass.clear, program.reports_loops)?;
+        raster::apply(&gl, pass.raster);
+        let cost = self.draw_in_portions(pass, &program, &target, go_on)?;
+        target.stamps[pass.face].set(pass.stamp.map(|stamp| (stamp, cost)));
+        Ok((cost, false))
+    }
+
+    fn draw_in_portions(
         &mut self,
         pass: &Pass,
         program: &Program,
         target: &Target,
-        go_on: &dyn Fn(Duration) -> bool,
+        go_on: GoOn,
     ) -> Result<Duration, Stopped> {
         let (gl, size) = (Rc::clone(&self.gl), target.format.size);
-        // SAFETY: the context is current, and the program is its own.
-        let timer = unsafe {
-            gl.use_program(Some(program.object.id));
-            Object::new(&gl, gl.create_query())?
-        };
-        target.start(&gl, pass.background);
         let mut blocks: Vec<Vec<u8>> = program.reflection.blocks.iter().map(|block| vec![0; block.1]).collect();
         self.feed(program, &pass.feeds, &mut blocks)?;
-        let least_rows = (LEAST_BAND_PIXELS / size.width).max(1);
-        let rows_in_time =
-            |row_cost: Duration| ((BAND_TIME.as_secs_f64() / row_cost.as_secs_f64().max(1e-9)) as u32).max(least_rows);
-        // A loop that ended last time may not end with today's values.
-        let known = program.cost.get().filter(|(before, _)| before.area() * 4 >= size.area() && !program.reports_loops);
-        let mut rows = known.map_or(least_rows, |(before, cost)| {
-            rows_in_time(cost.mul_f64(f64::from(size.width) / before.area() as f64))
-        });
-        // The middle is the likeliest to show the true cost, so bands go from there to the top, and then from the bottom.
-        let first = if rows >= size.height { 0 } else { (size.height - rows) / 2 };
-        let (mut done, mut cost) = (0, Duration::ZERO);
-        while done < size.height {
-            let start = (first + done) % size.height;
-            let band = start..start.saturating_add(rows).min(if start < first { first } else { size.height });
-            let band_cost = self.draw_band(pass, program, target, &band, (&timer, &mut blocks))?;
-            (done, cost, rows) =
-                (done + band.len() as u32, cost + band_cost, rows_in_time(band_cost / band.len() as u32));
-            if let Some(id) = target.stuck_loop(&gl, &band) {
-                return Err(Stopped::Stuck(id));
+        let count: usize = pass.draws.iter().map(|draw| triangles_of(draw).len()).sum();
+        let by_triangles = count > DENSE || pass.raster.casts;
+        let mut portions = if by_triangles {
+            // Each draw counts its triangles from 0.
+            Portions::of_triangles(count, !pass.program.stages.iter().any(|stage| stage.1.contains("gl_PrimitiveID")))
+        } else {
+            // A loop that ended last time may not end with today's values.
+            let known =
+                program.cost.get().filter(|(before, _)| before.area() * 4 >= size.area() && !program.reports_loops);
+            Portions::of_rows(size, known.map(|(before, cost)| cost.as_secs_f64() / before.area() as f64))
+        };
+        while let Some(portion) = portions.due() {
+            let (rows, triangles) = match by_triangles {
+                true => (0..size.height, portion.clone()),
+                false => (portion.start as u32..portion.end as u32, 0..count),
+            };
+            target.confine(&gl, &rows);
+            let cost = self.timed(program, target, |gpu| gpu.draw_triangles(pass, program, triangles, &mut blocks))?;
+            if let Some(id) = program.reports_loops.then(|| target.stuck_loop(&gl, &rows)).flatten() {
+                return Err(Stopped::Stuck(pass.program.key, id));
             }
-            let predicted = cost.mul_f64(f64::from(size.height) / f64::from(done));
-            if done < size.height && !go_on(predicted) {
+            let predicted = portions.note(&portion, cost);
+            if portions.due().is_some() && !go_on(predicted) {
                 return Err(Stopped::CalledOff(predicted));
             }
         }
         // A trial of a few pixels says less than the last whole picture did.
-        program
-            .cost
-            .set(program.cost.get().filter(|(before, _)| before.area() > 64 * size.area()).or(Some((size, cost))));
-        Ok(cost)
+        let kept = program.cost.get().filter(|(before, _)| before.area() > 64 * size.area());
+        program.cost.set(kept.or(Some((size, portions.cost))));
+        Ok(portions.cost)
     }
 
-    fn draw_band(
+    fn timed(
         &mut self,
-        pass: &Pass,
         program: &Program,
         target: &Target,
-        rows: &Range<u32>,
-        (timer, blocks): (&Object<glow::Query>, &mut [Vec<u8>]),
+        draw: impl FnOnce(&mut Self) -> Result<(), String>,
     ) -> Result<Duration, String> {
         let (gl, started) = (Rc::clone(&self.gl), Instant::now());
-        target.confine(&gl, rows);
-        // SAFETY: the context is current.
-        unsafe { gl.begin_query(glow::TIME_ELAPSED, timer.id) };
-        let drawn = pass.draws.iter().try_for_each(|draw| {
-            self.feed(program, &draw.feeds, blocks)?;
-            let buffers = self.meshes.get(&draw.mesh, (), || Buffers::new(&gl, &draw.mesh))?;
-            for (attribute, &location) in program.linked.interface.attributes.iter().zip(&program.reflection.locations)
-            {
-                let stream = pass
-                    .streams
-                    .iter()
-                    .find(|stream| stream.0 == attribute.name)
-                    .map_or(Stream::Constant([0.0; 4]), |stream| stream.1);
-                buffers.wire(&gl, &draw.mesh, location, attribute.ty, stream)?;
-            }
-            // SAFETY: the context is current, each enabled stream covers the mesh, and its indices are in range. The
-            // streams are then disabled, so that the next program does not inherit one that is too short.
-            unsafe {
-                gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, Some(buffers.indices.id));
-                if let Some(Peek { view, pixel, place, .. }) = draw.peek {
-                    gl.viewport(place.x - pixel.x, place.y - pixel.y, view.width as i32, view.height as i32);
-                    gl.scissor(place.x, place.y, 1, 1);
-                }
-                let (first, count) =
-                    draw.peek.and_then(|peek| peek.triangle).map_or((0, draw.mesh.indices.len()), |only| (3 * only, 3));
-                gl.draw_elements(glow::TRIANGLES, count as i32, glow::UNSIGNED_INT, 4 * first as i32);
-                program.reflection.locations.iter().for_each(|&location| gl.disable_vertex_attrib_array(location));
-            }
-            Ok(())
-        });
-        // SAFETY: the context is current, and the query was begun above. Asking for its result waits for the draws.
-        let nanoseconds = unsafe {
+        // SAFETY: the context is current. Asking for the query's result waits for the draws.
+        let (drawn, nanoseconds) = unsafe {
+            let timer = Object::new(&gl, gl.create_query())?;
+            gl.begin_query(glow::TIME_ELAPSED, timer.id);
+            let drawn = draw(self);
             gl.end_query(glow::TIME_ELAPSED);
-            gl.get_query_parameter_u32(timer.id, glow::QUERY_RESULT)
+            (drawn, gl.get_query_parameter_u32(timer.id, glow::QUERY_RESULT))
         };
         // The timer holds only four seconds, and a software driver's covers only its last tile. The clock has neither
         // fault, but at a first draw it counts the compile that drivers put off until then.
         let (waited, timed) = (started.elapsed(), Duration::from_nanos(nanoseconds.into()));
-        let is_warm = !program.drawn_into.borrow_mut().insert(target.format.precision);
+        let is_warm = !program.drawn_into.borrow_mut().insert(target.format.color);
         let is_doubtful = nanoseconds == 0 || waited.as_secs() >= 4 || (is_warm && waited > 2 * timed);
         drawn.map(|()| if is_doubtful { waited } else { timed.min(waited) })
     }
 
-    fn feed(&mut self, program: &Program, feeds: &Feeds, blocks: &mut [Vec<u8>]) -> Result<(), String> {
-        let gl = &self.gl;
-        for (name, feed) in feeds {
-            for &(ty, slot) in program.reflection.slots.get(&**name).into_iter().flatten() {
-                match (feed, slot, ty.sampler()) {
-                    (Feed::Numbers(values), Slot::Plain(location), _) => uniforms::set(gl, location, ty, values),
-                    (Feed::Numbers(values), Slot::InBlock { block, offset, strides }, _) => {
-                        uniforms::pack(&mut blocks[block], offset, strides, ty, values)
-                    }
-                    // SAFETY: the context is current, and the linker has checked that there are enough units.
-                    (&Feed::Image(ref image, wrap), Slot::Unit(unit), Some(sampler)) => unsafe {
-                        gl.active_texture(glow::TEXTURE0 + unit);
-                        let texture =
-                            self.textures.get(image, (sampler, wrap), || textures::upload(gl, image, sampler, wrap))?;
-                        gl.bind_texture(textures::target(sampler), Some(texture.id));
-                    },
-                    _ => {}
+    /// `wanted` counts through all of the pass's draws.
+    fn draw_triangles(
+        &mut self,
+        pass: &Pass,
+        program: &Program,
+        wanted: Range<usize>,
+        blocks: &mut [Vec<u8>],
+    ) -> Result<(), String> {
+        let (gl, mut before) = (Rc::clone(&self.gl), 0);
+        for draw in &pass.draws {
+            let own = triangles_of(draw);
+            let [start, end] =
+                [wanted.start, wanted.end].map(|at| own.start + at.saturating_sub(before).min(own.len()));
+            before += own.len();
+            if start == end {
+                continue;
+            }
+            self.feed(program, &draw.feeds, blocks)?;
+            let buffers = self.meshes.get(&draw.mesh, (), || Ok(Buffers::default()))?;
+            for (attribute, &location) in program.linked.interface.attributes.iter().zip(&program.reflection.locations)
+            {
+                let stream = pass.streams.iter().find(|stream| stream.0 == attribute.name);
+                buffers.wire(
+                    &gl,
+                    &draw.mesh,
+                    location,
+                    attribute.ty,
+                    stream.map_or(Stream::Constant([0.0; 4]), |stream| stream.1),
+                )?;
+            }
+            if let Some(Peek { view, pixel, place, .. }) = draw.peek {
+                // SAFETY: the context is current.
+                unsafe {
+                    gl.viewport(place.x - pixel.x, place.y - pixel.y, view.width as i32, view.height as i32);
+                    gl.scissor(place.x, place.y, 1, 1);
                 }
             }
-        }
-        let has_numbers = feeds.iter().any(|feed| matches!(feed.1, Feed::Numbers(_)));
-        for (binding, ((buffer, _), bytes)) in
-            program.reflection.blocks.iter().zip(blocks).enumerate().filter(|_| has_numbers)
-        {
-            // SAFETY: the context is current.
-            unsafe {
-                gl.bind_buffer_base(glow::UNIFORM_BUFFER, binding as u32, Some(buffer.id));
-                gl.buffer_data_u8_slice(glow::UNIFORM_BUFFER, bytes, glow::STREAM_DRAW);
-            }
+            let drawn = buffers.draw(&gl, &draw.mesh, pass.primitive, start..end);
+            // SAFETY: the context is current. The next program must not inherit a stream that is too short.
+            program
+                .reflection
+                .locations
+                .iter()
+                .for_each(|&location| unsafe { gl.disable_vertex_attrib_array(location) });
+            drawn?;
         }
         Ok(())
     }
+}
+
+fn triangles_of(draw: &Draw) -> Range<usize> {
+    draw.peek.and_then(|peek| peek.triangle).map_or(0..draw.mesh.triangles().len(), |only| only..only + 1)
 }

@@ -1,15 +1,19 @@
 //! A mesh's buffers, and their wiring to a program's attributes.
 
+use std::borrow::Cow;
 use std::cell::OnceCell;
+use std::ops::Range;
 
 use bytemuck::cast_slice;
 use glow::HasContext;
 
 use super::object::{Gl, Object};
-use crate::interface::{Mesh, Scalar, Stream, Type};
+use crate::interface::{Mesh, Primitive, Scalar, Stream, Type};
 
+#[derive(Default)]
 pub struct Buffers {
-    pub indices: Object<glow::Buffer>,
+    /// Of triangles, of edges and of quads, each uploaded when it is first drawn.
+    indices: [OnceCell<Object<glow::Buffer>>; 3],
     /// Each stream is uploaded when a program first reads it.
     streams: [OnceCell<Object<glow::Buffer>>; 7],
 }
@@ -25,11 +29,38 @@ fn upload(gl: &Gl, target: u32, bytes: &[u8]) -> Result<Object<glow::Buffer>, St
 }
 
 impl Buffers {
-    pub fn new(gl: &Gl, mesh: &Mesh) -> Result<Self, String> {
-        Ok(Self {
-            indices: upload(gl, glow::ELEMENT_ARRAY_BUFFER, cast_slice(&mesh.indices))?,
-            streams: Default::default(),
-        })
+    /// Draws some of the mesh's triangles, with the attributes as they are wired.
+    pub fn draw(&self, gl: &Gl, mesh: &Mesh, primitive: Primitive, triangles: Range<usize>) -> Result<(), String> {
+        let (mode, kind, corners): (_, _, &[usize]) = match primitive {
+            Primitive::Triangles => (glow::TRIANGLES, 0, &[0, 1, 2]),
+            Primitive::TrianglePatches => (glow::PATCHES, 0, &[0, 1, 2]),
+            Primitive::Lines => (glow::LINES, 1, &[0, 1, 1, 2, 2, 0]),
+            Primitive::QuadPatches => (glow::PATCHES, 2, &[0, 1, 2, 2]),
+            Primitive::Points => {
+                let [first, end] = [triangles.start, triangles.end]
+                    .map(|at| (at * mesh.positions.len() / mesh.triangles().len().max(1)) as i32);
+                // SAFETY: the context is current, and each enabled stream covers the mesh.
+                unsafe { gl.draw_arrays(glow::POINTS, first, end - first) };
+                return Ok(());
+            }
+        };
+        if self.indices[kind].get().is_none() {
+            let spread = mesh.triangles().iter().flat_map(|triangle| corners.iter().map(|&corner| triangle[corner]));
+            let indices = if kind == 0 { Cow::Borrowed(&mesh.indices[..]) } else { spread.collect() };
+            let buffer = upload(gl, glow::ELEMENT_ARRAY_BUFFER, cast_slice(&indices))?;
+            self.indices[kind].get_or_init(|| buffer);
+        }
+        let (first, count) = (triangles.start * corners.len(), triangles.len() * corners.len());
+        // SAFETY: the context is current, each enabled stream covers the mesh, and its indices are in range. A program
+        // that takes patches has linked only if the driver has them.
+        unsafe {
+            if mode == glow::PATCHES {
+                gl.patch_parameter_i32(glow::PATCH_VERTICES, corners.len() as i32);
+            }
+            gl.bind_buffer(glow::ELEMENT_ARRAY_BUFFER, self.indices[kind].get().map(|buffer| buffer.id));
+            gl.draw_elements(mode, count as i32, glow::UNSIGNED_INT, 4 * first as i32);
+        }
+        Ok(())
     }
 
     /// Feeds the attribute at `location`. What the mesh lacks is a light grey, or whatever `stream` says.

@@ -9,10 +9,13 @@
 
 mod context;
 mod draw;
+mod feed;
 pub mod log;
 mod meshes;
 mod object;
+mod portions;
 mod program;
+mod raster;
 mod reflect;
 mod screen;
 mod target;
@@ -25,16 +28,16 @@ use std::sync::Arc;
 use glow::HasContext;
 
 pub use context::Driver;
-pub use draw::{Drawn, Stopped};
+pub use draw::{Drawn, Stopped, Timed};
 pub use screen::Screen;
 
 use crate::diagnostic::Diagnostic;
-use crate::interface::{Image, Interface, Mesh, ProgramKey, ProgramText, Sampler, Wrap};
+use crate::interface::{Decoding, Image, Interface, Keeper, Mesh, ProgramKey, ProgramText, Sampler};
 use object::{Gl, Uploads};
 use program::Program;
 
-/// Enough for undo in an editor to land on a program that is still here, twin and all.
-const MOST_PROGRAMS: usize = 24;
+/// Enough for undo in an editor to land on a program that is still here, passes, twins and all.
+const MOST_PROGRAMS: usize = 40;
 
 /// A program that has linked.
 #[derive(Clone, Debug)]
@@ -49,8 +52,11 @@ pub struct Gpu {
     /// The most recently used last.
     programs: Vec<Rc<Program>>,
     meshes: Uploads<Mesh, (), meshes::Buffers>,
-    textures: Uploads<Image, (Sampler, Wrap), object::Object<glow::Texture>>,
+    textures: Uploads<Image, (Sampler, Decoding), textures::Texture>,
+    samplers: textures::Samplers,
+    /// For pictures, the most recently used last.
     targets: Vec<Rc<target::Target>>,
+    kept: Uploads<Keeper, usize, target::Target>,
     pub glsl_version: u32,
     pub renderer: String,
     is_lost: bool,
@@ -72,7 +78,9 @@ impl Gpu {
             programs: Vec::new(),
             meshes: Uploads::default(),
             textures: Uploads::default(),
+            samplers: Default::default(),
             targets: Vec::new(),
+            kept: Uploads::default(),
             glsl_version,
             renderer: context::renderer(&gl),
             is_lost: false,
@@ -109,6 +117,7 @@ impl Gpu {
         self.programs.drain(..self.programs.len().saturating_sub(MOST_PROGRAMS));
         self.meshes.forget_dropped();
         self.textures.forget_dropped();
+        self.kept.forget_dropped();
         !self.is_lost
     }
 

@@ -1,11 +1,13 @@
 //! GL objects that delete themselves, so that no error path leaks one.
 
 use std::ffi::c_void;
+use std::hash::Hash;
 use std::ops::Deref;
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
 use glow::HasContext;
+use rustc_hash::FxHashMap;
 
 /// GL's functions, with the few that glow lacks.
 pub struct Functions {
@@ -46,7 +48,7 @@ kinds! {
     NativeFramebuffer delete_framebuffer,
     NativeProgram delete_program,
     NativeQuery delete_query,
-    NativeRenderbuffer delete_renderbuffer,
+    NativeSampler delete_sampler,
     NativeShader delete_shader,
     NativeTexture delete_texture
 }
@@ -71,30 +73,38 @@ impl<K: Kind> Drop for Object<K> {
 }
 
 /// The GPU's copies of shared data, each for as long as the data lives.
-pub struct Uploads<Data, Form, Copy>(Vec<(Weak<Data>, Form, Rc<Copy>)>);
+pub struct Uploads<Data, Form, Copy>(FxHashMap<(*const Data, Form), Upload<Data, Copy>>);
+
+/// The weak pointer keeps the address from being used again.
+type Upload<Data, Copy> = (Weak<Data>, Rc<Copy>);
 
 impl<Data, Form, Copy> Default for Uploads<Data, Form, Copy> {
     fn default() -> Self {
-        Self(Vec::new())
+        Self(FxHashMap::default())
     }
 }
 
-impl<Data, Form: PartialEq, Copy> Uploads<Data, Form, Copy> {
+impl<Data, Form: Eq + Hash + Clone, Copy> Uploads<Data, Form, Copy> {
+    pub fn find(&self, data: &Arc<Data>, form: Form) -> Option<Rc<Copy>> {
+        self.0.get(&(Arc::as_ptr(data), form)).map(|found| Rc::clone(&found.1))
+    }
+
+    pub fn insert(&mut self, data: &Arc<Data>, form: Form, copy: Copy) -> Rc<Copy> {
+        let copy = Rc::new(copy);
+        self.0.insert((Arc::as_ptr(data), form), (Arc::downgrade(data), Rc::clone(&copy)));
+        copy
+    }
+
     pub fn get(
         &mut self,
         data: &Arc<Data>,
         form: Form,
         upload: impl FnOnce() -> Result<Copy, String>,
     ) -> Result<Rc<Copy>, String> {
-        if let Some(found) = self.0.iter().find(|entry| entry.0.as_ptr() == Arc::as_ptr(data) && entry.1 == form) {
-            return Ok(Rc::clone(&found.2));
-        }
-        let copy = Rc::new(upload()?);
-        self.0.push((Arc::downgrade(data), form, Rc::clone(&copy)));
-        Ok(copy)
+        self.find(data, form.clone()).map_or_else(|| Ok(self.insert(data, form, upload()?)), Ok)
     }
 
     pub fn forget_dropped(&mut self) {
-        self.0.retain(|entry| entry.0.strong_count() > 0);
+        self.0.retain(|_, upload| upload.0.strong_count() > 0);
     }
 }

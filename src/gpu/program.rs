@@ -21,7 +21,7 @@ pub struct Program {
     pub reports_loops: bool,
     /// What its last whole frame took.
     pub cost: Cell<Option<(Size, Duration)>>,
-    pub drawn_into: RefCell<FxHashSet<Precision>>,
+    pub drawn_into: RefCell<FxHashSet<Option<Precision>>>,
 }
 
 impl Program {

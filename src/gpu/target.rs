@@ -1,88 +1,124 @@
-//! What a pass draws into.
+//! A surface's textures, and the framebuffer that draws on them.
 
+use std::cell::{Cell, OnceCell};
 use std::ops::Range;
+use std::time::Duration;
 
 use glam::Vec4;
 use glow::{HasContext, PixelPackData};
 
 use super::object::{Gl, Object};
-use crate::interface::{Image, Precision, STUCK_OUTPUT, Size, Texels};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Format {
-    pub size: Size,
-    pub precision: Precision,
-    pub has_depth: bool,
-    /// It has a byte for each pixel, in which loop guards report.
-    pub has_reports: bool,
-}
+use super::textures::{DEPTHS, Texture};
+use crate::interface::{Format, Image, Layout, Plane, Precision, STUCK_OUTPUT, Texels};
 
 pub struct Target {
     pub format: Format,
+    /// For each face, the stamp of the pass that last drew it, and what that took.
+    pub stamps: [Cell<Option<(u64, Duration)>>; 6],
     framebuffer: Object<glow::Framebuffer>,
-    _attachments: Vec<Object<glow::Renderbuffer>>,
+    color: Option<Texture>,
+    depth: Option<Texture>,
+    /// A byte for each pixel, in which loop guards report. It is made for the first program that has any.
+    reports: OnceCell<Texture>,
+}
+
+fn attach(gl: &Gl, point: u32, texture: Option<&Texture>, face: usize) {
+    let id = texture.map(|texture| texture.object.id);
+    // SAFETY: the context is current, and a framebuffer is bound.
+    unsafe {
+        match texture {
+            Some(texture) if texture.layout != Layout::Layers => {
+                gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, texture.face(face), id, 0)
+            }
+            _ => gl.framebuffer_texture_layer(glow::FRAMEBUFFER, point, id, 0, 0),
+        }
+    }
 }
 
 impl Target {
     pub fn new(gl: &Gl, format: Format) -> Result<Self, String> {
-        let color = if format.precision == Precision::Bytes { glow::RGBA8 } else { glow::RGBA32F };
-        let wanted = [
-            (true, glow::COLOR_ATTACHMENT0, color),
-            (format.has_depth, glow::DEPTH_ATTACHMENT, glow::DEPTH_COMPONENT24),
-            (format.has_reports, glow::COLOR_ATTACHMENT1, glow::R8),
-        ];
-        let mut outputs = vec![glow::COLOR_ATTACHMENT0];
-        if format.has_reports {
-            outputs.resize(STUCK_OUTPUT.1 as usize, glow::NONE);
-            outputs.push(glow::COLOR_ATTACHMENT1);
-        }
-        // SAFETY: the context is current, and every object here is its own.
-        unsafe {
-            let (framebuffer, mut attachments) = (Object::new(gl, gl.create_framebuffer())?, Vec::new());
-            gl.bind_framebuffer(glow::FRAMEBUFFER, Some(framebuffer.id));
-            for (_, point, stored) in wanted.into_iter().filter(|wanted| wanted.0) {
-                let buffer = Object::new(gl, gl.create_renderbuffer())?;
-                gl.bind_renderbuffer(glow::RENDERBUFFER, Some(buffer.id));
-                gl.renderbuffer_storage(
-                    glow::RENDERBUFFER,
-                    stored,
-                    format.size.width as i32,
-                    format.size.height as i32,
-                );
-                gl.framebuffer_renderbuffer(glow::FRAMEBUFFER, point, glow::RENDERBUFFER, Some(buffer.id));
-                attachments.push(buffer);
-            }
-            gl.draw_buffers(&outputs);
-            if gl.check_framebuffer_status(glow::FRAMEBUFFER) != glow::FRAMEBUFFER_COMPLETE {
-                return Err(format!(
-                    "the driver cannot draw a picture of {}x{}",
-                    format.size.width, format.size.height
-                ));
-            }
-            Ok(Self { format, framebuffer, _attachments: attachments })
+        let Format { size, layout, .. } = format;
+        let color = format.color.map(|precision| match precision {
+            Precision::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
+            Precision::Floats => (glow::RGBA32F, glow::RGBA, glow::FLOAT),
+            Precision::Pairs => (glow::RG32F, glow::RG, glow::FLOAT),
+        });
+        let target = Self {
+            format,
+            stamps: Default::default(),
+            // SAFETY: the context is current.
+            framebuffer: Object::new(gl, unsafe { gl.create_framebuffer() })?,
+            color: color.map(|storage| Texture::blank(gl, layout, size, storage)).transpose()?,
+            depth: format.has_depth.then(|| Texture::blank(gl, layout, size, DEPTHS)).transpose()?,
+            reports: OnceCell::new(),
+        };
+        target.start(gl, 0, None, false)?;
+        // SAFETY: the context is current.
+        match unsafe { gl.check_framebuffer_status(glow::FRAMEBUFFER) } {
+            glow::FRAMEBUFFER_COMPLETE => Ok(target),
+            _ => Err(format!("the driver cannot draw a picture of {}x{}", size.width, size.height)),
         }
     }
 
-    /// Sets all the state that a pass depends on, and clears the whole target, which is far quicker than a part of it.
-    pub fn start(&self, gl: &Gl, background: Vec4) {
+    /// Of zeros, with whatever fits of `before`.
+    pub fn succeeding(gl: &Gl, format: Format, before: Option<&Self>) -> Result<Self, String> {
+        let target = Self::new(gl, format)?;
+        target.start(gl, 0, Some(Vec4::ZERO), false)?;
+        if let Some(before) = before.filter(|before| Format { size: format.size, ..before.format } == format) {
+            let [width, height] = before.format.size.as_vec2().min(format.size.as_vec2()).as_ivec2().to_array();
+            // SAFETY: the context is current, and both framebuffers are its own.
+            unsafe {
+                gl.disable(glow::SCISSOR_TEST);
+                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(before.framebuffer.id));
+                gl.read_buffer(before.color_buffer());
+                gl.blit_framebuffer(0, 0, width, height, 0, 0, width, height, glow::COLOR_BUFFER_BIT, glow::NEAREST);
+            }
+        }
+        Ok(target)
+    }
+
+    fn color_buffer(&self) -> u32 {
+        if self.color.is_some() { glow::COLOR_ATTACHMENT0 } else { glow::NONE }
+    }
+
+    pub fn texture(&self, plane: Plane) -> Option<&Texture> {
+        if plane == Plane::Color { &self.color } else { &self.depth }.as_ref()
+    }
+
+    /// Makes one face the place that is drawn on. It is cleared whole, which is far quicker than a part of it.
+    pub fn start(&self, gl: &Gl, face: usize, clear: Option<Vec4>, has_reports: bool) -> Result<(), String> {
+        let (size, mut outputs) = (self.format.size, vec![self.color_buffer()]);
+        if has_reports {
+            outputs.resize(STUCK_OUTPUT.1 as usize, glow::NONE);
+            outputs.push(glow::COLOR_ATTACHMENT1);
+            if self.reports.get().is_none() {
+                let reports = Texture::blank(gl, Layout::Flat, size, (glow::R8, glow::RED, glow::UNSIGNED_BYTE))?;
+                self.reports.get_or_init(|| reports);
+            }
+        }
+        self.stamps[face].set(None);
+        self.color.iter().chain(&self.depth).for_each(|texture| texture.has_fresh_mipmaps.set(false));
         // SAFETY: the context is current, and each clear value has as many components as its buffer.
         unsafe {
             gl.bind_framebuffer(glow::FRAMEBUFFER, Some(self.framebuffer.id));
-            gl.viewport(0, 0, self.format.size.width as i32, self.format.size.height as i32);
-            gl.enable(glow::TEXTURE_CUBE_MAP_SEAMLESS);
-            if self.format.has_depth {
-                gl.enable(glow::DEPTH_TEST)
-            } else {
-                gl.disable(glow::DEPTH_TEST)
-            }
+            attach(gl, glow::COLOR_ATTACHMENT0, self.color.as_ref(), face);
+            attach(gl, glow::DEPTH_ATTACHMENT, self.depth.as_ref(), face);
+            attach(gl, glow::COLOR_ATTACHMENT1, self.reports.get().filter(|_| has_reports), 0);
+            gl.draw_buffers(&outputs);
+            gl.read_buffer(self.color_buffer());
+            gl.viewport(0, 0, size.width as i32, size.height as i32);
             gl.disable(glow::SCISSOR_TEST);
-            gl.clear_buffer_f32_slice(glow::COLOR, 0, &background.to_array());
-            gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
-            if self.format.has_reports {
+            if let Some(color) = clear {
+                gl.depth_mask(true);
+                gl.clear_buffer_f32_slice(glow::COLOR, 0, &color.to_array());
+                gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
+            }
+            if has_reports {
                 gl.clear_buffer_f32_slice(glow::COLOR, STUCK_OUTPUT.1, &[0.0; 4]);
             }
             gl.enable(glow::SCISSOR_TEST);
         }
+        Ok(())
     }
 
     pub fn confine(&self, gl: &Gl, rows: &Range<u32>) {
@@ -116,14 +152,14 @@ impl Target {
 
     /// The loop that gave up somewhere in `rows`.
     pub fn stuck_loop(&self, gl: &Gl, rows: &Range<u32>) -> Option<u8> {
-        let mut reports = self.format.has_reports.then(|| vec![0; rows.len() * self.format.size.width as usize])?;
+        let mut reports = vec![0; rows.len() * self.format.size.width as usize];
         self.read_into(gl, glow::COLOR_ATTACHMENT1, rows, (glow::RED, glow::UNSIGNED_BYTE), &mut reports);
         reports.into_iter().find(|&id| id != 0)
     }
 
     pub fn read(&self, gl: &Gl) -> Image {
         let size = self.format.size;
-        let mut texels = if self.format.precision == Precision::Bytes {
+        let mut texels = if self.format.color == Some(Precision::Bytes) {
             Texels::Bytes(vec![[0; 4]; size.area()])
         } else {
             Texels::Floats(vec![[0.0; 4]; size.area()])

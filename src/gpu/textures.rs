@@ -1,16 +1,31 @@
-//! Makes an image into a texture for any kind of sampler.
+//! Textures, for any kind of sampler, and the sampler objects that read them.
 
-use std::f32::consts::{PI, TAU};
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::collections::hash_map::Entry;
 
 use bytemuck::cast_slice;
-use glam::Vec3;
 use glow::{HasContext, PixelUnpackData};
+use rustc_hash::FxHashMap;
 
 use super::object::{Gl, Object};
-use crate::interface::{Image, Layout, Sampler, Size, Texels, Wrap};
+use crate::interface::{
+    CUBE_FACES, Decoding, FARTHEST, Filter, Image, Layout, Sampler, Sampling, Size, Texels, Wrap, linear_from_srgb,
+};
 
-pub fn target(sampler: Sampler) -> u32 {
-    match sampler.layout {
+/// GL's names for how texels are stored, for the channels that are given, and for the type of each.
+pub type Storage = (u32, u32, u32);
+
+pub const DEPTHS: Storage = (glow::DEPTH_COMPONENT32F, glow::DEPTH_COMPONENT, glow::FLOAT);
+
+pub struct Texture {
+    pub object: Object<glow::Texture>,
+    pub layout: Layout,
+    pub has_fresh_mipmaps: Cell<bool>,
+}
+
+fn target(layout: Layout) -> u32 {
+    match layout {
         Layout::Line => glow::TEXTURE_1D,
         Layout::Flat => glow::TEXTURE_2D,
         Layout::Rectangle => glow::TEXTURE_RECTANGLE,
@@ -20,72 +35,160 @@ pub fn target(sampler: Sampler) -> u32 {
     }
 }
 
-pub fn upload(gl: &Gl, image: &Image, sampler: Sampler, wrap: Wrap) -> Result<Object<glow::Texture>, String> {
-    let target = target(sampler);
-    let has_mipmaps = image.size.area() > 1 && !sampler.compares && sampler.layout != Layout::Rectangle;
-    let repeats = wrap == Wrap::Repeat && !matches!(sampler.layout, Layout::Rectangle | Layout::Cube);
-    // SAFETY: the context is current.
-    let texture = unsafe {
-        let texture = Object::new(gl, gl.create_texture())?;
-        gl.bind_texture(target, Some(texture.id));
-        texture
-    };
-    if sampler.layout == Layout::Cube {
-        (0..6).for_each(|face| fill(gl, glow::TEXTURE_CUBE_MAP_POSITIVE_X + face, &cube_face(image, face), sampler));
-    } else {
-        fill(gl, target, image, sampler);
-    }
-    // SAFETY: the context is current, and the texture is bound.
-    unsafe {
-        let set = |name, value: u32| gl.tex_parameter_i32(target, name, value as i32);
-        set(glow::TEXTURE_MIN_FILTER, if has_mipmaps { glow::LINEAR_MIPMAP_LINEAR } else { glow::LINEAR });
-        [glow::TEXTURE_WRAP_S, glow::TEXTURE_WRAP_T]
-            .into_iter()
-            .for_each(|axis| set(axis, if repeats { glow::REPEAT } else { glow::CLAMP_TO_EDGE }));
-        if sampler.compares {
-            set(glow::TEXTURE_COMPARE_MODE, glow::COMPARE_REF_TO_TEXTURE);
-        }
-        if has_mipmaps {
-            gl.generate_mipmap(target);
+impl Texture {
+    /// It is left bound to unit 0, which no sampler that is fed reads.
+    fn new(gl: &Gl, layout: Layout, channel: Option<u8>) -> Result<Self, String> {
+        // SAFETY: the context is current.
+        unsafe {
+            let object = Object::new(gl, gl.create_texture())?;
+            gl.active_texture(glow::TEXTURE0);
+            gl.bind_texture(target(layout), Some(object.id));
+            if let Some(read) = channel.map(|channel| (glow::RED + u32::from(channel)) as i32) {
+                let swizzle = [read, read, read, glow::ONE as i32];
+                gl.tex_parameter_i32_slice(target(layout), glow::TEXTURE_SWIZZLE_RGBA, &swizzle);
+            }
+            Ok(Self { object, layout, has_fresh_mipmaps: Cell::new(false) })
         }
     }
-    Ok(texture)
-}
 
-fn fill(gl: &Gl, target: u32, image: &Image, sampler: Sampler) {
-    let depths: Vec<f32> =
-        if sampler.compares { image.iter().map(|texel| texel.x.min(1.0)).collect() } else { Vec::new() };
-    let (stored, format, component, bytes) = match &image.texels {
-        _ if sampler.compares => (glow::DEPTH_COMPONENT24, glow::DEPTH_COMPONENT, glow::FLOAT, cast_slice(&depths)),
-        Texels::Bytes(texels) => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE, texels.as_flattened()),
-        Texels::Floats(texels) => (glow::RGBA32F, glow::RGBA, glow::FLOAT, cast_slice(texels)),
-    };
-    let (stored, width, height, data) = (stored as i32, image.size.width as i32, image.size.height as i32, Some(bytes));
-    // SAFETY: the context is current, and `bytes` has one texel of that format for each of the image's.
-    unsafe {
+    /// To be drawn on. A depth reads the same in red, green and blue, as it did in old GL.
+    pub fn blank(gl: &Gl, layout: Layout, size: Size, storage: Storage) -> Result<Self, String> {
+        let texture = Self::new(gl, layout, (storage == DEPTHS).then_some(0))?;
+        (0..if layout == Layout::Cube { 6 } else { 1 }).for_each(|face| texture.fill(gl, face, size, storage, None));
+        Ok(texture)
+    }
+
+    /// A cube reads the image as a panorama. A volume reads it as a column of square slices, if it divides into those.
+    pub fn of(gl: &Gl, image: &Image, sampler: Sampler, decoding: Decoding) -> Result<Self, String> {
+        let (texture, image) = (Self::new(gl, sampler.layout, decoding.channel)?, decoded(image, decoding, sampler));
+        let fill = |face, image: &Image| {
+            let depths: Vec<f32> = image.iter().take_while(|_| sampler.compares).map(|texel| texel.x).collect();
+            let of_bytes = if decoding.srgb { glow::SRGB8_ALPHA8 } else { glow::RGBA8 };
+            let (storage, bytes) = match &image.texels {
+                _ if sampler.compares => (DEPTHS, cast_slice(&depths)),
+                Texels::Bytes(texels) => ((of_bytes, glow::RGBA, glow::UNSIGNED_BYTE), texels.as_flattened()),
+                Texels::Floats(texels) => ((glow::RGBA32F, glow::RGBA, glow::FLOAT), cast_slice(texels)),
+            };
+            texture.fill(gl, face, image.size, storage, Some(bytes));
+        };
         match sampler.layout {
-            Layout::Line => {
-                gl.tex_image_1d(target, 0, stored, width, 0, format, component, PixelUnpackData::Slice(data))
-            }
-            Layout::Layers | Layout::Volume => {
-                gl.tex_image_3d(target, 0, stored, width, height, 1, 0, format, component, PixelUnpackData::Slice(data))
-            }
-            _ => gl.tex_image_2d(target, 0, stored, width, height, 0, format, component, PixelUnpackData::Slice(data)),
+            Layout::Cube => (0..6).for_each(|face| fill(face, &cube_face(&image, face))),
+            _ => fill(0, &image),
         }
+        Ok(texture)
+    }
+
+    fn fill(&self, gl: &Gl, face: usize, size: Size, (stored, format, component): Storage, bytes: Option<&[u8]>) {
+        let (stored, width, height) = (stored as i32, size.width as i32, size.height as i32);
+        let (target, data) = (target(self.layout), PixelUnpackData::Slice(bytes));
+        let slices = if self.layout == Layout::Volume && height % width == 0 { height / width } else { 1 };
+        // SAFETY: the context is current, the texture is bound, and `bytes` has a texel of that format for each of `size`.
+        unsafe {
+            match self.layout {
+                Layout::Line => gl.tex_image_1d(target, 0, stored, width, 0, format, component, data),
+                Layout::Layers | Layout::Volume => {
+                    gl.tex_image_3d(target, 0, stored, width, height / slices, slices, 0, format, component, data)
+                }
+                _ => gl.tex_image_2d(self.face(face), 0, stored, width, height, 0, format, component, data),
+            }
+        }
+    }
+
+    pub fn face(&self, face: usize) -> u32 {
+        if self.layout == Layout::Cube { glow::TEXTURE_CUBE_MAP_POSITIVE_X + face as u32 } else { target(self.layout) }
     }
 }
 
-/// One face of a cube map, from an image of longitude across and latitude up.
-fn cube_face(image: &Image, face: u32) -> Image {
-    let side = (image.size.height / 2).clamp(1, 1024);
-    let texel = |index: u32| {
-        let [s, t] = [index % side, index / side].map(|at| (at as f32 + 0.5) / side as f32 * 2.0 - 1.0);
-        let ways = [[1.0, -t, -s], [-1.0, -t, s], [s, 1.0, t], [s, -1.0, -t], [s, -t, 1.0], [-s, -t, -1.0]];
-        let way = Vec3::from(ways[face as usize]).normalize();
-        let along = |fraction: f32, length: u32| (((fraction + 0.5) * length as f32) as u32).min(length - 1);
-        image
-            .texel(along(way.z.atan2(way.x) / TAU, image.size.width), along(way.y.asin() / PI, image.size.height))
-            .to_array()
+fn decoded(image: &Image, decoding: Decoding, sampler: Sampler) -> Cow<'_, Image> {
+    fn flipped<T: Copy>(texels: &[T], width: u32) -> Vec<T> {
+        texels.rchunks(width as usize).flatten().copied().collect()
+    }
+    let mut image = Cow::Borrowed(image);
+    if decoding.flip {
+        let texels = match &image.texels {
+            Texels::Bytes(texels) => Texels::Bytes(flipped(texels, image.size.width)),
+            Texels::Floats(texels) => Texels::Floats(flipped(texels, image.size.width)),
+        };
+        image = Cow::Owned(Image { size: image.size, texels });
+    }
+    // The driver decodes only bytes, and a cube's faces are made of floats.
+    if decoding.srgb && (sampler.layout == Layout::Cube || matches!(image.texels, Texels::Floats(_))) {
+        let linear = image.iter().map(|texel| texel.map(linear_from_srgb).with_w(texel.w).into());
+        image = Cow::Owned(Image { size: image.size, texels: Texels::Floats(linear.collect()) });
+    }
+    image
+}
+
+fn cube_face(panorama: &Image, face: usize) -> Image {
+    let (side, [middle, across, up]) = ((panorama.size.height / 2).clamp(1, 1024), CUBE_FACES[face]);
+    Image::from_fn(Size::new(side, side), |uv| {
+        panorama.toward((middle + across * (2.0 * uv.x - 1.0) + up * (2.0 * uv.y - 1.0)).normalize())
+    })
+}
+
+/// By wrap, filter, and whether they compare.
+#[derive(Default)]
+pub struct Samplers(FxHashMap<([Wrap; 2], Filter, bool), Object<glow::Sampler>>);
+
+impl Samplers {
+    pub fn bind(
+        &mut self,
+        gl: &Gl,
+        unit: u32,
+        texture: &Texture,
+        sampling: Sampling,
+        compares: bool,
+    ) -> Result<(), String> {
+        let Sampling { mut wrap, mut filter, .. } = sampling;
+        if matches!(texture.layout, Layout::Rectangle | Layout::Cube) {
+            wrap = [Wrap::Clamp; 2];
+        }
+        if filter == Filter::Mipmap && (compares || texture.layout == Layout::Rectangle) {
+            filter = Filter::Linear;
+        }
+        let sampler = match self.0.entry((wrap, filter, compares)) {
+            Entry::Occupied(known) => known.get().id,
+            Entry::Vacant(place) => place.insert(sampler(gl, wrap, filter, compares)?).id,
+        };
+        // SAFETY: the context is current, and the linker has checked that there are enough units.
+        unsafe {
+            gl.active_texture(glow::TEXTURE0 + unit);
+            gl.bind_texture(target(texture.layout), Some(texture.object.id));
+            gl.bind_sampler(unit, Some(sampler));
+            if filter == Filter::Mipmap && !texture.has_fresh_mipmaps.replace(true) {
+                gl.generate_mipmap(target(texture.layout));
+            }
+        }
+        Ok(())
+    }
+}
+
+fn sampler(gl: &Gl, wrap: [Wrap; 2], filter: Filter, compares: bool) -> Result<Object<glow::Sampler>, String> {
+    let (shrunk, magnified) = match filter {
+        Filter::Nearest => (glow::NEAREST, glow::NEAREST),
+        Filter::Linear => (glow::LINEAR, glow::LINEAR),
+        Filter::Mipmap => (glow::LINEAR_MIPMAP_LINEAR, glow::LINEAR),
     };
-    Image { size: Size::new(side, side), texels: Texels::Floats((0..side * side).map(texel).collect()) }
+    let [across, up] = wrap.map(|wrap| match wrap {
+        Wrap::Repeat => glow::REPEAT,
+        Wrap::Clamp => glow::CLAMP_TO_EDGE,
+        Wrap::Mirror => glow::MIRRORED_REPEAT,
+        Wrap::Unshadowed => glow::CLAMP_TO_BORDER,
+    });
+    // SAFETY: the context is current, and a border has four components.
+    unsafe {
+        let sampler = Object::new(gl, gl.create_sampler())?;
+        for (name, value) in [
+            (glow::TEXTURE_MIN_FILTER, shrunk),
+            (glow::TEXTURE_MAG_FILTER, magnified),
+            (glow::TEXTURE_WRAP_S, across),
+            (glow::TEXTURE_WRAP_T, up),
+            (glow::TEXTURE_WRAP_R, across),
+            (glow::TEXTURE_COMPARE_MODE, if compares { glow::COMPARE_REF_TO_TEXTURE } else { glow::NONE }),
+        ] {
+            gl.sampler_parameter_i32(sampler.id, name, value as i32);
+        }
+        gl.sampler_parameter_f32_slice(sampler.id, glow::TEXTURE_BORDER_COLOR, &[FARTHEST, FARTHEST, FARTHEST, 1.0]);
+        Ok(sampler)
+    }
 }

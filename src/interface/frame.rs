@@ -1,82 +1,11 @@
-//! A frame as a list of passes, with the meshes and images that they draw.
+//! A frame as a list of passes.
 
-use std::sync::{Arc, OnceLock};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
 
-use glam::{IVec2, Vec2, Vec3, Vec4};
+use glam::{IVec2, Vec4};
 
-use super::Stage;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Size {
-    pub width: u32,
-    pub height: u32,
-}
-
-impl Size {
-    pub const fn new(width: u32, height: u32) -> Self {
-        Self { width, height }
-    }
-
-    pub fn area(self) -> usize {
-        self.width as usize * self.height as usize
-    }
-
-    pub fn as_vec2(self) -> Vec2 {
-        Vec2::new(self.width as f32, self.height as f32)
-    }
-
-    pub fn scaled(self, factor: f32) -> Self {
-        let size = (self.as_vec2() * factor).round().max(Vec2::ONE);
-        Self::new(size.x as u32, size.y as u32)
-    }
-}
-
-/// Indexed triangles. Every array has one entry for each vertex, except `colors`, which may be empty.
-#[derive(Debug, Default)]
-pub struct Mesh {
-    pub positions: Vec<Vec3>,
-    pub normals: Vec<Vec3>,
-    pub uvs: Vec<Vec2>,
-    pub colors: Vec<Vec4>,
-    pub indices: Vec<u32>,
-    /// Filled by `scene` once a shader reads them.
-    pub tangents: OnceLock<Tangents>,
-}
-
-#[derive(Debug)]
-pub struct Tangents {
-    /// `w` is the handedness.
-    pub tangents: Vec<Vec4>,
-    pub bitangents: Vec<Vec3>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Texels {
-    Bytes(Vec<[u8; 4]>),
-    Floats(Vec<[f32; 4]>),
-}
-
-/// RGBA texels in GL's order: the bottom row first.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Image {
-    pub size: Size,
-    pub texels: Texels,
-}
-
-impl Image {
-    /// The texel `x` from the left and `y` from the bottom.
-    pub fn texel(&self, x: u32, y: u32) -> Vec4 {
-        let index = y as usize * self.size.width as usize + x as usize;
-        match &self.texels {
-            Texels::Bytes(bytes) => Vec4::from(bytes[index].map(f32::from)) / 255.0,
-            Texels::Floats(floats) => floats[index].into(),
-        }
-    }
-
-    pub fn iter(&self) -> impl Iterator<Item = Vec4> {
-        (0..self.size.height).flat_map(move |y| (0..self.size.width).map(move |x| self.texel(x, y)))
-    }
-}
+use super::{Image, Layout, Mesh, Primitive, Sampling, Size, Stage, Stream};
 
 /// Two programs with the same key behave the same, whatever their comments and layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,31 +18,22 @@ pub struct ProgramText {
     pub stages: Vec<(Stage, String)>,
 }
 
-/// Where a vertex attribute comes from.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Stream {
-    Position,
-    Normal,
-    Uv,
-    Color,
-    Tangent,
-    Bitangent,
-    /// The same for every vertex. A matrix attribute is always the identity.
-    Constant([f32; 4]),
+impl ProgramText {
+    /// With a key that stands for exactly this text.
+    pub fn verbatim(stages: Vec<(Stage, String)>) -> Self {
+        let mut hasher = DefaultHasher::new();
+        stages.hash(&mut hasher);
+        Self { key: ProgramKey(hasher.finish()), stages }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub enum Feed {
     /// Matrices go column by column.
     Numbers(Vec<f64>),
-    Image(Arc<Image>, Wrap),
-}
-
-/// What a texture has beyond its edges.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Wrap {
-    Repeat,
-    Clamp,
+    Image(Arc<Image>, Sampling),
+    /// What has been drawn there, in this frame or an earlier one. Before that it is all zeros.
+    Drawn(Surface, Plane, Sampling),
 }
 
 pub type Feeds = Vec<(Arc<str>, Feed)>;
@@ -136,28 +56,102 @@ pub struct Peek {
     pub triangle: Option<usize>,
 }
 
-#[derive(Clone, Debug)]
-pub struct Pass {
-    pub program: Arc<ProgramText>,
-    pub streams: Vec<(String, Stream)>,
-    pub feeds: Feeds,
-    pub draws: Vec<Draw>,
-    pub background: Vec4,
-    pub has_depth: bool,
-}
-
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Precision {
     /// Eight bits a channel, clamped, as a screen shows it.
     Bytes,
     /// Whatever the shader wrote, NaN included.
     Floats,
+    /// As `Floats`, but only red and green.
+    Pairs,
 }
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Format {
+    pub size: Size,
+    pub layout: Layout,
+    pub color: Option<Precision>,
+    pub has_depth: bool,
+}
+
+impl Format {
+    pub fn flat(size: Size, precision: Precision) -> Self {
+        Self { size, layout: Layout::Flat, color: Some(precision), has_depth: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Plane {
+    Color,
+    Depth,
+}
+
+/// The GPU keeps a keeper's surfaces, and what has been drawn on them, for as long as the keeper lives.
+#[derive(Debug, Default)]
+pub struct Keeper;
+
+/// What a pass draws on. Given another size, a kept one keeps the pixels that still fit.
+#[derive(Clone, Debug)]
+pub struct Surface {
+    /// Its keeper, and its number among that one's. The picture has none.
+    pub home: Option<(Arc<Keeper>, usize)>,
+    pub format: Format,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Blending {
+    #[default]
+    Off,
+    /// Over what is there, by the shader's alpha.
+    Alpha,
+    Add,
+}
+
+/// The faces that are left out.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
+#[strum(serialize_all = "lowercase")]
+pub enum Culling {
+    #[default]
+    Off,
+    Back,
+    Front,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Raster {
+    pub tests_depth: bool,
+    pub blending: Blending,
+    pub culling: Culling,
+    /// The model matrix is a mirror's, so front faces wind the other way.
+    pub is_mirrored: bool,
+    /// It draws a shadow map: depths are pushed back by their slope, and nothing is too near to be drawn.
+    pub casts: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Pass {
+    pub name: Arc<str>,
+    pub program: Arc<ProgramText>,
+    pub streams: Vec<(String, Stream)>,
+    pub primitive: Primitive,
+    pub feeds: Feeds,
+    pub draws: Vec<Draw>,
+    pub surface: Surface,
+    /// Of a cube.
+    pub face: usize,
+    /// With none, it draws over what is there.
+    pub clear: Option<Vec4>,
+    pub raster: Raster,
+    /// Stands for all that the outcome depends on. The pass is skipped if its face was last drawn with the same.
+    pub stamp: Option<u64>,
+}
+
+/// With more triangles than this, a pass costs about the same at any size.
+pub const DENSE: usize = 100_000;
 
 /// The passes run in order, and the last one makes the picture.
 #[derive(Clone, Debug)]
 pub struct Frame {
-    pub size: Size,
-    pub precision: Precision,
     pub passes: Vec<Pass>,
 }

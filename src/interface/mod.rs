@@ -2,9 +2,15 @@
 //! No GL calls, no UI.
 
 mod frame;
+mod image;
+mod mesh;
+mod panorama;
 mod types;
 
 pub use frame::*;
+pub use image::*;
+pub use mesh::*;
+pub use panorama::*;
 pub use types::*;
 
 /// Names that a core context would refuse get this prefix on their way to the driver, and lose it on the way back.

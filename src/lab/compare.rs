@@ -34,7 +34,7 @@ impl Rival {
     /// It has yet to be settled.
     pub fn open(&self, leader: &Document) -> Result<Document, Diagnostic> {
         // With a request of its own, by which it is told from an earlier rival.
-        let mut rival = leader.clone();
+        let mut rival = leader.apart();
         rival.request = Arc::new(Request::clone(&leader.request));
         match self {
             Self::Shader(path) => {
@@ -61,6 +61,7 @@ impl Rival {
         let mut follower = rival.clone();
         follower.staging = Some(leader.model().into());
         (follower.settings.camera, follower.settings.view) = (Some(leader.settings.camera()), leader.settings.view);
+        follower.settings.placement = leader.settings.placement;
         let (Some(rig), Some(params)) = (leader.rig(), rival.params()) else { return follower };
         let (mut free, mut values): (Vec<_>, Vec<(&Param, Value)>) = (rig.params.lights.iter().collect(), Vec::new());
         for param in
@@ -142,7 +143,11 @@ pub(super) fn paint(
     };
     let legend = Legend::Difference { mean: sum as f32 / (3 * a.len()) as f32, most, gain };
     Ok((
-        Drawn { image: Image { size: shot.size, texels: Texels::Bytes(texels) }, cost: left.cost + right.cost },
+        Drawn {
+            image: Image { size: shot.size, texels: Texels::Bytes(texels) },
+            cost: left.cost + right.cost,
+            passes: left.passes,
+        },
         Some(legend),
     ))
 }

@@ -69,8 +69,9 @@ pub fn pixel(gpu: &mut Gpu, document: &Document, shot: Shot, pixel: IVec2) -> Re
     };
     let mut answers = |draws: Vec<Draw>, slots: usize| -> Result<Vec<Vec4>, Diagnostic> {
         let mut frame = whole.clone();
-        frame.size = Size::new(2 * ROW as u32, 2 * (slots / ROW + 1) as u32);
-        frame.passes.last_mut().into_iter().for_each(|pass| pass.draws = draws.clone());
+        if let Some(pass) = frame.passes.last_mut() {
+            (pass.draws, pass.surface.format.size) = (draws, Size::new(2 * ROW as u32, 2 * (slots / ROW + 1) as u32));
+        }
         let image = document.draw(gpu, &frame, &|_| true).map_err(Unpainted::into_diagnostic)?.image;
         Ok((0..slots).map(place).map(|at| image.texel(at.x as u32, at.y as u32)).collect())
     };
@@ -98,12 +99,13 @@ pub fn pixel(gpu: &mut Gpu, document: &Document, shot: Shot, pixel: IVec2) -> Re
     let surface =
         triangle.filter(|_| document.shader.as_ref().is_some_and(|shader| shader.has_edges())).and_then(|triangle| {
             let corners = mesh.indices.as_chunks::<3>().0[triangle].map(|index| index as usize);
-            let [a, b, c] = corners.map(|corner| mesh.positions[corner]);
+            let placement = document.rig()?.placement;
+            let [a, b, c] = corners.map(|corner| placement.transform_point3(mesh.positions[corner]));
             let lens = document.settings.camera().lens(size.x / size.y);
             let at = lens.on_plane((pixel.as_vec2() + 0.5) / size * 2.0 - 1.0, a, (b - a).cross(c - a).normalize())?;
             let weights = [(b, c), (c, a), (a, b)].map(|(from, to)| (from - at).cross(to - at).length());
             let normal: Vec3 = corners.iter().zip(weights).map(|(&corner, weight)| mesh.normals[corner] * weight).sum();
-            Some((at, normal.try_normalize()?))
+            Some((at, placement.inverse().transpose().transform_vector3(normal).try_normalize()?))
         });
     Ok(Probed { readings, left_out: count.saturating_sub(MOST_VALUES), surface })
 }
@@ -123,6 +125,10 @@ pub(super) fn variable(
         Unpainted::Fault(Diagnostic::error(Code::WrongCall, message))
     })?;
     let mut frame = document.frame(shot.in_floats(), Vec2::ZERO)?;
-    frame.passes.iter_mut().for_each(|pass| pass.feeds.extend(Question::Variable.feeds(note.variable, 0, IVec2::ZERO)));
+    frame
+        .passes
+        .last_mut()
+        .into_iter()
+        .for_each(|pass| pass.feeds.extend(Question::Variable.feeds(note.variable, 0, IVec2::ZERO)));
     Ok((document.draw(gpu, &frame, go_on)?, note.components))
 }

@@ -6,7 +6,7 @@ use glam::{Mat4, Vec2, Vec3, vec3};
 
 use super::GoOn;
 use crate::binding::Role;
-use crate::document::{Document, Shot, Staging};
+use crate::document::{Bench, Document, Shot, Staging};
 use crate::gpu::Gpu;
 use crate::interface::{Image, Mesh, Size};
 use crate::params::{Kind, LightState, Pose, Value};
@@ -34,19 +34,20 @@ pub enum Surface {
 }
 
 impl Surface {
-    fn staging(self) -> Staging {
+    /// With its model matrix.
+    fn model(self) -> (Arc<Model>, Mat4) {
         static PATCH: LazyLock<Arc<Model>> =
             LazyLock::new(|| square(3.0, Vec2::ZERO, &[0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4]));
         match self {
-            Self::Patch => Arc::clone(&PATCH).into(),
-            Self::Quad { half_side, splay } => square(half_side, splay, &[0, 1, 2, 0, 2, 3]).into(),
+            Self::Patch => (Arc::clone(&PATCH), Mat4::IDENTITY),
+            Self::Quad { half_side, splay } => (square(half_side, splay, &[0, 1, 2, 0, 2, 3]), Mat4::IDENTITY),
             Self::Sphere(placement) => {
                 let (mut mesh, back) = (shapes::sphere(16), placement.inverse());
                 mesh.positions.iter_mut().for_each(|position| *position = back.transform_point3(*position));
                 mesh.normals
                     .iter_mut()
                     .for_each(|normal| *normal = placement.transpose().transform_vector3(*normal).normalize());
-                Staging { placement, ..Model::plain(mesh).into() }
+                (Model::plain(mesh), placement)
             }
         }
     }
@@ -100,9 +101,10 @@ impl Setup {
     pub fn applied(&self, document: &Document) -> Document {
         let mut staged = document.clone();
         let Some(params) = document.params() else { return staged };
-        staged.staging = Some(Staging { roll: self.roll, ..self.surface.staging() });
+        let (model, placement) = self.surface.model();
+        staged.staging = Some(Staging { model, bench: Some(Bench { placement, roll: self.roll }) });
         staged.settings.camera = Some(Camera::at(self.eye));
-        staged.settings.values.retain(|_, setting| !matches!(setting.value, Value::Picture(_)));
+        staged.settings.values.retain(|_, setting| !matches!(setting.value, Value::Picture(..)));
         for (index, light) in params.lights.iter().enumerate() {
             let on = Some(index == self.light && self.is_on);
             staged.settings.lights.insert(light.name.clone(), LightState { on, ..LightState::default() });

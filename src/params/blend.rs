@@ -22,7 +22,10 @@ pub fn blend(params: &Params, from: &Settings, to: &Settings, t: f64) -> Setting
     blended.view = View {
         background: from.view.background.lerp(to.view.background, s),
         time: from.view.time + (to.view.time - from.view.time) * t,
+        exposure: from.view.exposure + (to.view.exposure - from.view.exposure) * t,
+        ..blended.view
     };
+    blended.placement = from.placement.lerp(&to.placement, s);
     blended
 }
 

@@ -133,7 +133,7 @@ struct Collector<'c> {
     params: Params,
     /// The members of each light, by its pattern and its slot.
     slots: BTreeMap<(usize, usize), Vec<usize>>,
-    /// Each count or mask, with the patterns that it covers.
+    /// Each param that covers lights, with the patterns that it covers.
     covers: Vec<(usize, &'c [usize])>,
 }
 
@@ -173,7 +173,7 @@ impl<'c> Collector<'c> {
         let remembered = self.starts.get(name).filter(|start| start.fits(ty));
         let chosen = || {
             if ty.sampler().is_some() {
-                Value::Picture(Picture::Auto)
+                Picture::Auto.into()
             } else {
                 Value::of(ty, binding.start.iter().copied().chain(std::iter::repeat(0.0)).take(ty.components()))
             }
@@ -308,7 +308,10 @@ impl<'c> Collector<'c> {
                 .filter(|_| anchor.kind == Kind::Uniform)
                 .filter(|name| self.params.lights.iter().all(|other| other.name != *name))
                 .unwrap_or(anchor.name.to_string());
-            let is_covered = self.covers.iter().any(|(_, covered)| covered.contains(&pattern_index));
+            let is_covered = self
+                .covers
+                .iter()
+                .any(|(index, covered)| list[*index].role().is_of_light() && covered.contains(&pattern_index));
             let is_dimmable = members.iter().any(|&member| {
                 list[member].kind == Kind::Uniform
                     && (list[member].role().is_power() || list[member].role() == Role::LightEnabled)

@@ -61,7 +61,8 @@ pub struct Rig<'r> {
     pub settings: &'r Settings,
     pub camera: Camera,
     view: Mat4,
-    /// The inverse of the model matrix.
+    /// The model matrix, and its inverse.
+    pub placement: Mat4,
     to_model: Mat4,
     has_solo: bool,
 }
@@ -70,22 +71,18 @@ impl<'r> Rig<'r> {
     pub fn new(params: &'r Params, settings: &'r Settings) -> Self {
         let has_solo =
             params.lights.iter().any(|light| settings.lights.get(&light.name).is_some_and(|state| state.solo));
-        Self {
-            params,
-            settings,
-            camera: settings.camera(),
-            view: settings.camera().view(),
-            to_model: Mat4::IDENTITY,
-            has_solo,
-        }
+        let (camera, identity) = (settings.camera(), Mat4::IDENTITY);
+        let is_placed = settings.placement != Default::default() && params.can_place();
+        Self { params, settings, camera, view: camera.view(), placement: identity, to_model: identity, has_solo }
+            .staged(if is_placed { settings.placement.matrix() } else { identity }, 0.0)
     }
 
     /// With a model matrix, and with the camera turned by `roll` about its line of sight.
     pub fn staged(self, placement: Mat4, roll: f32) -> Self {
-        Self { view: Mat4::from_rotation_z(roll) * self.view, to_model: placement.inverse(), ..self }
+        Self { view: Mat4::from_rotation_z(roll) * self.view, placement, to_model: placement.inverse(), ..self }
     }
 
-    /// From world space. Models are placed by moving their vertices, so only in an experiment does model space differ.
+    /// From world space.
     pub fn to_space(&self, space: Option<Space>) -> Mat4 {
         match space {
             Some(Space::View) => self.view,

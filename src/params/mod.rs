@@ -7,9 +7,11 @@ mod blend;
 mod collect;
 mod history;
 mod lights;
+mod picture;
 mod placement;
 mod settings;
 mod value;
+mod view;
 mod widget;
 
 use std::sync::Arc;
@@ -20,8 +22,10 @@ pub use blend::blend;
 pub use collect::{Facts, collect};
 pub use history::History;
 pub use lights::{Pose, Rig};
-pub use settings::{LightState, Motion, Setting, Settings, Starts, View};
-pub use value::{Picture, Value};
+pub use picture::{Options, Picture};
+pub use settings::{LightState, Motion, Setting, Settings, Starts};
+pub use value::Value;
+pub use view::{ToneMap, View};
 pub use widget::{Scale, Widget};
 
 use crate::binding::{Choice, LightKind, Meaning, Role};
@@ -73,7 +77,7 @@ pub struct Param {
     /// Index into [`Params::lights`].
     pub light: Option<usize>,
     pub choices: Vec<Choice>,
-    /// For a count or a mask, the lights that it covers.
+    /// As [`crate::binding::Binding::covers`], with indices into [`Params::lights`].
     pub covers: Vec<usize>,
     /// The default was chosen just now, and a trial render may improve on it.
     pub is_new: bool,
@@ -156,6 +160,18 @@ impl Params {
         for param in self.list.iter_mut().filter(|param| param.is_new) {
             starts.get(&pattern(&param.name)).into_iter().for_each(|value| param.default = value.clone());
         }
+    }
+
+    /// Whether some matrix starts from the model's own space. With none, the model cannot be moved.
+    pub fn can_place(&self) -> bool {
+        [Role::Model, Role::ModelView, Role::ModelViewProjection].into_iter().any(|role| self.has(role))
+    }
+
+    /// The samplers that images go to, in order, when none is named.
+    pub fn image_samplers(&self) -> Vec<&Param> {
+        let mut samplers: Vec<_> = self.list.iter().filter(|param| param.ty.sampler().is_some()).collect();
+        samplers.sort_by_key(|param| param.role() == Role::ShadowMap);
+        samplers
     }
 
     pub fn has(&self, role: Role) -> bool {

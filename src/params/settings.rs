@@ -1,12 +1,12 @@
 //! All that the user has set. A preset is this, written down.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
-use glam::Vec3;
-
-use super::{Kind, Param, Params, Value};
-use crate::binding::Meaning;
-use crate::scene::{BuiltIn, Camera, ModelSource};
+use super::{Kind, Param, Params, Picture, Value, View};
+use crate::binding::{Meaning, Role};
+use crate::diagnostic::{Code, Diagnostic};
+use crate::scene::{BuiltIn, Camera, ModelSource, Placement};
 
 /// The starting values that were chosen for uniforms, kept so that a later save does not move them.
 pub type Starts = BTreeMap<String, Value>;
@@ -26,7 +26,7 @@ impl Setting {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Motion {
     #[default]
@@ -45,19 +45,6 @@ pub struct LightState {
     pub motion: Motion,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct View {
-    pub background: Vec3,
-    /// Seconds.
-    pub time: f64,
-}
-
-impl Default for View {
-    fn default() -> Self {
-        Self { background: Vec3::new(0.055, 0.06, 0.075), time: 0.0 }
-    }
-}
-
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub values: BTreeMap<String, Setting>,
@@ -65,6 +52,9 @@ pub struct Settings {
     /// Overruled roles, by the name with empty brackets.
     pub roles: BTreeMap<String, Meaning>,
     pub model: Option<ModelSource>,
+    pub placement: Placement,
+    /// A panorama, in place of the generated sky.
+    pub environment: Option<PathBuf>,
     pub camera: Option<Camera>,
     pub entry: Option<String>,
     pub view: View,
@@ -99,6 +89,33 @@ impl Settings {
         );
     }
 
+    /// The sampler's options stay as they are.
+    pub fn set_picture(&mut self, param: &Param, picture: Picture) {
+        self.set(param, Value::Picture(picture, self.value(param).options()));
+    }
+
+    /// Gives images to the samplers in order. An HDR is the environment, if the shader reads that or has no sampler left.
+    /// Returns a warning for each that has no use.
+    pub fn take_images(&mut self, params: &Params, images: &[PathBuf]) -> Vec<Diagnostic> {
+        let (mut samplers, mut unused) = (params.image_samplers().into_iter().peekable(), Vec::new());
+        let reads_environment = params.has(Role::EnvironmentMap) || params.has(Role::IrradianceMap);
+        for image in images {
+            let is_hdr = image.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hdr"));
+            if is_hdr && (reads_environment || samplers.peek().is_none()) {
+                self.environment = Some(image.clone());
+                self.view.backdrop |= !reads_environment;
+            } else if let Some(sampler) = samplers.next() {
+                self.set_picture(sampler, Picture::File(image.clone()));
+            } else {
+                unused.push(
+                    Diagnostic::warning(Code::UnfedInput, "the shader has no sampler left for this image")
+                        .in_file(image),
+                );
+            }
+        }
+        unused
+    }
+
     /// Renames each value whose number now has another count, because a number has come or gone before it.
     pub fn follow_numbers(&mut self, params: &Params) {
         let stem = |name: &str| name.split('#').next().map(str::to_owned);
@@ -123,11 +140,14 @@ impl Settings {
     }
 
     /// Everything spelled out, so that it gives the same picture whatever defaults are chosen later. A number that is as
-    /// the source has it is left to the source.
+    /// the source has it is left to the source, and a material that the user has not touched is left to the model's file.
     pub fn captured(&self, params: &Params) -> Self {
-        let kept = params.list.iter().filter(|param| {
-            param.ty != crate::interface::Type::Other
-                && (self.is_changed(param) || (param.kind == Kind::Uniform && !param.is_fed()))
+        let has_materials = matches!(self.model, Some(ModelSource::File(_)));
+        let kept = params.list.iter().filter(|param| match param.kind {
+            _ if param.ty == crate::interface::Type::Other => false,
+            Kind::Uniform if has_materials && param.role().is_of_material() => self.own(param).is_some(),
+            Kind::Uniform if !param.is_fed() => true,
+            _ => self.is_changed(param),
         });
         let setting = |param: &Param| Setting {
             value: self.value(param).clone(),

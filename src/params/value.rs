@@ -1,45 +1,23 @@
 //! A param's value, and its spellings on the command line and in GLSL.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use glam::Vec3;
 
+use super::{Options, Picture};
 use crate::interface::{Scalar, Type};
-use crate::scene::textures::Texture;
-
-/// What a sampler reads.
-#[derive(Clone, Debug, PartialEq)]
-pub enum Picture {
-    /// Whatever suits its role and the part being drawn.
-    Auto,
-    BuiltIn(Texture),
-    File(PathBuf),
-}
-
-impl Picture {
-    /// `auto`, a built-in texture's name, or else a path from `folder`.
-    pub fn named(name: &str, folder: &Path) -> Self {
-        if name == "auto" {
-            Self::Auto
-        } else {
-            name.parse().map_or_else(|_| Self::File(folder.join(name)), Self::BuiltIn)
-        }
-    }
-
-    pub fn label(&self) -> String {
-        match self {
-            Self::Auto => "auto".into(),
-            Self::BuiltIn(texture) => texture.to_string(),
-            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
-        }
-    }
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Value {
     /// Matrices go column by column, and `true` is 1.
     Numbers(Vec<f64>),
-    Picture(Picture),
+    Picture(Picture, Options),
+}
+
+impl From<Picture> for Value {
+    fn from(picture: Picture) -> Self {
+        Self::Picture(picture, Options::default())
+    }
 }
 
 impl Value {
@@ -61,6 +39,16 @@ impl Value {
 
     pub fn numbers(&self) -> &[f64] {
         if let Self::Numbers(numbers) = self { numbers } else { &[] }
+    }
+
+    /// A picture's name with its options, as in `wall.png, clamp`.
+    pub fn picture(text: &str, folder: &Path) -> Self {
+        let (name, options) = Options::split(text);
+        Self::Picture(Picture::named(name, folder), options)
+    }
+
+    pub fn options(&self) -> Options {
+        if let Self::Picture(_, options) = self { *options } else { Options::default() }
     }
 
     pub fn scalar(&self) -> f64 {
@@ -89,14 +77,14 @@ impl Value {
             Self::Numbers(numbers) => {
                 numbers.len() == ty.components() && (ty.is_real() || Self::of(ty, numbers.iter().copied()) == *self)
             }
-            Self::Picture(_) => ty.sampler().is_some(),
+            Self::Picture(..) => ty.sampler().is_some(),
         }
     }
 
     /// Reads `1,0.5,0`, `true` or `wood.png`. One number fills a vector, and three leave a `vec4` its `fourth`.
     pub fn parse(text: &str, ty: Type, fourth: f64, folder: &Path) -> Result<Self, String> {
         if ty.sampler().is_some() {
-            return Ok(Self::Picture(Picture::named(text, folder)));
+            return Ok(Self::picture(text, folder));
         }
         let number = |word: &str| match word.trim() {
             "true" => Ok(1.0),
@@ -132,7 +120,7 @@ impl Value {
             _ => format!("{number:?}"),
         };
         match self {
-            Self::Picture(picture) => picture.label(),
+            Self::Picture(picture, options) => format!("{}{options}", picture.label()),
             Self::Numbers(numbers) if ty.is_scalar() => numbers.iter().map(spell).collect(),
             Self::Numbers(numbers) => format!("{ty}({})", numbers.iter().map(spell).collect::<Vec<_>>().join(", ")),
         }

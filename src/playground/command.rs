@@ -3,15 +3,15 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use glam::{Vec2, Vec3};
+use glam::Vec2;
 
 use super::{Lab, Lesson, Playground, Step, Subject};
 use crate::binding::{Meaning, Role};
 use crate::diagnostic::Diagnostic;
 use crate::interface::{Size, pattern};
 use crate::lab::compare::Rival;
-use crate::params::{LightState, Pose, Rig, Settings, Value};
-use crate::scene::{Camera, ModelSource};
+use crate::params::{LightState, Picture, Pose, Rig, Settings, Value, View};
+use crate::scene::{Camera, ModelSource, Placement};
 use crate::store::FileEdit;
 use crate::store::state::Preferences;
 
@@ -32,6 +32,8 @@ pub enum Command {
     WriteToSource,
 
     Set(String, Value),
+    /// The sampler keeps its options.
+    SetPicture(String, Picture),
     Reset(String),
     ResetAll,
     MoveLight(String, Pose),
@@ -40,7 +42,11 @@ pub enum Command {
     SetRole(String, Option<Meaning>),
     SetModel(ModelSource),
     SetEntry(String),
-    SetBackground(Vec3),
+    /// All but the time.
+    SetView(View),
+    SetPlacement(Placement),
+    /// `None` is the generated sky.
+    SetEnvironment(Option<PathBuf>),
     Undo,
     Redo,
 
@@ -104,6 +110,13 @@ impl Playground {
                     self.change(false).set(param, value);
                 }
             }
+            Command::SetPicture(name, picture) => {
+                if let Some(param) =
+                    params.and_then(|params| params.get(&name)).filter(|param| param.ty.sampler().is_some())
+                {
+                    self.change(false).set_picture(param, picture);
+                }
+            }
             Command::Reset(name) => _ = self.change(false).values.remove(&name),
             Command::ResetAll => {
                 let settings = self.change(false);
@@ -129,7 +142,12 @@ impl Playground {
                 self.state.document.set_model(model);
             }
             Command::SetEntry(entry) => self.change(false).entry = Some(entry),
-            Command::SetBackground(color) => self.change(false).view.background = color,
+            Command::SetView(view) => {
+                let own = &mut self.change(false).view;
+                *own = View { time: own.time, ..view };
+            }
+            Command::SetPlacement(placement) => self.change(false).placement = placement,
+            Command::SetEnvironment(path) => self.change(false).environment = path,
             Command::Undo => self.travel(true)?,
             Command::Redo => self.travel(false)?,
 
@@ -148,7 +166,7 @@ impl Playground {
             Command::SetCamera(camera) => self.change_view().camera = Some(camera),
             Command::FrameAll => {
                 let (document, size) = (&self.state.document, self.state.shot().size.as_vec2());
-                let camera = document.settings.camera().framing(document.model().bounds, size.x / size.y);
+                let camera = document.settings.camera().framing(document.bounds(), size.x / size.y);
                 self.change_view().camera = Some(camera);
             }
             Command::Play(is_playing) => {

@@ -3,10 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::{Command, Playground, Subject};
-use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic, shown_path};
 use crate::document::{Adjustments, Document, PathKind, Request};
-use crate::params::{History, Picture, Value};
+use crate::params::History;
 use crate::rewrite::Build;
 use crate::scene::ModelSource;
 use crate::store::examples::{self, unused_path};
@@ -17,28 +16,14 @@ impl Playground {
         let of_kind = |kind| paths.iter().filter(move |path| PathKind::of(path) == kind).cloned();
         let (shaders, model): (Vec<_>, _) =
             (of_kind(PathKind::Shader).collect(), of_kind(PathKind::Model).next().map(ModelSource::File));
+        let images: Vec<_> = of_kind(PathKind::Image).collect();
         if shaders.is_empty() {
-            let samplers = self
-                .state
-                .document
-                .params()
-                .into_iter()
-                .flat_map(|params| &params.list)
-                .filter(|param| param.ty.sampler().is_some() && param.role() != Role::ShadowMap);
-            let images = samplers
-                .zip(of_kind(PathKind::Image))
-                .map(|(sampler, path)| Command::Set(sampler.name.to_string(), Value::Picture(Picture::File(path))));
-            let commands: Vec<Command> = images.chain(model.map(Command::SetModel)).collect();
-            if let (None, Some(image)) = (commands.first(), paths.first()) {
-                self.notices =
-                    vec![Diagnostic::about(image, Code::UnfedInput, "the shader has no sampler for this image")];
+            if let Some(shader) = self.state.document.shader.clone().filter(|_| !images.is_empty()) {
+                self.notices = self.change(false).take_images(&shader.params, &images);
             }
-            return commands.into_iter().for_each(|command| self.apply(command));
+            return model.into_iter().for_each(|model| self.apply(Command::SetModel(model)));
         }
-        self.open_shader(
-            shaders,
-            Adjustments { model, images: of_kind(PathKind::Image).collect(), ..Adjustments::default() },
-        );
+        self.open_shader(shaders, Adjustments { model, images, ..Adjustments::default() });
     }
 
     pub(super) fn open_shader(&mut self, shaders: Vec<PathBuf>, adjustments: Adjustments) {

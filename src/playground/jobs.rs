@@ -46,9 +46,10 @@ pub enum Outcome {
 impl Playground {
     pub(super) fn start_load(&mut self, load: Load, now: Instant) {
         self.state.document.note_loading(&load);
-        self.schedule.loading = Some((load.path().to_owned(), now));
+        let progress = Arc::default();
+        self.schedule.loading = Some((load.path().to_owned(), now, Arc::clone(&progress)));
         let (outbox, generation) = (self.outbox.clone(), self.schedule.generation);
-        std::thread::spawn(move || outbox.post(Event::Loaded(generation, load.perform())));
+        std::thread::spawn(move || outbox.post(Event::Loaded(generation, load.perform(&progress))));
     }
 
     pub(super) fn start(&mut self, task: &Task) {
@@ -70,7 +71,7 @@ impl Playground {
                     Outcome::Painted(
                         shot,
                         lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &|cost| {
-                            cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE
+                            cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE || !document.can_be_reduced()
                         }),
                     )
                 })
@@ -109,7 +110,8 @@ impl Playground {
             }
             Task::Measure => {
                 self.schedule.is_measured = true;
-                Box::new(move |gpu| Outcome::Measured(lab.measure(gpu, &document, rival.as_ref(), shot)))
+                let passes = self.state.results.passes.clone();
+                Box::new(move |gpu| Outcome::Measured(lab.measure(gpu, (&document, rival.as_ref()), shot, &passes)))
             }
             Task::Check => {
                 self.schedule.is_checked = true;
@@ -119,7 +121,7 @@ impl Playground {
             }
             Task::Thumbnail(subject) => {
                 self.state.thumbnails.entry(subject.clone()).or_default().is_current = true;
-                Box::new(move |gpu| Outcome::Thumbnail(subject.clone(), thumbnail(gpu, document, &subject)))
+                Box::new(move |gpu| Outcome::Thumbnail(subject.clone(), thumbnail(gpu, &document, &subject)))
             }
             Task::Export(path) => {
                 self.exports.remove(0);
@@ -136,7 +138,8 @@ impl Playground {
     }
 }
 
-fn thumbnail(gpu: &mut Gpu, mut document: Document, subject: &Subject) -> Option<Image> {
+fn thumbnail(gpu: &mut Gpu, document: &Document, subject: &Subject) -> Option<Image> {
+    let mut document = document.apart();
     match subject {
         Subject::Example(name) => {
             document = Document::new(Request {

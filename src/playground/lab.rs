@@ -1,5 +1,6 @@
 //! The lab's part of the state, and its jobs.
 
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -7,8 +8,9 @@ use glam::Vec2;
 
 use super::Playground;
 use crate::diagnostic::Diagnostic;
-use crate::document::{Adjustments, Demand, Document, Shot};
-use crate::gpu::Gpu;
+use crate::document::{Adjustments, Demand, Document, Shot, preview};
+use crate::gpu::{Gpu, Timed};
+use crate::interface::Image;
 use crate::lab::checks::Finding;
 use crate::lab::compare::{Rival, Split};
 use crate::lab::plots::{self, Curve};
@@ -26,6 +28,8 @@ pub struct Lab {
     pub probed: Option<Vec2>,
     /// Index of the light whose curves are wanted.
     pub plotted: Option<usize>,
+    /// Small pictures of the passes are wanted.
+    pub previews: bool,
     /// The rings of a sphere that stands in for the model.
     pub detail: Option<u32>,
 }
@@ -36,12 +40,16 @@ pub struct Results {
     pub legend: Option<Legend>,
     pub measured: Measured,
     pub findings: Vec<Finding>,
+    /// Of the picture on show.
+    pub passes: Vec<Timed>,
 }
 
 #[derive(Debug, Default)]
 pub struct Measured {
     pub probed: Option<Result<Probed, Diagnostic>>,
     pub curves: Vec<Curve>,
+    /// By the name of the pass.
+    pub previews: BTreeMap<Arc<str>, Arc<Image>>,
 }
 
 /// The comparisons that the gallery offers.
@@ -55,17 +63,25 @@ pub enum Lesson {
 
 impl Lab {
     pub(super) fn wants_measuring(&self) -> bool {
-        self.probed.is_some() || self.plotted.is_some()
+        self.probed.is_some() || self.plotted.is_some() || self.previews
     }
 
-    pub(super) fn measure(&self, gpu: &mut Gpu, document: &Document, rival: Option<&Document>, shot: Shot) -> Measured {
+    pub(super) fn measure(
+        &self,
+        gpu: &mut Gpu,
+        (document, rival): (&Document, Option<&Document>),
+        shot: Shot,
+        passes: &[Timed],
+    ) -> Measured {
+        let wanted = passes.iter().filter(|_| self.previews);
+        let previews = wanted.filter_map(|pass| Some((Arc::clone(&pass.name), preview(gpu, &pass.surface)?))).collect();
         let size = shot.size.as_vec2();
         let probed = self
             .probed
             .map(|at| probe::pixel(gpu, document, shot, (at * size).clamp(Vec2::ZERO, size - 1.0).as_ivec2()));
         let sides = [document].into_iter().chain(rival).enumerate();
         let curves = sides.filter_map(|(side, document)| Some(plots::measure(gpu, document, self.plotted?, side)));
-        Measured { probed, curves: curves.flatten().collect() }
+        Measured { probed, curves: curves.flatten().collect(), previews }
     }
 }
 

@@ -132,9 +132,9 @@ impl Playground {
         let share = shot.size.area() as f64 / self.state.shot().size.area() as f64;
         let is_current = self.schedule.finish != Finish::Stale;
         match painted {
-            Ok((Drawn { image, cost }, legend)) => {
+            Ok((Drawn { image, cost, passes }, legend)) => {
                 let state = &mut self.state;
-                state.results.legend = legend;
+                (state.results.legend, state.results.passes) = (legend, passes);
                 let has_edges = state.document.shader.as_ref().is_some_and(|shader| shader.has_edges());
                 (state.status.cost, state.status.is_reduced) = (Some(cost.div_f64(share)), share < 1.0);
                 if is_current && share >= 1.0 {

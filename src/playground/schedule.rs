@@ -11,6 +11,7 @@ use super::{Playground, Subject};
 use crate::document::{Demand, Rebuilt};
 use crate::interface::ProgramKey;
 use crate::rewrite::Build;
+use crate::scene::load::Progress;
 
 /// The least quiet before idle work starts. A compile cannot be called off, so a slow one waits for as long as it takes.
 const IDLE_AFTER: Duration = Duration::from_millis(70);
@@ -53,7 +54,7 @@ pub enum Task {
 pub struct Schedule {
     /// What the GPU is doing, since when, and for which document.
     pub running: Option<(Task, Instant)>,
-    pub loading: Option<(PathBuf, Instant)>,
+    pub loading: Option<(PathBuf, Instant, Arc<Progress>)>,
     /// Counts the documents that have been opened, so that a late result for an old one is dropped.
     pub generation: u64,
     pub finish: Finish,
@@ -138,7 +139,7 @@ impl Playground {
             .state
             .status
             .cost
-            .filter(|cost| *cost > TOO_SLOW)
+            .filter(|cost| *cost > TOO_SLOW && self.state.document.can_be_reduced())
             .map_or(1.0, |cost| 2.0 * cost.div_duration_f32(TOO_SLOW));
         // Whole fractions, so that the size does not change from frame to frame.
         Task::Draft((1.0 / excess.sqrt().ceil()).max(SMALLEST_SCALE))
@@ -253,11 +254,10 @@ impl Playground {
             Task::Draft(_) | Task::Refine(_) | Task::Export(_) => Some(("Drawing…".to_owned(), *since)),
             _ => None,
         });
-        let loading = self
-            .schedule
-            .loading
-            .iter()
-            .map(|(path, since)| (format!("Loading {}…", path.file_name().unwrap_or_default().display()), *since));
+        let loading = self.schedule.loading.iter().map(|(path, since, progress)| {
+            let share = progress.share().map(|share| format!(" {:.0}%", 100.0 * share)).unwrap_or_default();
+            (format!("Loading {}…{share}", path.file_name().unwrap_or_default().display()), *since)
+        });
         running.chain(loading).map(|(work, since)| (work, since + NOTICEABLE))
     }
 
@@ -269,6 +269,7 @@ impl Playground {
         let noticed = self.long_work().map(|(_, from)| from).filter(|from| *from > now);
         let is_writing = self.watcher.as_ref().is_some_and(|watcher| watcher.deadline().is_some());
         let believed = self.schedule.doubted.as_ref().map(|doubted| doubted.1).filter(|_| !is_writing);
-        noticed.chain(believed).chain(self.next_task(now).map(|next| next.1)).min()
+        let progress = self.schedule.loading.as_ref().map(|_| now + NOTICEABLE / 4);
+        noticed.chain(believed).chain(progress).chain(self.next_task(now).map(|next| next.1)).min()
     }
 }

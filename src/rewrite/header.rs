@@ -9,8 +9,15 @@ use crate::source::{Splice, Text};
 const OLDEST_CORE: u32 = 330;
 
 /// Words that a source with no `#version` can only have been meant to use at that version or later.
-const NEWER_WORDS: [(&str, u32); 5] =
-    [("textureGather", 400), ("textureQueryLod", 400), ("fma", 400), ("binding", 420), ("std430", 430)];
+const NEWER_WORDS: [(&str, u32); 7] = [
+    ("gl_TessCoord", 400),
+    ("gl_TessLevelOuter", 400),
+    ("textureGather", 400),
+    ("textureQueryLod", 400),
+    ("fma", 400),
+    ("binding", 420),
+    ("std430", 430),
+];
 
 /// Part of GLSL 3.30 itself, and unknown by these names to a core context.
 const ABSORBED_EXTENSIONS: [&str; 6] = [

@@ -66,7 +66,10 @@ impl Camera {
     /// From the same side, with all of `bounds` in view.
     pub fn framing(self, bounds: Bounds, aspect: f32) -> Self {
         let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.0)).atan();
-        Self { eye: bounds.centre - self.forward() * 1.05 * bounds.radius / half_angle.sin(), target: bounds.centre }
+        Self {
+            eye: bounds.centre() - self.forward() * 1.05 * bounds.radius / half_angle.sin(),
+            target: bounds.centre(),
+        }
     }
 
     pub fn lens(&self, aspect: f32) -> Lens {

@@ -1,10 +1,10 @@
 //! Image files in and out.
 
-use std::io::Cursor;
+use std::io::{Cursor, ErrorKind};
 use std::path::Path;
 
 use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::{Image, Size, Texels};
@@ -15,28 +15,43 @@ pub const LONGEST_SIDE: u32 = 16_384;
 const MOST_BYTES: u64 = 512 << 20;
 
 pub fn load(path: &Path) -> Result<Image, Diagnostic> {
-    let bytes = read_at_most(path, MOST_BYTES).map_err(|error| Diagnostic::about(path, Code::Unreadable, error))?;
-    let decode = || {
-        let mut reader = ImageReader::new(Cursor::new(bytes));
-        // TGA has no signature to guess from.
-        ImageFormat::from_path(path).into_iter().for_each(|format| reader.set_format(format));
-        let mut limits = Limits::default();
-        (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
-        reader.limits(limits);
-        reader.with_guessed_format()?.decode()
-    };
-    let mut decoded: DynamicImage = decode().map_err(|error| Diagnostic::about(path, Code::BadImage, error))?;
+    let bytes = read_at_most(path, MOST_BYTES).map_err(|error| Diagnostic::unreadable(path, &error))?;
+    // TGA has no signature to guess from.
+    decode(&bytes, ImageFormat::from_path(path).ok()).map_err(|cause| Diagnostic::about(path, Code::BadImage, cause))
+}
+
+/// Grey reads the same in red, green and blue. More than eight bits a channel are kept as floats.
+pub fn decode(bytes: &[u8], likely: Option<ImageFormat>) -> Result<Image, String> {
+    let (mut reader, mut limits) = (ImageReader::new(Cursor::new(bytes)), Limits::default());
+    likely.into_iter().for_each(|format| reader.set_format(format));
+    (limits.max_image_width, limits.max_image_height) = (Some(LONGEST_SIDE), Some(LONGEST_SIDE));
+    reader.limits(limits);
+    let decode = || reader.with_guessed_format()?.decode();
+    let mut decoded: DynamicImage = decode().map_err(|error| match error {
+        ImageError::Limits(_) => {
+            format!("it is past the limit of {LONGEST_SIDE} pixels a side, or {} MB", MOST_BYTES >> 20)
+        }
+        ImageError::IoError(error) if error.kind() == ErrorKind::UnexpectedEof => {
+            "it ends before its last pixel".into()
+        }
+        other => other.to_string(),
+    })?;
     decoded.apply_orientation(image::metadata::Orientation::FlipVertical);
     let size = Size::new(decoded.width(), decoded.height());
     if size.area() == 0 {
-        return Err(Diagnostic::about(path, Code::BadImage, "the image has no pixels"));
+        return Err("the image has no pixels".into());
     }
     let texels = if decoded.color().bytes_per_pixel() > decoded.color().channel_count() {
-        Texels::Floats(decoded.into_rgba32f().as_chunks().0.to_vec())
+        Texels::Floats(in_fours(decoded.into_rgba32f().into_raw()))
     } else {
-        Texels::Bytes(decoded.into_rgba8().as_chunks().0.to_vec())
+        Texels::Bytes(in_fours(decoded.into_rgba8().into_raw()))
     };
     Ok(Image { size, texels })
+}
+
+/// With no copy.
+fn in_fours<T: bytemuck::Pod>(channels: Vec<T>) -> Vec<[T; 4]> {
+    bytemuck::cast_slice_box(channels.into_boxed_slice()).into_vec()
 }
 
 /// Opaque RGB bytes, the top row first, of `image` sampled at `size`.

@@ -6,6 +6,7 @@ use std::sync::{Arc, LazyLock};
 use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::{Vec2, Vec3, Vec4};
 
+use super::{Bounds, normals};
 use crate::interface::{Mesh, Tangents};
 
 /// One triangle that covers the picture, in clip space, with texture coordinates from 0 to 1 across it.
@@ -18,21 +19,45 @@ pub fn screen_quad() -> Arc<Mesh> {
     Arc::clone(&QUAD)
 }
 
-/// Smooth normals, weighted by area, and a spherical map, where the mesh has none of its own.
-pub fn complete(mesh: &mut Mesh) {
-    if mesh.normals.len() != mesh.positions.len() {
-        mesh.normals = vec![Vec3::ZERO; mesh.positions.len()];
-        for triangle in mesh.indices.as_chunks::<3>().0 {
-            let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
-            let normal = (b - a).cross(c - a);
-            triangle.iter().for_each(|&index| mesh.normals[index as usize] += normal);
-        }
+/// Makes normals and a spherical map, where the mesh has none of its own. Edges of over `crease` degrees stay sharp.
+pub fn complete(mesh: &mut Mesh, crease: f32) {
+    let count = mesh.positions.len();
+    if mesh.colors.len() != count {
+        mesh.colors.clear();
+    }
+    if mesh.uvs.len() != count {
+        let on_globe = |way: Vec3| Vec2::new(way.x.atan2(way.z) / TAU + 0.5, way.y.clamp(-1.0, 1.0).asin() / PI + 0.5);
+        let centre = Bounds::of(mesh.positions.iter().copied()).centre();
+        mesh.uvs = mesh.positions.iter().map(|position| on_globe((*position - centre).normalize_or(Vec3::Y))).collect();
+    }
+    if mesh.normals.len() != count || mesh.normals.iter().all(|normal| *normal == Vec3::ZERO) {
+        mesh.tangents.take();
+        normals::generate(mesh, crease);
     }
     mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
-    if mesh.uvs.len() != mesh.positions.len() {
-        let on_globe = |way: Vec3| Vec2::new(way.x.atan2(way.z) / TAU + 0.5, way.y.clamp(-1.0, 1.0).asin() / PI + 0.5);
-        mesh.uvs = mesh.positions.iter().map(|position| on_globe(position.normalize_or(Vec3::Y))).collect();
+}
+
+/// Completes each, and makes them one. Their tangents are kept if all have some.
+pub fn joined(mut meshes: Vec<Mesh>, crease: f32) -> Mesh {
+    meshes.iter_mut().for_each(|mesh| complete(mesh, crease));
+    let has_colors = meshes.iter().any(|mesh| !mesh.colors.is_empty());
+    for mesh in meshes.iter_mut().filter(|_| has_colors) {
+        mesh.colors.resize(mesh.positions.len(), Vec4::ONE);
     }
+    let join = |mut all: Mesh, mut next: Mesh| {
+        if let (Some(mut own), Some(more)) = (all.tangents.take(), next.tangents.take()) {
+            own.tangents.extend(more.tangents);
+            own.bitangents.extend(more.bitangents);
+            all.tangents = own.into();
+        }
+        all.indices.extend(next.indices.iter().map(|index| index + all.positions.len() as u32));
+        all.positions.extend(next.positions);
+        all.normals.extend(next.normals);
+        all.uvs.extend(next.uvs);
+        all.colors.extend(next.colors);
+        all
+    };
+    meshes.into_iter().reduce(join).unwrap_or_default()
 }
 
 /// MikkTSpace tangents. They are slow to make, so they wait until a shader reads them.
@@ -42,12 +67,7 @@ pub fn ensure_tangents(mesh: &Mesh) {
         let mut corners = Corners { mesh, tangents };
         // On failure the arbitrary tangents above remain, and they are still at right angles to the normals.
         let _ = bevy_mikktspace::generate_tangents(&mut corners);
-        let bitangents = mesh
-            .normals
-            .iter()
-            .zip(&corners.tangents)
-            .map(|(normal, tangent)| normal.cross(tangent.truncate()) * tangent.w);
-        Tangents { bitangents: bitangents.collect(), tangents: corners.tangents }
+        Tangents::new(corners.tangents, &mesh.normals)
     });
 }
 

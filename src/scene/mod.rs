@@ -1,13 +1,22 @@
 //! The camera, meshes, materials and images, and their loaders. Knows nothing of GLSL, GL or the UI.
 
+mod bounds;
 mod camera;
+pub mod environment;
 pub mod images;
+pub mod load;
+mod material;
 mod mesh;
 mod model;
-mod obj;
+mod normals;
+mod placement;
 pub mod shapes;
 pub mod textures;
 
+pub use bounds::Bounds;
 pub use camera::{Camera, Lens};
+pub use load::MODEL_EXTENSIONS;
+pub use material::{Map, Material, Quantity};
 pub use mesh::{ensure_tangents, screen_quad};
-pub use model::{Bounds, BuiltIn, MODEL_EXTENSIONS, Model, ModelSource, Part};
+pub use model::{BuiltIn, Model, ModelSource, Part};
+pub use placement::Placement;

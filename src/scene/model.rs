@@ -1,18 +1,16 @@
 //! A model as parts with materials, and the built-in ones.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, OnceLock};
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::{Mat4, Quat, Vec3};
 use strum::VariantArray;
 
 use super::shapes::{cube, placed, plane, sphere, torus};
-use super::textures::Material;
-use super::{Camera, mesh, obj};
-use crate::diagnostic::{Code, Diagnostic};
+use super::textures::Substance;
+use super::{Bounds, Camera, Material};
 use crate::interface::Mesh;
-
-pub const MODEL_EXTENSIONS: &[&str] = &["obj"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -58,52 +56,59 @@ impl ModelSource {
 #[derive(Clone, Debug)]
 pub struct Part {
     pub mesh: Arc<Mesh>,
-    pub material: Material,
+    pub material: Arc<Material>,
+    pub bounds: Bounds,
 }
 
-#[derive(Clone, Copy, Debug)]
-pub struct Bounds {
-    pub centre: Vec3,
-    pub radius: f32,
-    /// The lowest y.
-    pub floor: f32,
+impl Part {
+    pub fn new(mesh: Arc<Mesh>, material: Material) -> Self {
+        Self { bounds: Bounds::of(mesh.positions.iter().copied()), mesh, material: Arc::new(material) }
+    }
 }
 
 #[derive(Debug)]
 pub struct Model {
+    /// No other has the same.
+    pub id: u64,
     pub parts: Vec<Part>,
     pub bounds: Bounds,
 }
 
 impl Model {
-    fn new(parts: Vec<(Mesh, Material)>) -> Self {
-        let bounds = bounds(parts.iter().map(|part| &part.0));
-        Self {
-            parts: parts.into_iter().map(|(mesh, material)| Part { mesh: Arc::new(mesh), material }).collect(),
-            bounds,
-        }
+    pub fn new(parts: Vec<(Mesh, impl Into<Material>)>) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        let bounds = Bounds::of(parts.iter().flat_map(|part| &part.0.positions).copied());
+        let parts = parts.into_iter().map(|(mesh, material)| Part::new(Arc::new(mesh), material.into()));
+        Self { id: COUNT.fetch_add(1, Ordering::Relaxed), parts: parts.collect(), bounds }
     }
 
     pub fn plain(mesh: Mesh) -> Arc<Self> {
-        Arc::new(Self::new(vec![(mesh, Material::Plain)]))
+        Arc::new(Self::new(vec![(mesh, Substance::Plain)]))
+    }
+
+    /// A floor for it to stand on once it has been placed. It is given in the model's own space, so it is drawn with the
+    /// same uniforms.
+    pub fn floor(&self, placement: Mat4) -> Part {
+        let height = Mat4::from_translation(Vec3::Y * (self.bounds.placed(placement).low.y - 1e-3));
+        Part::new(Arc::new(placed(plane(4.0, 2.0), placement.inverse() * height)), Substance::Tile.into())
     }
 
     pub fn built_in(which: BuiltIn) -> Arc<Self> {
         static MADE: [OnceLock<Arc<Model>>; BuiltIn::VARIANTS.len()] =
             [const { OnceLock::new() }; BuiltIn::VARIANTS.len()];
         let place = |mesh, scale: f32, turn: Quat, at: [f32; 3]| {
-            placed(mesh, Affine3A::from_scale_rotation_translation(Vec3::splat(scale), turn, at.into()))
+            placed(mesh, Mat4::from_scale_rotation_translation(Vec3::splat(scale), turn, at.into()))
         };
         let parts = || match which {
-            BuiltIn::Sphere => vec![(sphere(64), Material::Marble)],
-            BuiltIn::Plane => vec![(plane(2.0, 1.0), Material::Tile)],
-            BuiltIn::Cube => vec![(place(cube(0.0), 0.7, Quat::IDENTITY, [0.0; 3]), Material::Wood)],
-            BuiltIn::Lowpoly => vec![(sphere(8), Material::Marble)],
-            BuiltIn::Torus => vec![(torus(0.32), Material::Marble)],
+            BuiltIn::Sphere => vec![(sphere(64), Substance::Marble)],
+            BuiltIn::Plane => vec![(plane(2.0, 1.0), Substance::Tile)],
+            BuiltIn::Cube => vec![(place(cube(0.0), 0.7, Quat::IDENTITY, [0.0; 3]), Substance::Wood)],
+            BuiltIn::Lowpoly => vec![(sphere(8), Substance::Marble)],
+            BuiltIn::Torus => vec![(torus(0.32), Substance::Marble)],
             // Nearest first, so that the depth test saves shading the floor behind them.
             BuiltIn::Scene => vec![
-                (place(sphere(20), 0.26, Quat::IDENTITY, [0.95, 0.26, 1.45]), Material::Glaze),
-                (place(sphere(36), 0.78, Quat::from_rotation_z(0.5), [0.0, 0.78, 0.0]), Material::Marble),
+                (place(sphere(20), 0.26, Quat::IDENTITY, [0.95, 0.26, 1.45]), Substance::Glaze),
+                (place(sphere(36), 0.78, Quat::from_rotation_z(0.5), [0.0, 0.78, 0.0]), Substance::Marble),
                 (
                     place(
                         torus(0.3),
@@ -111,37 +116,13 @@ impl Model {
                         Quat::from_rotation_y(-0.55) * Quat::from_rotation_x(1.57),
                         [1.85, 0.72, -0.25],
                     ),
-                    Material::Metal,
+                    Substance::Metal,
                 ),
-                (place(cube(0.08), 0.52, Quat::from_rotation_y(0.62), [-1.75, 0.52, 0.25]), Material::Wood),
-                (plane(6.0, 3.0), Material::Tile),
+                (place(cube(0.08), 0.52, Quat::from_rotation_y(0.62), [-1.75, 0.52, 0.25]), Substance::Wood),
+                (plane(6.0, 3.0), Substance::Tile),
             ],
         };
         Arc::clone(MADE[which as usize].get_or_init(|| Arc::new(Self::new(parts()))))
-    }
-
-    /// Reads a file, and centres and scales it to fit the unit sphere.
-    pub fn load(path: &Path) -> Result<Self, Diagnostic> {
-        let fault = |cause: &str| Diagnostic::about(path, Code::BadModel, cause);
-        if !path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("obj")) {
-            let names = BuiltIn::VARIANTS.iter().map(BuiltIn::to_string).collect::<Vec<_>>().join(", ");
-            return Err(fault(&format!("a model is an OBJ file, or one of {names}")));
-        }
-        let mut meshes = obj::read(path)?;
-        meshes.retain(|mesh| !mesh.indices.is_empty());
-        let Bounds { centre, radius, .. } = bounds(meshes.iter());
-        if meshes.is_empty() {
-            return Err(fault("there are no triangles in it"));
-        }
-        if !radius.is_normal() || meshes.iter().flat_map(|mesh| &mesh.positions).any(|position| !position.is_finite()) {
-            return Err(fault("its positions are all the same, or not all finite"));
-        }
-        let parts = meshes.into_iter().map(|mut mesh| {
-            mesh.positions.iter_mut().for_each(|position| *position = (*position - centre) / radius);
-            mesh::complete(&mut mesh);
-            (mesh, Material::Plain)
-        });
-        Ok(Self::new(parts.collect()))
     }
 
     pub fn triangles(&self) -> usize {
@@ -152,7 +133,7 @@ impl Model {
     pub fn encloses(&self, point: Vec3) -> bool {
         let sees_a_back = |ray: Vec3| {
             let hits = self.parts.iter().flat_map(|part| {
-                part.mesh.indices.as_chunks::<3>().0.iter().filter_map(move |triangle| {
+                part.mesh.triangles().iter().filter_map(move |triangle| {
                     let [a, b, c] = triangle.map(|index| part.mesh.positions[index as usize] - point);
                     let (normal, sides) =
                         ((b - a).cross(c - a), [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(ray)));
@@ -166,14 +147,6 @@ impl Model {
         };
         [Vec3::new(0.9, 0.3, 0.2), Vec3::new(-0.7, 0.1, 0.6), Vec3::new(0.1, -0.2, -0.9)].into_iter().all(sees_a_back)
     }
-}
-
-fn bounds<'m>(meshes: impl Iterator<Item = &'m Mesh> + Clone) -> Bounds {
-    let positions = meshes.flat_map(|mesh| &mesh.positions).copied();
-    let (low, high) =
-        positions.clone().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
-    let centre = low.midpoint(high);
-    Bounds { centre, radius: positions.map(|at| at.distance(centre)).fold(0.0, f32::max), floor: low.y }
 }
 
 #[cfg(test)]

@@ -2,9 +2,9 @@
 
 use std::f32::consts::{PI, TAU};
 
-use glam::{Affine3A, Vec2, Vec3};
+use glam::{Mat3, Mat4, Vec2, Vec3};
 
-use crate::interface::Mesh;
+use crate::interface::{Mesh, Tangents};
 
 /// Adds a grid. `surface` maps the unit square to a position and a normal, with `u` × `v` pointing outwards.
 fn add_grid(mesh: &mut Mesh, cells: [u32; 2], repeats: Vec2, surface: impl Fn(Vec2) -> (Vec3, Vec3)) {
@@ -88,9 +88,19 @@ pub fn torus(tube: f32) -> Mesh {
 }
 
 /// Moves the vertices themselves, so that a shader with no model matrix still sees the scene as it is meant.
-pub fn placed(mut mesh: Mesh, transform: Affine3A) -> Mesh {
+pub fn placed(mut mesh: Mesh, transform: Mat4) -> Mesh {
+    let linear = Mat3::from_mat4(transform);
+    let (for_normals, handedness) = (linear.inverse().transpose(), linear.determinant().signum());
     mesh.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
-    mesh.normals.iter_mut().for_each(|normal| *normal = transform.transform_vector3(*normal).normalize_or(Vec3::Y));
+    mesh.normals.iter_mut().for_each(|normal| *normal = (for_normals * *normal).normalize_or(Vec3::Y));
+    if let Some(Tangents { tangents, .. }) = mesh.tangents.take() {
+        let moved =
+            tangents.iter().map(|own| (linear * own.truncate()).normalize_or(Vec3::X).extend(own.w * handedness));
+        mesh.tangents.get_or_init(|| Tangents::new(moved.collect(), &mesh.normals));
+    }
+    if handedness < 0.0 {
+        mesh.indices.chunks_mut(3).for_each(<[u32]>::reverse);
+    }
     mesh
 }
 

@@ -8,14 +8,15 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use strum::VariantArray;
 
-use crate::interface::{Image, Size, Texels};
+use crate::interface::{FARTHEST, Image, Size, Texels};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
-pub enum Material {
+pub enum Substance {
     Tile,
     Marble,
     Wood,
+    Brick,
     Metal,
     Glaze,
     Plain,
@@ -39,6 +40,8 @@ pub enum Plain {
     Checker,
     Noise,
     Sky,
+    /// The panes of a round window, for a spotlight to project.
+    Window,
     /// From dark to light, left to right.
     Ramp,
     /// All of the scale and none of the bias, as a table of the split-sum BRDF nearly is.
@@ -50,15 +53,15 @@ pub enum Plain {
 /// A generated texture. Its name is `checker`, or `wood` for a colour map and `wood-normal` for another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Texture {
-    Of(Material, Map),
+    Of(Substance, Map),
     Plain(Plain),
 }
 
 impl Texture {
     pub fn all() -> impl Iterator<Item = Self> {
-        let maps = Material::VARIANTS
+        let maps = Substance::VARIANTS
             .iter()
-            .flat_map(|&material| Map::VARIANTS.iter().map(move |&map| Self::Of(material, map)));
+            .flat_map(|&substance| Map::VARIANTS.iter().map(move |&map| Self::Of(substance, map)));
         Plain::VARIANTS.iter().map(|&plain| Self::Plain(plain)).chain(maps)
     }
 
@@ -75,17 +78,17 @@ impl Texture {
 
     /// This texture, and those that come from the same work.
     fn generate(self) -> Vec<(Self, Image)> {
-        let material = match self {
-            Self::Of(material, _) => material,
+        let substance = match self {
+            Self::Of(substance, _) => substance,
             Self::Plain(plain) => return vec![(self, plain_image(plain))],
         };
-        let side = match material {
-            Material::Tile => 512,
-            Material::Marble | Material::Wood => 256,
-            Material::Metal => 128,
-            Material::Glaze | Material::Plain => 4,
+        let side = match substance {
+            Substance::Tile | Substance::Brick => 512,
+            Substance::Marble | Substance::Wood => 256,
+            Substance::Metal => 128,
+            Substance::Glaze | Substance::Plain => 4,
         };
-        let points: Vec<Point> = (0..side * side).map(|index| surface(material, centre(index, side))).collect();
+        let points: Vec<Point> = (0..side * side).map(|index| surface(substance, centre(index, side))).collect();
         let height = |index: usize, step: usize| points[(index + step) % points.len()].height;
         let slope =
             |index: usize, step: usize| (height(index, points.len() - step) - height(index, step)) * side as f32 / 2.0;
@@ -100,7 +103,7 @@ impl Texture {
         } else {
             vec![Map::Color, Map::Specular]
         };
-        maps.into_iter().map(|map| (Self::Of(material, map), paint(side, |index, _| texel(map, index)))).collect()
+        maps.into_iter().map(|map| (Self::Of(substance, map), paint(side, |index, _| texel(map, index)))).collect()
     }
 }
 
@@ -108,8 +111,8 @@ impl FromStr for Texture {
     type Err = strum::ParseError;
 
     fn from_str(name: &str) -> Result<Self, Self::Err> {
-        let (material, map) = name.split_once('-').unwrap_or((name, "color"));
-        name.parse().map(Self::Plain).or_else(|_| Ok(Self::Of(material.parse()?, map.parse()?)))
+        let (substance, map) = name.split_once('-').unwrap_or((name, "color"));
+        name.parse().map(Self::Plain).or_else(|_| Ok(Self::Of(substance.parse()?, map.parse()?)))
     }
 }
 
@@ -117,8 +120,8 @@ impl fmt::Display for Texture {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Plain(plain) => plain.fmt(f),
-            Self::Of(material, Map::Color) => material.fmt(f),
-            Self::Of(material, map) => write!(f, "{material}-{map}"),
+            Self::Of(substance, Map::Color) => substance.fmt(f),
+            Self::Of(substance, map) => write!(f, "{substance}-{map}"),
         }
     }
 }
@@ -148,11 +151,19 @@ fn plain_image(plain: Plain) -> Image {
             paint(64, |_, uv| Vec3::splat(((uv.x * 1.1).min(1.0) * 6.0).floor().powf(1.5) / 6_f32.powf(1.5) * 0.85))
         }
         Plain::Brdf => paint(1, |_, _| Vec3::X),
-        Plain::Sky => paint(64, |_, uv| Vec3::new(0.12, 0.11, 0.1).lerp(Vec3::new(0.2, 0.25, 0.33), uv.y)),
-        Plain::Unshadowed => {
-            Image { size: Size::new(1, 1), texels: Texels::Floats(vec![Vec4::splat(1e4).with_w(1.0).into()]) }
-        }
+        Plain::Sky => Image::from_fn(Size::new(384, 192), |uv| super::environment::sky(uv).extend(1.0)),
+        Plain::Window => paint(256, |_, uv| window(uv * 2.0 - 1.0)),
+        Plain::Unshadowed => Image::from_fn(Size::new(1, 1), |_| Vec4::splat(FARTHEST).with_w(1.0)),
     }
+}
+
+/// Eight panes of two colours around a clear one. `at` runs from -1 to 1.
+fn window(at: Vec2) -> Vec3 {
+    let (radius, pane) = (at.length(), at.to_angle() / TAU * 8.0 + 8.0);
+    let from_spoke = if radius > 0.3 { (pane - pane.round()).abs() * radius * TAU / 8.0 } else { 1.0 };
+    let from_lead = from_spoke.min((radius - 0.3).abs()).min(0.92 - radius);
+    let glass = [Vec3::new(1.0, 0.6, 0.25), Vec3::new(0.4, 0.65, 1.0)][pane as usize % 2];
+    (if radius > 0.3 { glass } else { Vec3::ONE }) * ((from_lead - 0.025) / 0.015).clamp(0.0, 1.0)
 }
 
 struct Point {
@@ -162,10 +173,10 @@ struct Point {
     height: f32,
 }
 
-fn surface(material: Material, uv: Vec2) -> Point {
+fn surface(substance: Substance, uv: Vec2) -> Point {
     let cloud = |cells: [i32; 2]| 0.65 * noise(uv, cells.into()) + 0.35 * noise(uv, IVec2::from(cells) * 3);
-    match material {
-        Material::Tile => {
+    match substance {
+        Substance::Tile => {
             let (cell, inside) = ((uv * 4.0).as_ivec2(), (uv * 4.0).fract());
             let face = ((inside.min(1.0 - inside).min_element() - 0.008) / 0.016).clamp(0.0, 1.0);
             let (wear, shade) =
@@ -177,7 +188,7 @@ fn surface(material: Material, uv: Vec2) -> Point {
                 height: 0.002 * face + 0.0008 * wear,
             }
         }
-        Material::Marble => {
+        Substance::Marble => {
             let vein = (1.0 - ((2.0 * uv.x + uv.y + 1.1 * cloud([4, 4])) * TAU).sin().abs()).powi(5);
             Point {
                 color: Vec3::new(0.93, 0.92, 0.9).lerp(Vec3::new(0.7, 0.71, 0.75), vein),
@@ -185,7 +196,7 @@ fn surface(material: Material, uv: Vec2) -> Point {
                 height: -0.0006 * vein,
             }
         }
-        Material::Wood => {
+        Substance::Wood => {
             let (plank, inside) = ((uv.y * 4.0) as i32, (uv.y * 4.0).fract());
             let face = (inside.min(1.0 - inside) / 0.035).min(1.0);
             let grain =
@@ -193,7 +204,20 @@ fn surface(material: Material, uv: Vec2) -> Point {
             let color = Vec3::new(0.86, 0.62, 0.37).lerp(Vec3::new(0.6, 0.37, 0.19), grain) * (0.45 + 0.55 * face);
             Point { color, gloss: face * (0.5 - 0.3 * grain), height: 0.004 * face - 0.0005 * grain }
         }
-        Material::Metal => {
+        Substance::Brick => {
+            // Every other course is shifted by half a brick.
+            let course = (uv.y * 8.0).floor();
+            let at = Vec2::new((uv.x * 4.0 + 0.5 * course) % 4.0, uv.y * 8.0);
+            let (rough, inside) = (cloud([48, 48]), at.fract().min(1.0 - at.fract()) * Vec2::new(2.0, 1.0));
+            let face = ((inside.min_element() - 0.04 - 0.04 * rough) / 0.06).clamp(0.0, 1.0);
+            let clay = Vec3::new(0.72, 0.33, 0.22).lerp(Vec3::new(0.5, 0.25, 0.2), hash(at.as_ivec2()));
+            Point {
+                color: Vec3::new(0.66, 0.63, 0.58).lerp(clay, face) * (0.85 + 0.25 * rough),
+                gloss: face * (0.45 - 0.3 * rough),
+                height: 0.008 * face + 0.004 * rough,
+            }
+        }
+        Substance::Metal => {
             let brush = noise(uv, IVec2::new(2, 64));
             Point {
                 color: Vec3::new(0.95, 0.7, 0.32) * (0.92 + 0.08 * brush),
@@ -201,8 +225,8 @@ fn surface(material: Material, uv: Vec2) -> Point {
                 height: 0.0004 * brush,
             }
         }
-        Material::Glaze => Point { color: Vec3::new(0.85, 0.17, 0.15), gloss: 1.0, height: 0.0 },
-        Material::Plain => Point { color: Vec3::splat(0.85), gloss: 0.8, height: 0.0 },
+        Substance::Glaze => Point { color: Vec3::new(0.85, 0.17, 0.15), gloss: 1.0, height: 0.0 },
+        Substance::Plain => Point { color: Vec3::splat(0.85), gloss: 0.8, height: 0.0 },
     }
 }
 
@@ -213,7 +237,7 @@ fn hash(cell: IVec2) -> f32 {
 }
 
 /// Smooth noise that repeats across the unit square, with that many cells along each side.
-fn noise(uv: Vec2, cells: IVec2) -> f32 {
+pub(super) fn noise(uv: Vec2, cells: IVec2) -> f32 {
     let at = uv * cells.as_vec2();
     let low = at.as_ivec2();
     let (high, t) = (IVec2::select((low + 1).cmpeq(cells), IVec2::ZERO, low + 1), at - low.as_vec2());

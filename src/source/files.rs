@@ -35,8 +35,8 @@ impl Reader for Disk {
     }
 }
 
-/// Reads a regular file. A pipe or a device would never end.
-pub fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+/// Opens a regular file, and gives its length. A pipe or a device would never end.
+pub fn open_at_most(path: &Path, limit: u64) -> io::Result<(std::fs::File, u64)> {
     let metadata = path.metadata()?;
     if !metadata.is_file() {
         return Err(io::Error::other("not a regular file"));
@@ -47,8 +47,13 @@ pub fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
             format!("larger than the limit of {} MB", limit >> 20),
         ));
     }
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    std::fs::File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok((std::fs::File::open(path)?, metadata.len()))
+}
+
+pub fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    let (file, length) = open_at_most(path, limit)?;
+    let mut bytes = Vec::with_capacity(length as usize);
+    file.take(limit).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
 
@@ -115,10 +120,7 @@ impl<'r> Files<'r> {
             Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
                 return Ok(None);
             }
-            Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
-                return Err(Diagnostic::about(path, Code::Limit, error));
-            }
-            Err(error) => return Err(Diagnostic::about(path, Code::Unreadable, error)),
+            Err(error) => return Err(Diagnostic::unreadable(path, &error)),
         };
         if file.text.contains('\0') {
             return Err(Diagnostic::about(

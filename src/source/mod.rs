@@ -9,7 +9,7 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Reader, read_at_most};
+pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Reader, open_at_most, read_at_most};
 pub use pairing::{SHADER_EXTENSIONS, shaders_in};
 pub use text::{Splice, Spot, Text};
 

@@ -1,16 +1,20 @@
 //! Reads the TOML of a preset or of remembered state.
 
 use std::collections::BTreeMap;
+use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
+use std::str::FromStr;
 
 use glam::Vec3;
+use strum::VariantArray;
 use toml_edit::{Document, Item, TableLike};
 
 use super::FORMAT_VERSION;
+use super::encode::view_entries;
 use crate::diagnostic::{Code, Diagnostic, Place, nearest};
-use crate::params::{LightState, Params, Picture, Setting, Settings, Starts, Value};
-use crate::scene::{Camera, ModelSource};
+use crate::params::{LightState, Params, Setting, Settings, Starts, Value, View};
+use crate::scene::{Camera, ModelSource, Placement};
 use crate::source::File;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -127,7 +131,7 @@ impl Decoder<'_> {
                 .filter(|number| (*number as f32).is_finite())
         };
         let value = match item.as_value() {
-            Some(toml_edit::Value::String(name)) => Some(Value::Picture(Picture::named(name.value(), self.folder))),
+            Some(toml_edit::Value::String(name)) => Some(Value::picture(name.value(), self.folder)),
             Some(toml_edit::Value::Array(numbers)) => {
                 numbers.iter().map(number).collect::<Option<_>>().map(Value::Numbers)
             }
@@ -144,13 +148,29 @@ impl Decoder<'_> {
     fn document(&mut self, root: &dyn TableLike) -> Result<(), Diagnostic> {
         self.check_keys(
             root,
-            &["version", "about", "model", "entry", "preset", "camera", "view", "values", "lights", "roles", "starts"],
+            &[
+                "version",
+                "about",
+                "model",
+                "environment",
+                "entry",
+                "preset",
+                "placement",
+                "camera",
+                "view",
+                "values",
+                "lights",
+                "roles",
+                "starts",
+            ],
         );
         for (key, item) in root.iter() {
             match key {
                 "about" => self.stored.about = self.text(item)?.into(),
                 "preset" => self.stored.preset = Some(self.text(item)?.into()),
                 "model" => self.stored.settings.model = Some(ModelSource::named(self.text(item)?, self.folder)),
+                "environment" => self.stored.settings.environment = Some(self.folder.join(self.text(item)?)),
+                "placement" => self.placement(item)?,
                 "entry" => self.stored.settings.entry = Some(self.text(item)?.into()),
                 "camera" => {
                     let table = self.table(item, &["eye", "target"])?;
@@ -183,16 +203,48 @@ impl Decoder<'_> {
         Ok(())
     }
 
+    fn number(&self, item: &Item) -> Result<f64, Diagnostic> {
+        let value = self.value(item)?;
+        self.expect(item, (value.numbers().len() == 1).then(|| value.scalar()), "one number")
+    }
+
+    fn flag(&self, item: &Item) -> Result<bool, Diagnostic> {
+        self.expect(item, item.as_bool(), "true or false")
+    }
+
+    fn word<T: VariantArray + Display + FromStr>(&self, item: &Item) -> Result<T, Diagnostic> {
+        let words: Vec<String> = T::VARIANTS.iter().map(|word| format!("\"{word}\"")).collect();
+        self.expect(item, self.text(item)?.parse().ok(), &format!("one of {}", words.join(", ")))
+    }
+
     fn view(&mut self, item: &Item) -> Result<(), Diagnostic> {
-        let table = self.table(item, &["background", "time"])?;
-        if let Some(background) = table.get("background") {
-            self.stored.settings.view.background = self.point(background)?;
+        let (mut view, keys) = (View::default(), view_entries(&View::default()).map(|entry| entry.0));
+        for (key, item) in self.table(item, &keys)?.iter() {
+            match key {
+                "background" => view.background = self.point(item)?,
+                "time" => view.time = self.number(item)?,
+                "exposure" => view.exposure = self.number(item)?,
+                "tone_map" => view.tone_map = self.word(item)?,
+                "srgb" => view.srgb = self.flag(item)?,
+                "blending" => view.blending = self.word(item)?,
+                "culling" => view.culling = self.word(item)?,
+                "backdrop" => view.backdrop = self.flag(item)?,
+                "floor" => view.floor = self.flag(item)?,
+                _ => {}
+            }
         }
-        if let Some(time) = table.get("time") {
-            let value = self.value(time)?;
-            self.stored.settings.view.time =
-                self.expect(time, (value.numbers().len() == 1).then(|| value.scalar()), "a number of seconds")?;
-        }
+        self.stored.settings.view = view;
+        Ok(())
+    }
+
+    fn placement(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        let (table, usual) = (self.table(item, &["position", "turn", "scale"])?, Placement::default());
+        let point = |key, usual| table.get(key).map_or(Ok(usual), |item| self.point(item));
+        self.stored.settings.placement = Placement {
+            position: point("position", usual.position)?,
+            turn: point("turn", usual.turn)?,
+            scale: point("scale", usual.scale)?,
+        };
         Ok(())
     }
 
@@ -226,10 +278,8 @@ impl Decoder<'_> {
         for (name, light) in lights.iter() {
             self.note_place(name, lights, name);
             let table = self.table(light, &["on", "solo", "motion"])?;
-            let flag = |key| table.get(key).map(|flag| self.expect(flag, flag.as_bool(), "true or false")).transpose();
-            let motion = table.get("motion").map(|motion| {
-                self.expect(motion, self.text(motion)?.parse().ok(), "\"still\", \"orbit\" or \"torch\"")
-            });
+            let flag = |key| table.get(key).map(|flag| self.flag(flag)).transpose();
+            let motion = table.get("motion").map(|motion| self.word(motion));
             let state = LightState {
                 on: flag("on")?,
                 solo: flag("solo")?.unwrap_or(false),

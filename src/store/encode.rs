@@ -8,8 +8,8 @@ use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value as Toml};
 
 use super::decode::is_setting;
 use super::{FORMAT_VERSION, Stored};
-use crate::params::{LightState, Motion, Picture, Setting, Value};
-use crate::scene::ModelSource;
+use crate::params::{LightState, Motion, Picture, Setting, Value, View};
+use crate::scene::{ModelSource, Placement};
 
 /// Paths are written relative to `folder`. `previous` is the file's text so far, which has been read without a fault.
 pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
@@ -24,11 +24,11 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
         ("about", Some(&stored.about).filter(|about| !about.is_empty())),
         ("preset", stored.preset.as_ref()),
         ("model", model.as_ref()),
+        ("environment", settings.environment.as_ref().map(|path| relative(path, folder)).as_ref()),
         ("entry", settings.entry.as_ref()),
     ] {
         put(root, key, text.map(Toml::from));
     }
-    let point = |point: Vec3| toml(&Value::Numbers(Vec::new()).with_xyz(point), folder);
     let setting = |setting: &Setting| match &setting.original {
         Some(original) => InlineTable::from_iter(
             [("value", toml(&setting.value, folder)), ("was", toml(original, folder))]
@@ -43,12 +43,15 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
         .iter()
         .flat_map(|camera| [("eye".into(), point(camera.eye)), ("target".into(), point(camera.target))]);
     fill(root, "camera", camera.collect(), settings.camera.is_none());
+    fill_sparsely(root, "placement", placement_entries(&settings.placement), placement_entries(&Placement::default()));
+    // Whoever opens it later gets the same background, whatever the default is by then.
     fill(
         root,
         "view",
-        [("background".into(), point(settings.view.background)), ("time".into(), settings.view.time.into())].into(),
+        view_entries(&settings.view).into_iter().take(2).map(|(key, value)| (key.into(), value)).collect(),
         false,
     );
+    fill_sparsely(root, "view", view_entries(&settings.view), view_entries(&View::default()));
     fill(root, "values", settings.values.iter().map(|(name, own)| (name.clone(), setting(own))).collect(), true);
     fill(root, "lights", settings.lights.iter().map(|(name, state)| (name.clone(), light(state))).collect(), true);
     fill(
@@ -66,6 +69,42 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
     if previous.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
 }
 
+fn point(point: Vec3) -> Toml {
+    toml(&Value::Numbers(Vec::new()).with_xyz(point), Path::new(""))
+}
+
+fn placement_entries(placement: &Placement) -> [(&'static str, Toml); 3] {
+    [("position", point(placement.position)), ("turn", point(placement.turn)), ("scale", point(placement.scale))]
+}
+
+pub(super) fn view_entries(view: &View) -> [(&'static str, Toml); 9] {
+    [
+        ("background", point(view.background)),
+        ("time", view.time.into()),
+        ("exposure", view.exposure.into()),
+        ("tone_map", view.tone_map.to_string().into()),
+        ("srgb", view.srgb.into()),
+        ("blending", view.blending.to_string().into()),
+        ("culling", view.culling.to_string().into()),
+        ("backdrop", view.backdrop.into()),
+        ("floor", view.floor.into()),
+    ]
+}
+
+/// Writes the entries that differ from the `usual`, and those that the file has already.
+fn fill_sparsely<const N: usize>(
+    root: &mut dyn TableLike,
+    name: &str,
+    entries: [(&str, Toml); N],
+    usual: [(&str, Toml); N],
+) {
+    let is_written = |key: &str| root.get(name).is_some_and(|table| table.get(key).is_some());
+    let wanted =
+        entries.into_iter().zip(usual).filter(|((key, value), usual)| !is_same(value, &usual.1) || is_written(key));
+    let entries = wanted.map(|((key, value), _)| (key.into(), value)).collect();
+    fill(root, name, entries, false);
+}
+
 fn light(state: &LightState) -> Toml {
     let on = state.on.map(|on| ("on", Toml::from(on)));
     let motion = (state.motion != Motion::Still).then(|| ("motion", state.motion.to_string().into()));
@@ -77,8 +116,8 @@ fn toml(value: &Value, folder: &Path) -> Toml {
         if number.fract() == 0.0 && number.abs() < 1e15 { Toml::from(number as i64) } else { Toml::from(number) }
     };
     match value {
-        Value::Picture(Picture::File(path)) => relative(path, folder).into(),
-        Value::Picture(picture) => picture.label().into(),
+        Value::Picture(Picture::File(path), options) => format!("{}{options}", relative(path, folder)).into(),
+        Value::Picture(picture, options) => format!("{}{options}", picture.label()).into(),
         Value::Numbers(numbers) if numbers.len() == 1 => number(&numbers[0]),
         Value::Numbers(numbers) => numbers.iter().map(number).collect(),
     }

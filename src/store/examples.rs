@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, nearest};
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// In the order of the course. Each is `<name>.frag`, whose first line is `// <Title>: <what it teaches>`.
-const COURSE: [&str; 14] = [
+const COURSE: [&str; 20] = [
     "default",
     "ambient",
     "directional",
@@ -25,6 +25,12 @@ const COURSE: [&str; 14] = [
     "many_lights",
     "toon",
     "ggx",
+    "normal_map",
+    "spot_shadow",
+    "point_shadow",
+    "projector",
+    "area",
+    "normals",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

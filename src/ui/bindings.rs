@@ -8,7 +8,7 @@ use strum::VariantArray;
 
 use super::Io;
 use super::theme::{self, ROW, faint, named};
-use crate::binding::{Meaning, Role, Sense, Space, Unit, Vectors};
+use crate::binding::{Form, Meaning, Role, Sense, Space, Unit, Vectors};
 use crate::interface::pattern;
 use crate::params::{Kind, Param};
 use crate::playground::Command;
@@ -76,6 +76,11 @@ fn binding(ui: &mut Ui, io: &mut Io, param: &Param) {
         if role.is_cone() {
             meaning.unit =
                 menu(ui, &detail("Unit"), meaning.unit.unwrap_or(Unit::Cosine), Unit::VARIANTS, 90.0).or(meaning.unit);
+        }
+        if role == Role::LightMatrix {
+            let forms = [Form::Unbiased, Form::Biased, Form::DepthBiased];
+            meaning.form =
+                menu(ui, &detail("Form"), meaning.form.unwrap_or(Form::Unbiased), &forms, 66.0).or(meaning.form);
         }
         if role.route().is_some() {
             meaning.vectors = menu(

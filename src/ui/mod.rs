@@ -7,6 +7,7 @@ mod icons;
 mod inspector;
 mod keys;
 mod lab;
+mod model_menu;
 mod overlay;
 mod presets;
 mod source;
@@ -14,6 +15,7 @@ mod status;
 mod textures;
 pub mod theme;
 mod top_bar;
+mod view_menu;
 mod viewport;
 
 use std::path::PathBuf;
@@ -28,6 +30,7 @@ pub enum Dialog {
     Model,
     /// For this sampler.
     Image(String),
+    Environment,
     Export,
     FullSource,
     /// A shader to compare with.
@@ -52,6 +55,8 @@ struct Io<'i> {
     textures: &'i mut textures::Textures,
     /// Files dropped in this frame that no widget has taken yet.
     dropped: Vec<PathBuf>,
+    /// Some widget shows what a pass has drawn.
+    wants_previews: bool,
 }
 
 impl Io<'_> {
@@ -97,7 +102,7 @@ pub struct Panels {
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Vec<Action> {
         let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        let mut io = Io { state, actions: Vec::new(), textures: &mut self.textures, dropped };
+        let mut io = Io { state, actions: Vec::new(), textures: &mut self.textures, dropped, wants_previews: false };
         // The shell clears the window to the panels' colour, which is much cheaper than painting them.
         let bare = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
         keys::handle(ui, &mut io, &mut self.layout);
@@ -132,7 +137,10 @@ impl Panels {
         let light = selected.or((!lights.is_empty()).then_some(0));
         let can_probe = self.layout.shows_source || self.layout.lab == Some(lab::Tab::Probe);
         let plotted = light.filter(|_| self.layout.lab == Some(lab::Tab::Plots));
-        io.change_lab(|lab| (lab.plotted, lab.probed) = (plotted, lab.probed.filter(|_| can_probe)));
+        let previews = io.wants_previews;
+        io.change_lab(|lab| {
+            (lab.plotted, lab.probed, lab.previews) = (plotted, lab.probed.filter(|_| can_probe), previews)
+        });
         if self.layout.shows_source {
             let height = ui.available_height();
             Panel::bottom("source")

@@ -75,6 +75,30 @@ pub(super) fn quiet<'a>(text: impl egui::IntoAtoms<'a>, is_chosen: bool) -> Butt
     Button::selectable(is_chosen, text)
 }
 
+/// A row of buttons, of which one is chosen, after a label.
+pub(super) fn choice<T: Copy + PartialEq + std::fmt::Display>(ui: &mut Ui, label: &str, chosen: &mut T, all: &[T]) {
+    labelled(ui, label, |ui| {
+        for &own in all {
+            if named(ui.add(quiet(own.to_string(), *chosen == own)), egui::Role::Button, &format!("{label} {own}"))
+                .clicked()
+            {
+                *chosen = own;
+            }
+        }
+    });
+}
+
+/// A row of a menu, whose widgets line up with those of the others.
+pub(super) fn labelled<T>(ui: &mut Ui, label: &str, widgets: impl FnOnce(&mut Ui) -> T) -> T {
+    let row = ui.horizontal(|ui| {
+        let (_, place) = ui.allocate_space(vec2(76.0, ROW));
+        let font = TextStyle::Body.resolve(ui.style());
+        ui.painter().text(place.left_center(), egui::Align2::LEFT_CENTER, label, font, FAINT);
+        widgets(ui)
+    });
+    row.inner
+}
+
 /// Gives a widget that shows no text of its own a name, for screen readers and tests.
 pub(super) fn named(response: Response, kind: egui::Role, name: &str) -> Response {
     response.widget_info(|| WidgetInfo::labeled(kind, response.enabled(), name));

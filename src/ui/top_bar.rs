@@ -1,16 +1,14 @@
 //! The bar along the top: shader, model, preset, compare, time, undo, view and export.
 
-use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, TextEdit, Ui, vec2};
-use strum::VariantArray;
+use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, Ui, vec2};
 
 use super::icons::{self, Icon};
 use super::lab::{Tab, compare_menu};
 use super::presets::PresetMenu;
 use super::theme::{self, FAINT, faint, quiet};
-use super::{Action, Dialog, Io, Layout};
+use super::{Action, Dialog, Io, Layout, model_menu, view_menu};
 use crate::diagnostic::shown_path;
 use crate::playground::Command;
-use crate::scene::{BuiltIn, ModelSource};
 
 /// Longer names are cut, so that the bar fits a small window.
 const LONGEST_TITLE: usize = 20;
@@ -46,7 +44,9 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
                     .for_each(|entry| io.send(Command::SetEntry(entry.clone())));
             });
         }
-        Popup::menu(&drop_down(ui, "Model", &state.document.settings.model().label())).show(|ui| model_menu(ui, io));
+        Popup::menu(&drop_down(ui, "Model", &state.document.settings.model().label()))
+            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+            .show(|ui| model_menu::show(ui, io));
         let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or("none"));
         Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
         Popup::menu(&ui.add(quiet("Compare", state.lab.rival.is_some()))).show(|ui| compare_menu(ui, io));
@@ -70,7 +70,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
             }
             Popup::menu(&ui.add(quiet("View", false)))
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-                .show(|ui| view_menu(ui, io, layout));
+                .show(|ui| view_menu::show(ui, io, layout));
             for (icon, name, is_possible, command) in [
                 (Icon::Redo, "Redo", state.history.can_redo(), Command::Redo),
                 (Icon::Undo, "Undo", state.history.can_undo(), Command::Undo),
@@ -129,51 +129,5 @@ fn shader_menu(ui: &mut Ui, io: &mut Io) {
         {
             io.send(Command::Open(vec![path.clone()]));
         }
-    }
-}
-
-fn model_menu(ui: &mut Ui, io: &mut Io) {
-    for model in BuiltIn::VARIANTS.iter().copied().map(ModelSource::BuiltIn) {
-        if ui.add(quiet(model.label(), model == io.state.document.settings.model())).clicked() {
-            io.send(Command::SetModel(model));
-        }
-    }
-    ui.separator();
-    if ui.button("Open a model…").clicked() {
-        io.actions.push(Action::Ask(Dialog::Model));
-    }
-}
-
-fn view_menu(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
-    ui.set_width(250.0);
-    let mut preferences = io.state.preferences.clone();
-    if ui.add(Button::new("Frame all").shortcut_text("F")).clicked() {
-        io.send(Command::FrameAll);
-    }
-    ui.checkbox(&mut preferences.hide_gizmos, "Hide the gizmos (G)");
-    ui.checkbox(&mut preferences.on_top, "Keep above other windows");
-    let background = io.state.document.settings.view.background;
-    if let Some(color) =
-        ui.collapsing("Background", |ui| super::inspector::color_picker(ui, background)).body_returned.flatten()
-    {
-        io.send(Command::SetBackground(color));
-    }
-    ui.separator();
-    theme::note(
-        ui,
-        "Editor command. Leave it empty for VS Code, Zed, Sublime Text or a JetBrains IDE, whichever is installed.",
-    );
-    theme::named(
-        ui.add(TextEdit::singleline(&mut preferences.editor).hint_text("gvim +{line} {file}")),
-        egui::Role::TextInput,
-        "Editor command",
-    );
-    ui.separator();
-    if ui.add(Button::new("Keys and mouse").shortcut_text("F1")).clicked() {
-        layout.shows_keys = true;
-        ui.close();
-    }
-    if preferences != io.state.preferences {
-        io.send(Command::SetPreferences(preferences));
     }
 }

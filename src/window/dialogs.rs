@@ -6,7 +6,7 @@ use std::pin::Pin;
 use rfd::{AsyncFileDialog, FileHandle};
 
 use crate::lab::compare::Rival;
-use crate::params::{Picture, Value};
+use crate::params::Picture;
 use crate::playground::Command;
 use crate::scene::{MODEL_EXTENSIONS, ModelSource, images::IMAGE_EXTENSIONS};
 use crate::source::SHADER_EXTENSIONS;
@@ -26,6 +26,9 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
         Dialog::Image(sampler) => Box::pin(
             base.set_title(format!("An image for {sampler}")).add_filter("Images", IMAGE_EXTENSIONS).pick_file(),
         ),
+        Dialog::Environment => {
+            Box::pin(base.set_title("A panorama").add_filter("Images", IMAGE_EXTENSIONS).pick_file())
+        }
         Dialog::Export => {
             let name = format!("{}.png", shader.file_stem().unwrap_or_default().display());
             Box::pin(base.set_title("Export the picture").add_filter("PNG", &["png"]).set_file_name(name).save_file())
@@ -38,7 +41,8 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
     let command = move |path: PathBuf| match dialog {
         Dialog::Shader => Command::Open(vec![path]),
         Dialog::Model => Command::SetModel(ModelSource::File(path)),
-        Dialog::Image(sampler) => Command::Set(sampler, Value::Picture(Picture::File(path))),
+        Dialog::Image(sampler) => Command::SetPicture(sampler, Picture::File(path)),
+        Dialog::Environment => Command::SetEnvironment(Some(path)),
         Dialog::Export => Command::Export(path),
         Dialog::Rival => Command::Compare(Rival::Shader(path)),
         Dialog::Plots => Command::ExportPlots(path),

@@ -176,6 +176,30 @@ fn ggx() {
     }
 }
 
+/// On a lone sphere, all that is in shadow faces away from the light.
+#[test]
+fn the_shadow_examples_leave_the_lit_side_alone() {
+    let dusk = vec3(0.015, 0.018, 0.03);
+    let lit = |at: &At| 0.7 * at.diffuse() + at.blinn(64.0);
+    check("spot_shadow", "--set softness=0.001", |at| {
+        0.7 * dusk + vec3(2.4, 2.2, 1.9) * lit(&at) / (1.0 + 0.12 * at.d * at.d)
+    });
+    check("projector", "--set pattern=white --set lightColor=1", |at| {
+        0.7 * (dusk + at.diffuse() / (1.0 + 0.12 * at.d * at.d))
+    });
+    check("point_shadow", "--set colorMap=white --set bias=0.2", |at| {
+        expose(dusk + vec3(5.0, 3.6, 2.2) * (at.diffuse() + at.blinn(64.0)) / (1.0 + 0.5 * at.d * at.d))
+    });
+}
+
+#[test]
+fn a_small_area_light_is_a_point_that_shines_one_way() {
+    check("area", "--set panelSize=0.001", |at| {
+        let (albedo, arriving) = (vec3(0.5, 0.12, 0.08), vec3(9.0, 8.6, 8.0) * at.on_axis() / (at.d * at.d));
+        expose(vec3(0.015, 0.018, 0.03) * albedo + arriving * (albedo * at.diffuse() + 2.0 * at.blinn(120.0)))
+    });
+}
+
 #[test]
 fn every_example_and_each_of_its_presets_is_free_of_warnings() {
     let folder = Folder::new();

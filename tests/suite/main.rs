@@ -8,9 +8,14 @@ mod dialects;
 mod errors;
 mod lab;
 mod live;
+mod models;
 mod numbers;
 mod panels;
 mod presets;
+mod shadows;
+mod stages;
 mod support;
+mod textures;
+mod view;
 #[cfg(target_os = "linux")]
 mod window;

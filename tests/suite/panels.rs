@@ -183,7 +183,7 @@ fn a_sampler_has_built_in_textures_and_a_dialog() {
     assert_eq!(window.session().colour(), Some([128; 3]));
     assert!(matches!(
         window.session().state().document.settings.values["t"].value,
-        Value::Picture(Picture::BuiltIn(_))
+        Value::Picture(Picture::BuiltIn(_), _)
     ));
     window.click(Role::Button, "Choose an image for t");
     assert_eq!(window.harness.state().for_shell, [Action::Ask(Dialog::Image("t".into()))]);

@@ -5,11 +5,12 @@ use std::path::Path;
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use relight::params::{LightState, Motion, Picture, Setting, Settings, Value, View};
+use relight::params::{LightState, Motion, Options, Picture, Setting, Settings, ToneMap, Value, View};
 use relight::playground::Command;
-use relight::scene::{BuiltIn, Camera, ModelSource};
+use relight::scene::{BuiltIn, Camera, ModelSource, Placement};
 use relight::source::File;
 use relight::store::{Stored, decode, encode};
+use strum::VariantArray;
 
 use crate::support::{Folder, Session, flat};
 
@@ -28,7 +29,8 @@ fn a_preset_from_the_window_renders_the_same_after_its_folder_has_moved() {
         Command::SetModel(ModelSource::BuiltIn(BuiltIn::Torus)),
         Command::SetCamera(Camera { eye: Vec3::new(1.0, 2.0, 3.0), target: Vec3::X * 0.3 }),
         Command::SetLight("spot".into(), LightState { motion: Motion::Torch, ..LightState::default() }),
-        Command::SetBackground(Vec3::new(0.2, 0.1, 0.3)),
+        Command::SetView(View { background: Vec3::new(0.2, 0.1, 0.3), exposure: 0.5, floor: true, ..View::default() }),
+        Command::SetPlacement(Placement { turn: Vec3::X * 40.0, ..Placement::default() }),
         Command::SavePreset("mine".into()),
     ] {
         session.apply(command);
@@ -152,8 +154,9 @@ fn settings() -> impl Strategy<Value = Settings> {
     let file = || "(white|sphere|auto|[a-zé #\"]{1,6}(/b\\.png)?)".prop_map(|name| Path::new("/home").join(name));
     let value = prop_oneof![
         numbers(),
-        file().prop_map(|path| Value::Picture(Picture::File(path))),
-        Just(Value::Picture(Picture::Auto))
+        (file(), any::<bool>())
+            .prop_map(|(path, flip)| Value::Picture(Picture::File(path), Options { flip, ..Options::default() })),
+        Just(Picture::Auto.into())
     ];
     let setting = (value, prop::option::of(numbers()), prop::option::of("[a-z#*( _]{1,9}")).prop_map(
         |(value, original, context)| Setting { value, context: context.filter(|_| original.is_some()), original },
@@ -179,15 +182,29 @@ fn settings() -> impl Strategy<Value = Settings> {
         point(),
         0.0..1e4,
     );
-    (maps, rest).prop_map(|((values, lights, roles), (model, camera, entry, background, time))| Settings {
-        values,
-        lights,
-        roles,
-        model,
-        camera: camera.map(|(eye, target)| Camera { eye, target }),
-        entry,
-        view: View { background, time },
-    })
+    let extras = (
+        prop::option::of(file()),
+        prop::option::of(point()),
+        any::<[bool; 3]>(),
+        prop::sample::select(ToneMap::VARIANTS),
+    );
+    (maps, rest, extras).prop_map(
+        |(
+            (values, lights, roles),
+            (model, camera, entry, background, time),
+            (environment, turn, [srgb, backdrop, floor], tone_map),
+        )| Settings {
+            environment,
+            placement: Placement { turn: turn.unwrap_or_default(), ..Placement::default() },
+            values,
+            lights,
+            roles,
+            model,
+            camera: camera.map(|(eye, target)| Camera { eye, target }),
+            entry,
+            view: View { background, time, srgb, backdrop, floor, tone_map, ..View::default() },
+        },
+    )
 }
 
 proptest! {

@@ -23,6 +23,16 @@ pub fn flat(declarations: &str, color: &str) -> String {
     format!("#version 330 core\n{declarations}\nout vec4 o;\nvoid main() {{\n    o = vec4(vec3({color}), 1.0);\n}}\n")
 }
 
+/// A fragment shader that paints the model with `color`, from its `uv`, its `normal` or its `position`.
+pub fn painted(declarations: &str, color: &str) -> String {
+    flat(&format!("in vec3 position, normal; in vec2 uv; {declarations}"), &format!("{color}) + 0.0 * vec3(normal"))
+}
+
+#[track_caller]
+pub fn assert_near(found: [u8; 3], wanted: [u8; 3]) {
+    assert!(found.iter().zip(wanted).all(|(found, wanted)| found.abs_diff(wanted) <= 2), "{found:?} is not {wanted:?}");
+}
+
 pub fn example(name: &str) -> String {
     format!("{}/shaders/{name}.frag", env!("CARGO_MANIFEST_DIR"))
 }

@@ -83,6 +83,18 @@ impl<'s> Suspects<'s> {
             .any(|(id, node)| node.site.stage == Stage::Vertex && node.callee() == "normalize" && !self.has(id, NORMAL))
     }
 
+    /// Whether each line to the light is normalised just before it meets the normal.
+    pub fn normalises_light(&self) -> bool {
+        let dots = self.used().filter(|(id, node)| node.callee() == "dot" && self.has(*id, LIGHT | NORMAL));
+        let mut lines = dots
+            .flat_map(|(_, node)| &node.args)
+            .filter(|&&arg| self.parts[arg] & (LIGHT | NORMAL) == LIGHT)
+            .peekable();
+        let is_unit =
+            |node: &Node| node.callee() == "normalize" || (node.op == Op::Divide && self.has(node.args[1], DISTANCE));
+        lines.peek().is_some() && lines.all(|&line| is_unit(&self.graph[line]))
+    }
+
     pub fn diffuse(&self) -> Option<Place> {
         self.first(|id, node| node.callee() == "dot" && self.has(id, NORMAL | LIGHT))
     }

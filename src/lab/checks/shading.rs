@@ -125,6 +125,8 @@ impl Trial<'_, '_> {
 
     /// The diffuse term must not grow with distance.
     fn light_length(&mut self) -> Option<Finding> {
+        // A pattern or a large source can grow brighter with distance too.
+        (!self.suspects.normalises_light()).then_some(())?;
         let lit = self.setup(65.0, 65.0);
         for distances in [[0.4, 0.05], [1.5, 0.4]] {
             let scenes = distances.map(|distance| lit.at_distance(distance));

@@ -44,7 +44,7 @@ impl Gizmos {
                 rig: &rig,
                 light,
                 pose: rig.pose(light),
-                floor: document.model().bounds.floor,
+                floor: document.bounds().low.y,
                 color: color(&rig, light),
                 is_selected,
             };

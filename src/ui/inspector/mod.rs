@@ -4,6 +4,7 @@ mod cards;
 mod color;
 mod direction;
 mod row;
+mod texture;
 mod widgets;
 
 use std::collections::BTreeMap;
@@ -12,6 +13,7 @@ use std::sync::{Arc, Weak};
 use egui::{Align, Label, Layout as Flow, Popup, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
 
 pub(super) use color::picker as color_picker;
+pub(super) use widgets::{field, slider};
 
 use super::icons::{self, Icon};
 use super::theme::{self, CARD, FAINT, ROW, faint, named, quiet};

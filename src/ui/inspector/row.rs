@@ -25,7 +25,12 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
         }
         return;
     };
-    let (value, is_changed) = (io.state.document.current(param, io.state.shot()), rig.settings.is_changed(param));
+    let (value, is_of_model) =
+        (io.state.document.current(param, io.state.shot()), io.state.document.of_model(param).is_some());
+    let is_changed = if is_of_model { rig.settings.own(param).is_some() } else { rig.settings.is_changed(param) };
+    if is_of_model && !is_changed {
+        ui.painter().circle_stroke(mark.center(), 2.5, (1.0, theme::FAINT));
+    }
     if is_changed {
         let reset = named(
             ui.interact(mark.expand(2.0), ui.scope_id().with("reset"), Sense::click()),
@@ -42,7 +47,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
         ui.set_min_width(width);
         ui.add(Label::new(&row.label).truncate().show_tooltip_when_elided(false).sense(Sense::click()))
     });
-    label.inner.on_hover_ui(|ui| describe(ui, param)).context_menu(|ui| {
+    label.inner.on_hover_ui(|ui| describe(ui, param, is_of_model)).context_menu(|ui| {
         if ui.add_enabled(is_changed, egui::Button::new("Reset")).clicked() {
             io.send(Command::Reset(row.name.clone()));
         }
@@ -59,7 +64,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
     }
 }
 
-fn describe(ui: &mut Ui, param: &Param) {
+fn describe(ui: &mut Ui, param: &Param, is_of_model: bool) {
     ui.set_max_width(320.0);
     ui.monospace(format!("{} {}", param.ty, param.name));
     if !param.tooltip.is_empty() {
@@ -67,6 +72,9 @@ fn describe(ui: &mut Ui, param: &Param) {
     }
     if param.role() != crate::binding::Role::None {
         theme::note(ui, format!("{}: {}", param.meaning, param.reason));
+    }
+    if is_of_model {
+        theme::note(ui, "Each part of the model gives its own, unless you set one for all.");
     }
     if param.kind == Kind::Number {
         theme::note(ui, "A number in the code. The file stays as it is until you write to source.");

@@ -1,12 +1,11 @@
 //! The widget for each kind of value. Each returns the new value once the user has changed it.
 
-use egui::{Checkbox, Color32, ComboBox, DragValue, Rect, Sense, Slider, SliderClamping, Ui, pos2, vec2};
+use egui::{Checkbox, ComboBox, DragValue, Rect, Slider, SliderClamping, Ui, vec2};
 
-use super::{color, direction};
-use crate::params::{Param, Picture, Rig, Scale, Value, Widget};
-use crate::scene::textures::{Material, Texture};
-use crate::ui::theme::{self, ROW, faint, named};
-use crate::ui::{Action, Dialog, Io};
+use super::{color, direction, texture};
+use crate::params::{Param, Rig, Scale, Value, Widget};
+use crate::ui::Io;
+use crate::ui::theme::{ROW, faint, named};
 
 pub const FIELD_WIDTH: f32 = 50.0;
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
@@ -14,7 +13,7 @@ const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
 pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, param: &Param, value: &Value) -> Option<Value> {
     let (name, mut numbers) = (&*param.name, value.numbers().to_vec());
     match &param.widget {
-        Widget::Texture => return texture(ui, io, param, value).map(Value::Picture),
+        Widget::Texture => return texture::show(ui, io, param, value),
         Widget::Unsupported => {
             _ = ui.label(faint("cannot be fed")).on_hover_text("Images, buffers and integer samplers are left unbound")
         }
@@ -136,45 +135,4 @@ fn grid(ui: &mut Ui, param: &Param, numbers: &mut [f64], scale: Scale) {
         );
         field(&mut cell, &component_name(param, index), number, width, scale.step.map_or(0.01, |step| step / 8.0), "");
     }
-}
-
-fn texture(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Picture> {
-    let Value::Picture(picture) = value else { return None };
-    let document = &io.state.document;
-    let material = document
-        .shader
-        .as_ref()
-        .and_then(|shader| document.parts(shader).pop())
-        .map_or(Material::Tile, |part| part.material);
-    let (texture, whole) = (
-        io.textures.of(ui.ctx(), &document.image(param, material)),
-        Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-    );
-    let is_aimed_at = ui.rect_contains_pointer(ui.max_rect());
-    let (rect, thumbnail) = ui.allocate_exact_size(egui::Vec2::splat(1.5 * ROW), Sense::click());
-    ui.painter().image(texture, rect, whole, Color32::WHITE);
-    let thumbnail =
-        named(thumbnail, egui::Role::Button, &format!("Choose an image for {}", param.name)).on_hover_ui(|ui| {
-            ui.image((texture, egui::Vec2::splat(200.0)));
-            theme::note(ui, "Click to choose an image, or drop one here");
-        });
-    let (mut chosen, mut wants_file) = (picture.clone(), thumbnail.clicked());
-    let menu = ComboBox::from_id_salt(&*param.name)
-        .selected_text(picture.label())
-        .truncate()
-        .width(ui.available_width())
-        .show_ui(ui, |ui| {
-            wants_file |= ui.button("Open an image…").clicked();
-            for choice in [Picture::Auto].into_iter().chain(Texture::all().map(Picture::BuiltIn)) {
-                ui.selectable_value(&mut chosen, choice.clone(), choice.label());
-            }
-        });
-    named(menu.response, egui::Role::ComboBox, &param.name);
-    if wants_file {
-        io.actions.push(Action::Ask(Dialog::Image(param.name.to_string())));
-    }
-    let dropped = io
-        .dropped
-        .pop_if(|path| is_aimed_at && crate::document::PathKind::of(path) == crate::document::PathKind::Image);
-    dropped.map(Picture::File).or((chosen != *picture).then_some(chosen))
 }

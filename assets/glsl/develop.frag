@@ -1,0 +1,20 @@
+#version 330 core
+// The view settings: exposure, then tone mapping, then sRGB.
+
+out vec4 color;
+
+uniform sampler2D picture;
+uniform vec4 background; // Is left as it is, unless its alpha is 0
+uniform float gain;
+uniform int toneMap; // Off, Reinhard, ACES
+uniform bool srgb;
+
+void main() {
+    vec3 drawn = texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb;
+    vec3 light = clamp(drawn * gain, 0.0, 1e6);
+    if (toneMap == 1) light /= 1.0 + light;
+    // Narkowicz's fit of the ACES curve.
+    if (toneMap == 2) light *= (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);
+    if (srgb) light = mix(1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, 12.92 * light, lessThan(light, vec3(0.0031308)));
+    color = vec4(vec4(drawn, 1.0) == background ? drawn : light, 1.0);
+}

@@ -1,0 +1,41 @@
+// Area light: a glowing panel, as many small lights
+// Light from a large source wraps around a shape, and its highlight is a picture of the source.
+#version 330 core
+#include "lib/color.glsl"
+#include "lib/reflection.glsl"
+
+in vec3 worldPosition;
+in vec3 worldNormal;
+out vec4 fragColor;
+
+uniform vec3 lightPosition = vec3(1.3, 2.0, 1.6);      // The middle of the panel
+uniform vec3 lightDirection = vec3(-0.5, -0.63, -0.6); // @role(light.direction, away) The way that it faces
+uniform vec3 lightColor = vec3(9.0, 8.6, 8.0);
+uniform vec2 panelSize = vec2(2.0, 1.0);
+
+uniform vec3 cameraPosition;
+uniform vec3 albedo = vec3(0.5, 0.12, 0.08);
+uniform vec3 ambient = vec3(0.015, 0.018, 0.03);
+uniform float shininess = 120.0;
+
+const int CELLS = 6; // Along each side. A sharper highlight needs more
+
+void main() {
+    vec3 N = normalize(worldNormal);
+    vec3 V = normalize(cameraPosition - worldPosition);
+    vec3 facing = normalize(lightDirection);
+    // The 0.001 keeps a panel that faces straight down from having no sides.
+    vec3 across = normalize(cross(facing, vec3(0.0, 1.0, 0.001)));
+    vec3 up = cross(across, facing);
+
+    vec3 sum = vec3(0.0);
+    for (int i = 0; i < CELLS * CELLS; i++) {
+        vec2 cell = ((vec2(i % CELLS, i / CELLS) + 0.5) / float(CELLS) - 0.5) * panelSize;
+        vec3 toCell = lightPosition - worldPosition + cell.x * across + cell.y * up;
+        vec3 L = normalize(toCell);
+        // Seen at a slant, a cell looks smaller. From behind it is dark.
+        float arriving = lambert(facing, -L) / dot(toCell, toCell);
+        sum += arriving * (albedo * lambert(N, L) + 2.0 * blinnPhong(N, L, V, shininess));
+    }
+    fragColor = vec4(toScreen(expose(ambient * albedo + lightColor * sum / float(CELLS * CELLS))), 1.0);
+}

@@ -1,0 +1,38 @@
+//! Small pictures of what a frame's passes have drawn.
+
+use std::sync::Arc;
+
+use glam::{Vec3, Vec4};
+
+use super::stock;
+use crate::gpu::Gpu;
+use crate::interface::{
+    FARTHEST, Feed, Filter, Format, Frame, Image, Layout, Plane, Precision, Sampling, Size, Surface, Texels, Wrap,
+};
+
+const LONGEST_SIDE: f32 = 224.0;
+
+/// `None` for the picture itself, which is not kept. A cube is shown as a panorama.
+pub fn preview(gpu: &mut Gpu, surface: &Surface) -> Option<Arc<Image>> {
+    let (_, Format { size, layout, color, .. }) = (surface.home.as_ref()?, surface.format);
+    let shape = if layout == Layout::Cube { Size::new(2, 1) } else { size };
+    let format = Format::flat(shape.scaled(LONGEST_SIDE / shape.as_vec2().max_element()), Precision::Floats);
+    let plane = if color.is_some() { Plane::Color } else { Plane::Depth };
+    let feeds =
+        vec![("drawn".into(), Feed::Drawn(surface.clone(), plane, Sampling::new(Wrap::Clamp, Filter::Nearest)))];
+    let pass = stock::cover("Preview", &stock::preview(layout), Surface { home: None, format }, feeds);
+    let image = gpu.draw(&Frame { passes: vec![pass] }, &|_| true).ok()?.image;
+    let empty = if layout == Layout::Cube && color.is_some() { FARTHEST } else { 1.0 };
+    Some(Arc::new(if color.is_none_or(|color| color == Precision::Pairs) { by_nearness(&image, empty) } else { image }))
+}
+
+/// Depths crowd together, so they are stretched: the nearest is white, and where there is nothing it is black.
+fn by_nearness(depths: &Image, empty: f32) -> Image {
+    let drawn = depths.iter().map(|texel| texel.x).filter(|depth| *depth < empty);
+    let (near, far) = drawn.fold((f32::MAX, f32::MIN), |(near, far), depth| (near.min(depth), far.max(depth)));
+    let shade = |texel: Vec4| if texel.x < empty { 1.0 - 0.8 * (texel.x - near) / (far - near).max(1e-9) } else { 0.0 };
+    Image {
+        size: depths.size,
+        texels: Texels::Floats(depths.iter().map(|texel| Vec3::splat(shade(texel)).extend(1.0).into()).collect()),
+    }
+}

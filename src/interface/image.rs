@@ -1,0 +1,119 @@
+//! Images, and the ways to read one.
+
+use glam::{Vec2, Vec4};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Size {
+    pub width: u32,
+    pub height: u32,
+}
+
+impl Size {
+    pub const fn new(width: u32, height: u32) -> Self {
+        Self { width, height }
+    }
+
+    pub fn area(self) -> usize {
+        self.width as usize * self.height as usize
+    }
+
+    pub fn as_vec2(self) -> Vec2 {
+        Vec2::new(self.width as f32, self.height as f32)
+    }
+
+    pub fn scaled(self, factor: f32) -> Self {
+        let size = (self.as_vec2() * factor).round().max(Vec2::ONE);
+        Self::new(size.x as u32, size.y as u32)
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Texels {
+    Bytes(Vec<[u8; 4]>),
+    Floats(Vec<[f32; 4]>),
+}
+
+/// RGBA texels in GL's order: the bottom row first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub size: Size,
+    pub texels: Texels,
+}
+
+impl Image {
+    /// Of floats. `color` is given the middle of each texel, from 0 to 1 across the image.
+    pub fn from_fn(size: Size, color: impl Fn(Vec2) -> Vec4) -> Self {
+        let places = (0..size.height).flat_map(|y| (0..size.width).map(move |x| Vec2::new(x as f32, y as f32)));
+        Self { size, texels: Texels::Floats(places.map(|at| color((at + 0.5) / size.as_vec2()).into()).collect()) }
+    }
+
+    /// The texel `x` from the left and `y` from the bottom.
+    pub fn texel(&self, x: u32, y: u32) -> Vec4 {
+        let index = y as usize * self.size.width as usize + x as usize;
+        match &self.texels {
+            Texels::Bytes(bytes) => Vec4::from(bytes[index].map(f32::from)) / 255.0,
+            Texels::Floats(floats) => floats[index].into(),
+        }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Vec4> {
+        (0..self.size.height).flat_map(move |y| (0..self.size.width).map(move |x| self.texel(x, y)))
+    }
+}
+
+/// What a texture has beyond its edges.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Wrap {
+    #[default]
+    Repeat,
+    Clamp,
+    Mirror,
+    /// [`FARTHEST`], so that nothing outside a shadow map is in shadow.
+    Unshadowed,
+}
+
+/// Farther than any surface, as a depth or as a distance.
+pub const FARTHEST: f32 = 1e4;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, strum::EnumString, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Filter {
+    Nearest,
+    Linear,
+    #[default]
+    Mipmap,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Sampling {
+    /// Across, and up.
+    pub wrap: [Wrap; 2],
+    pub filter: Filter,
+    pub decoding: Decoding,
+}
+
+impl Sampling {
+    pub fn new(wrap: Wrap, filter: Filter) -> Self {
+        Self { wrap: [wrap; 2], filter, decoding: Decoding::default() }
+    }
+}
+
+/// How an image's texels become a texture's. It does not apply to what a pass has drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub struct Decoding {
+    /// The top row is at v = 0.
+    pub flip: bool,
+    /// From sRGB to linear light.
+    pub srgb: bool,
+    /// The one channel that is read as red, green and blue alike.
+    pub channel: Option<u8>,
+}
+
+pub fn linear_from_srgb(level: f32) -> f32 {
+    if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
+}
+
+pub fn srgb_from_linear(light: f32) -> f32 {
+    if light <= 0.003_130_8 { light * 12.92 } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 }
+}

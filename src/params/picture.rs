@@ -1,0 +1,91 @@
+//! What a sampler reads, and how.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::interface::{Decoding, Filter, Sampling, Wrap};
+use crate::scene::textures::Texture;
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Picture {
+    /// Whatever suits its role and the part being drawn.
+    Auto,
+    BuiltIn(Texture),
+    File(PathBuf),
+}
+
+impl Picture {
+    /// `auto`, a built-in texture's name, or else a path from `folder`.
+    pub fn named(name: &str, folder: &Path) -> Self {
+        if name == "auto" {
+            Self::Auto
+        } else {
+            name.parse().map_or_else(|_| Self::File(folder.join(name)), Self::BuiltIn)
+        }
+    }
+
+    pub fn label(&self) -> String {
+        match self {
+            Self::Auto => "auto".into(),
+            Self::BuiltIn(texture) => texture.to_string(),
+            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+        }
+    }
+}
+
+/// What the user has said about how to read it. They are written after its name, as in `wall.png, clamp, srgb`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Options {
+    pub wrap: Option<Wrap>,
+    pub filter: Option<Filter>,
+    pub flip: bool,
+    pub srgb: bool,
+}
+
+impl Options {
+    pub const WRAPS: [Wrap; 3] = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
+    pub const FILTERS: [Filter; 3] = [Filter::Mipmap, Filter::Linear, Filter::Nearest];
+
+    /// The options at the end of `text`, and the name before them.
+    pub fn split(mut text: &str) -> (&str, Self) {
+        let mut options = Self::default();
+        while let Some((before, word)) = text.rsplit_once(',') {
+            match word.trim() {
+                "flip" => options.flip = true,
+                "srgb" => options.srgb = true,
+                word if let Ok(wrap) = word.parse() => options.wrap = Some(wrap),
+                word if let Ok(filter) = word.parse() => options.filter = Some(filter),
+                _ => break,
+            }
+            text = before.trim_end();
+        }
+        (text, options)
+    }
+
+    pub fn over(self, usual: Sampling) -> Sampling {
+        Sampling {
+            wrap: self.wrap.map_or(usual.wrap, |wrap| [wrap; 2]),
+            filter: self.filter.unwrap_or(usual.filter),
+            decoding: Decoding { flip: self.flip, srgb: self.srgb, ..usual.decoding },
+        }
+    }
+}
+
+impl fmt::Display for Options {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let flags = [(self.flip, "flip"), (self.srgb, "srgb")].map(|(is_on, word)| is_on.then(|| word.to_owned()));
+        let words = [self.wrap.map(|wrap| wrap.to_string()), self.filter.map(|filter| filter.to_string())];
+        words.iter().chain(&flags).flatten().try_for_each(|word| write!(f, ", {word}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_comma_in_a_name_is_no_option() {
+        let (name, options) = Options::split("red, white.png,srgb , nearest");
+        assert_eq!((name, options.to_string()), ("red, white.png", ", nearest, srgb".into()));
+    }
+}
