@@ -32,14 +32,10 @@ struct SpotLight {
 uniform PointLight lamp = PointLight(vec3(1.5, 1.25, 1.35), vec3(5.0, 2.3, 0.8), 1.4);
 uniform SpotLight spot = SpotLight(vec3(-1.6, 2.3, 1.4), vec3(0.4, -0.83, -0.39), vec3(1.0, 1.7, 3.0), 0.92, 0.85);
 
-// What the spotlight sees, which relight draws for it. "Soft shadows" in the gallery explains these.
-uniform sampler2DShadow shadowMap;
-uniform mat4 lightMatrix;
-
-float unshadowed() {
-    vec4 clip = lightMatrix * vec4(worldPosition, 1.0);
-    return texture(shadowMap, clip.xyz / clip.w * 0.5 + 0.5);
-}
+// What each light sees, which relight draws for it. The two shadow lessons in the gallery explain these.
+uniform samplerCube lampShadow;
+uniform sampler2DShadow spotShadow;
+uniform mat4 spotMatrix;
 
 // What the surface sends to the eye, of white light that comes from the direction L.
 vec3 reflected(vec3 L, vec3 albedo) {
@@ -53,7 +49,8 @@ vec3 pointLight(PointLight light, vec3 albedo) {
     vec3 toLight = light.position - worldPosition;
     float d = length(toLight);
     float attenuation = 1.0 / (1.0 + light.falloff * d * d);
-    return light.color * attenuation * reflected(toLight / d, albedo);
+    float unshadowed = step(d, texture(lampShadow, -toLight).r);
+    return light.color * attenuation * unshadowed * reflected(toLight / d, albedo);
 }
 
 vec3 spotLight(SpotLight light, vec3 albedo) {
@@ -64,7 +61,8 @@ vec3 spotLight(SpotLight light, vec3 albedo) {
     float cosAngle = dot(-L, normalize(light.direction));
     float cone = smoothstep(light.outerCone, light.innerCone, cosAngle);
     float attenuation = 1.0 / (1.0 + 0.15 * d * d);
-    return light.color * cone * attenuation * unshadowed() * reflected(L, albedo);
+    float unshadowed = textureProj(spotShadow, spotMatrix * vec4(worldPosition, 1.0));
+    return light.color * cone * attenuation * unshadowed * reflected(L, albedo);
 }
 
 void main() {

@@ -49,6 +49,10 @@ pub fn material_value(params: &Params, param: &Param, material: &Material) -> Op
     if quantity == Quantity::Ambient && start < 0.5 {
         value = (value.truncate() * start).extend(value.w);
     }
+    // A broad highlight is meant to be faint, and this shader cannot dim it.
+    if quantity == Quantity::Shininess && !params.has(Role::MaterialSpecular) && !params.has(Role::SpecularMap) {
+        value = value.max(glam::Vec4::splat(32.0));
+    }
     let numbers = if param.ty.is_scalar() { [value.truncate().element_sum() / 3.0; 4] } else { value.to_array() };
     Some(Value::of(param.ty, numbers.into_iter().map(f64::from).take(param.ty.rows())))
 }

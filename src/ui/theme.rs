@@ -94,6 +94,8 @@ pub(super) fn labelled<T>(ui: &mut Ui, label: &str, widgets: impl FnOnce(&mut Ui
         let (_, place) = ui.allocate_space(vec2(76.0, ROW));
         let font = TextStyle::Body.resolve(ui.style());
         ui.painter().text(place.left_center(), egui::Align2::LEFT_CENTER, label, font, FAINT);
+        // A menu takes the frames off its widgets.
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = FIELD;
         widgets(ui)
     });
     row.inner

@@ -9,7 +9,6 @@ The pointer moves on and off a button, and the time until its highlight follows 
 from __future__ import annotations
 
 import json
-import os
 import random
 import statistics
 import subprocess
@@ -58,8 +57,7 @@ def main() -> None:
     with open_screen() as screen, tempfile.TemporaryDirectory() as scratch:
         frag = Path(scratch) / "slow.frag"
         frag.write_text("void main() { gl_FragColor = vec4(0.5); }")
-        homes = {f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CACHE", "DATA", "STATE")}
-        env = {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"} | homes | {"DISPLAY": screen.display}
+        env = screen.environment(scratch)
         viewer = [sys.argv[1], "--size", "1280x720", str(frag)]
         with running(viewer, env=env), running(["xdotool", "-"], env=env, stdin=subprocess.PIPE, text=True) as pointer:
             time.sleep(1.5)

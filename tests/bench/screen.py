@@ -32,6 +32,11 @@ class Screen:
         self._first, self._bytes_per_line = first, bytes_per_line
         self._rows = [first + y * bytes_per_line for y in range(GRID // 2, HEIGHT, GRID)]
 
+    def environment(self, home: str) -> dict[str, str]:
+        """For a program that is to show on this screen, with empty caches and state under `home`."""
+        homes = {f"XDG_{kind}_HOME": f"{home}/{kind}" for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
+        return {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"} | homes | {"DISPLAY": self.display}
+
     def pixel(self, x: int, y: int) -> bytes:
         start = self._first + y * self._bytes_per_line + 4 * x
         return self._xwd[start : start + 3]

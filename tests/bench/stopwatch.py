@@ -68,8 +68,7 @@ def launch(command: str, args: argparse.Namespace, prepare: Callable[[Path, Work
         if prepare:
             prepare(frag, work)
         words = shlex.split(command.format(frag=frag, files=" ".join(map(str, files))))
-        homes = {f"XDG_{kind}_HOME": f"{scratch}/{kind}" for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
-        env = {k: v for k, v in os.environ.items() if k != "WAYLAND_DISPLAY"} | homes | {"DISPLAY": screen.display}
+        env = screen.environment(scratch)
         start = time.perf_counter()
         with running(words, env=env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             first = screen.wait_for(work.mark, 0, timeout=10)
