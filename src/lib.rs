@@ -5,6 +5,7 @@ pub mod cli;
 pub mod diagnostic;
 pub mod dialect;
 pub mod document;
+pub mod export;
 pub mod glsl;
 pub mod gpu;
 pub mod interface;

@@ -1,6 +1,7 @@
 #version 330 core
 // The view settings: exposure, then tone mapping, then sRGB.
 
+in vec2 uv;
 out vec4 color;
 
 uniform sampler2D picture;
@@ -10,8 +11,9 @@ uniform int toneMap; // Off, Reinhard, ACES
 uniform bool srgb;
 
 void main() {
-    vec3 drawn = texelFetch(picture, ivec2(gl_FragCoord.xy), 0).rgb;
-    vec3 light = clamp(drawn * gain, 0.0, 1e6);
+    vec3 drawn = texture(picture, uv).rgb;
+    vec3 light = drawn * gain;
+    if (toneMap > 0) light = clamp(light, 0.0, 1e6);
     if (toneMap == 1) light /= 1.0 + light;
     // Narkowicz's fit of the ACES curve.
     if (toneMap == 2) light *= (2.51 * light + 0.03) / (light * (2.43 * light + 0.59) + 0.14);

@@ -10,6 +10,7 @@ in vec4 rl_aColor;
 uniform mat4 rl_modelMatrix;      // @role(matrix.model)
 uniform mat4 rl_viewMatrix;       // @role(matrix.view)
 uniform mat4 rl_projectionMatrix; // @role(matrix.projection)
+uniform mat4 rl_lightMatrix;      // @role(matrix.light)
 uniform vec3 rl_cameraPosition;   // @role(camera.position)
 uniform vec3 rl_lightPosition;    // @role(light.position)
 

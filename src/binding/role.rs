@@ -55,11 +55,23 @@ roles! {
     CameraDirection "camera.direction" Point,
     CameraNear "camera.near" Number,
     CameraFar "camera.far" Number,
+    CameraDistance "camera.distance" Number,
     /// The texels along a side of a flat shadow map.
     ShadowSize "shadow.size" Extent,
     ShadowTexel "shadow.texel" Extent,
     Time "time" Number,
+    TimeStep "time.step" Number,
+    Frame "frame" Number,
+    FrameRate "frame.rate" Number,
+    Date "date" Point,
+    /// Of the pass that reads it.
     Resolution "resolution" Pair,
+    /// Of the sampler whose name is this one's without "Resolution".
+    MapSize "size" Pair,
+    /// As that, but zero until an image has been chosen for the sampler.
+    ChosenSize "size.chosen" Pair,
+    /// As Shadertoy has it.
+    Drag "mouse.drag" Pair,
     Mouse "mouse" Pair,
     LightPosition "light.position" Point,
     LightDirection "light.direction" Point,
@@ -106,6 +118,8 @@ roles! {
     RampMap "map.ramp" Sampler,
     /// The table of scale and bias that goes with a prefiltered environment.
     BrdfMap "map.brdf" Sampler,
+    /// What a pass has drawn.
+    PassMap "map.pass" Sampler,
     ShadowMap "map.shadow" Sampler,
     /// The environment, as a matte surface gathers it.
     IrradianceMap "map.irradiance" Sampler,
@@ -170,6 +184,11 @@ impl Role {
             || matches!(self, Self::LightCount | Self::LightMask | Self::HalfVector)
     }
 
+    /// It changes from frame to frame while time runs.
+    pub fn is_of_time(self) -> bool {
+        (Self::Time..=Self::Date).contains(&self)
+    }
+
     pub fn is_shade(self) -> bool {
         self.carrier() == Carrier::Shade
     }
@@ -188,7 +207,8 @@ impl Role {
     }
 
     pub fn has_space(self) -> bool {
-        self.carrier() == Carrier::Point || matches!(self, Self::NormalMatrix | Self::LightMatrix)
+        (self.carrier() == Carrier::Point && self != Self::Date)
+            || matches!(self, Self::NormalMatrix | Self::LightMatrix)
     }
 
     pub fn route(self) -> Option<(Space, Space)> {

@@ -1,12 +1,13 @@
 //! The grammar of the command line.
 
+use std::ops::Range;
 use std::path::PathBuf;
 
 use clap::{Args, Parser, Subcommand};
 use glam::IVec2;
 
 use super::scene::Scene;
-use super::values::pixel;
+use super::values::{frames, pixel, positive};
 
 /// A live GLSL lighting playground: save a shader, and see it lit.
 #[derive(Parser)]
@@ -27,12 +28,15 @@ pub enum Command {
         #[arg(long, value_name = "EXAMPLE", default_value = "default")]
         from: String,
     },
-    /// Draw the picture into a PNG. No display is needed
+    /// Draw a picture or an animation into a file. No display is needed
     Render {
-        #[arg(short, long, value_name = "OUT.png")]
+        /// A .png, .exr, .gif or .mp4. The frames of an animation as PNG or EXR are numbered
+        #[arg(short, long, value_name = "OUT")]
         output: PathBuf,
         #[command(flatten)]
         view: View,
+        #[command(flatten)]
+        animation: AnimationArgs,
         #[command(flatten)]
         scene: Scene,
     },
@@ -77,6 +81,8 @@ pub enum Command {
     /// List or save a shader's presets
     #[command(subcommand)]
     Preset(PresetCommand),
+    /// Print the script that makes a shell complete these commands
+    Completions { shell: clap_complete::Shell },
 }
 
 #[derive(Subcommand)]
@@ -111,6 +117,26 @@ pub struct View {
     /// How to show the two
     #[arg(long, requires = "compare", value_enum, default_value = "side-by-side")]
     pub split: Split,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Animation")]
+pub struct AnimationArgs {
+    /// How long it runs, from --time on [default: 4]
+    #[arg(long, value_name = "SECONDS", value_parser = positive)]
+    pub duration: Option<f64>,
+    /// Frames a second [default: 30]
+    #[arg(long, value_name = "RATE", value_parser = positive)]
+    pub fps: Option<f64>,
+    /// The camera goes once around
+    #[arg(long)]
+    pub turntable: bool,
+    /// The settings change into this preset's
+    #[arg(long, value_name = "PRESET", conflicts_with = "turntable")]
+    pub blend_to: Option<String>,
+    /// Make only the frames from A up to but not including B, just as a whole run would
+    #[arg(long, value_name = "A..B", value_parser = frames)]
+    pub frames: Option<Range<u32>>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum)]

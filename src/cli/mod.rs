@@ -2,6 +2,8 @@
 
 mod args;
 mod commands;
+mod opened;
+mod render;
 mod report;
 mod scene;
 mod values;
@@ -18,7 +20,8 @@ pub fn run() -> ExitCode {
     let outcome = match cli.command {
         None => commands::window(cli.window),
         Some(Command::New { dir, from }) => commands::new(&dir, &from),
-        Some(Command::Render { scene, output, view }) => commands::render(&scene, &output, &view),
+        Some(Command::Render { scene, output, view, animation }) => render::render(&scene, &output, &view, &animation),
+        Some(Command::Completions { shell }) => commands::completions(shell),
         Some(Command::Probe { scene, pixel, json }) => commands::probe(&scene, pixel, json),
         Some(Command::Plot { scene, of }) => commands::plot(&scene, of.as_deref()),
         Some(Command::Check { scene, json, strict }) => commands::check(&scene, json, strict),
@@ -33,6 +36,8 @@ pub fn run() -> ExitCode {
         status(&faults, false)
     })
 }
+
+type Outcome = Result<ExitCode, Faults>;
 
 /// Why a command stopped. It has at least one error.
 struct Faults(Vec<Diagnostic>);

@@ -11,11 +11,12 @@ use crate::document::{Adjustments, PathKind, Request};
 use crate::interface::{Blending, Culling, Size};
 use crate::params::ToneMap;
 use crate::scene::ModelSource;
+use crate::store::examples;
 
 #[derive(Args)]
 #[command(next_help_heading = "Scene options")]
 pub struct Scene {
-    /// A shader stage, a folder of shaders, a model or an image. One stage finds its partner
+    /// A shader stage, a Shadertoy export, a folder of shaders, a model or an image. One stage finds its partner
     #[arg(value_name = "PATH", help_heading = None::<&str>)]
     paths: Vec<PathBuf>,
     /// Pixels of the window or the image
@@ -94,7 +95,12 @@ struct ViewSettings {
 }
 
 impl Scene {
-    /// With no shader among the paths, the request has none.
+    /// Of an image.
+    pub fn size(&self) -> Size {
+        self.size.unwrap_or(Size::new(1280, 720))
+    }
+
+    /// With no shader among the paths, the examples are opened.
     pub fn read(&self) -> Result<(Request, Adjustments), Diagnostic> {
         let absolute =
             |path: &PathBuf| std::path::absolute(path).map_err(|error| Diagnostic::about(path, Code::WrongCall, error));
@@ -141,6 +147,9 @@ impl Scene {
                 PathKind::Model if adjustments.model.is_some() => return Err(second_model(path)),
                 PathKind::Model => adjustments.model = Some(ModelSource::File(absolute(path)?)),
             }
+        }
+        if request.paths.is_empty() {
+            request.paths.push(examples::folder()?);
         }
         Ok((request, adjustments))
     }

@@ -5,9 +5,7 @@ use std::str::FromStr;
 use clap::builder::{PossibleValuesParser, TypedValueParser};
 use glam::{IVec2, Vec3};
 
-use crate::interface::Size;
-
-const LONGEST_SIDE: u32 = 8192;
+use crate::interface::{LONGEST_SIDE, Size};
 
 /// One of the words that name the variants of `T`.
 pub fn word<T>() -> impl TypedValueParser<Value = T>
@@ -15,6 +13,16 @@ where
     T: strum::VariantArray + ToString + FromStr<Err = strum::ParseError> + Clone + Send + Sync,
 {
     PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string)).try_map(|word| word.parse())
+}
+
+pub fn positive(text: &str) -> Result<f64, String> {
+    Some(number(text)?).filter(|number| *number > 0.0).ok_or("give a number above 0".into())
+}
+
+pub fn frames(text: &str) -> Result<std::ops::Range<u32>, String> {
+    let range =
+        text.split_once("..").and_then(|(start, end)| Some(start.trim().parse().ok()?..end.trim().parse().ok()?));
+    range.ok_or("give two whole numbers, as in 0..60".into())
 }
 
 pub fn scale(text: &str) -> Result<Vec3, String> {

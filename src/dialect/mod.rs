@@ -1,15 +1,22 @@
-//! The front end: from the stages that the user wrote to a whole program that a core context accepts.
-//! Knows nothing of GL or the UI.
+//! One small front end for each kind of shader. Each turns what the user wrote into a list of whole programs that a core
+//! context accepts. Knows nothing of GL or the UI.
 
+mod conventions;
+mod glsl_viewer;
+mod posts;
+mod shadertoy;
 mod stages;
+
+pub use conventions::Convention;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::limits;
 use crate::glsl::token::Tokens;
-use crate::interface::{Primitive, Stage};
+use crate::interface::{Primitive, Size, Stage};
 pub use crate::rewrite::vertex::Coverage;
+use crate::rewrite::vertex::Wish;
 use crate::rewrite::{for_core_context, snippet, vertex, with_header};
-use crate::source::{Sources, Text};
+use crate::source::{Sources, StageText, Text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Choices {
@@ -18,53 +25,118 @@ pub struct Choices {
     /// The function to show, in a file with no `main`.
     pub entry: Option<String>,
     pub has_model: bool,
+    /// The model's vertices have colours.
+    pub has_colors: bool,
+}
+
+/// When in a frame a pass runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Turn {
+    Before,
+    /// On the main pass's own surface.
+    Behind,
+    Main,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    /// Of the picture's size.
+    Share(f32),
+    Fixed(Size),
+}
+
+/// A program's place among the passes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    /// What a sampler calls it.
+    pub name: String,
+    pub turn: Turn,
+    pub extent: Extent,
+}
+
+impl Slot {
+    fn new(name: &str, turn: Turn) -> Self {
+        Self { name: name.into(), turn, extent: Extent::Share(1.0) }
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Program {
+    pub slot: Slot,
     /// In pipeline order, from vertex to fragment.
     pub stages: Vec<(Stage, Text)>,
     pub coverage: Coverage,
     pub primitive: Primitive,
     /// For a file with no `main`: the function that is shown, and all that could be.
     pub entries: Option<(String, Vec<String>)>,
+    pub conventions: Vec<Convention>,
     pub notes: Vec<Diagnostic>,
 }
 
-/// `newest` is the driver's GLSL version.
-pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Program, Diagnostic> {
-    stages::check(&sources.stages, newest)?;
-    let mut program = Program {
-        stages: Vec::new(),
-        coverage: Coverage::Model,
-        primitive: Primitive::Triangles,
-        entries: None,
-        notes: Vec::new(),
+/// What every front end works with.
+struct Host<'h> {
+    sources: &'h Sources,
+    choices: &'h Choices,
+    /// The driver's GLSL version.
+    newest: u32,
+}
+
+/// The main pass comes first, and the others in the order that they run.
+pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec<Program>, Diagnostic> {
+    let host = Host { sources, choices, newest };
+    let mut programs = match &sources.toy {
+        Some(toy) => shadertoy::programs(&host, toy)?,
+        None => glsl_viewer::programs(&host)?,
     };
-    for source in &sources.stages {
-        limits::check(&Tokens::new(source.text.as_str()))
-            .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
-        let defines: Vec<String> = choices.defines.iter().chain(&source.selector).cloned().collect();
-        let mut text = for_core_context(
-            &with_header(&source.text, &defines, newest, &mut program.notes),
-            source.stage,
-            &mut program.notes,
-        );
-        if source.stage == Stage::Fragment {
-            if let Some(completed) = snippet::complete(&text, choices.entry.as_deref())
-                .map_err(|error| if error.file.is_none() { error.in_file(&sources.main) } else { error })?
-            {
-                (text, program.entries) = (completed.text, Some((completed.entry, completed.entries)));
+    programs.extend(posts::programs(&host)?);
+    programs.sort_by_key(|program| (program.slot.turn != Turn::Main, program.slot.turn));
+    Ok(programs)
+}
+
+impl Host<'_> {
+    /// The stages, with the vertex shader that they lack, and with `defines` beside the user's own.
+    fn program(
+        &self,
+        slot: Slot,
+        sources: &[StageText],
+        defines: &[String],
+        wish: Wish,
+    ) -> Result<Program, Diagnostic> {
+        stages::check(sources, self.newest)?;
+        let (mut stages, mut notes, mut coverage, mut entries) = (Vec::new(), Vec::new(), Coverage::Model, None);
+        for source in sources {
+            limits::check(&Tokens::new(source.text.as_str()))
+                .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
+            let defines: Vec<String> =
+                self.choices.defines.iter().chain(defines).chain(&source.selector).cloned().collect();
+            let mut text = for_core_context(
+                &with_header(&source.text, &defines, self.newest, &mut notes),
+                source.stage,
+                &mut notes,
+            );
+            if source.stage == Stage::Fragment {
+                let in_main =
+                    |error: Diagnostic| if error.file.is_none() { error.in_file(&self.sources.main) } else { error };
+                let entry = self.choices.entry.as_deref().filter(|_| slot.turn == Turn::Main);
+                if let Some(completed) = snippet::complete(&text, entry).map_err(in_main)? {
+                    (text, entries) = (completed.text, Some((completed.entry, completed.entries)));
+                }
+                if stages.is_empty() {
+                    let vertex;
+                    (vertex, coverage) = vertex::supply(&text, wish);
+                    stages.push((Stage::Vertex, vertex));
+                }
             }
-            if sources.stages[0].stage != Stage::Vertex {
-                let (vertex, coverage) = vertex::supply(&text, choices.has_model);
-                program.stages.insert(0, (Stage::Vertex, vertex));
-                program.coverage = coverage;
-            }
+            stages.push((source.stage, text));
         }
-        program.stages.push((source.stage, text));
+        notes.dedup_by(|a, b| a.message == b.message);
+        let (primitive, conventions) = (stages::primitive(&stages)?, conventions::by_name(&stages));
+        Ok(Program { slot, stages, coverage, primitive, entries, conventions, notes })
     }
-    program.primitive = stages::primitive(&program.stages)?;
-    program.notes.dedup_by(|a, b| a.message == b.message);
-    Ok(program)
+
+    /// A pass of one fragment shader that covers its surface.
+    fn covering(&self, slot: Slot, text: Text, defines: &[String]) -> Result<Program, Diagnostic> {
+        self.program(slot, &[StageText { stage: Stage::Fragment, text, selector: None }], defines, Wish::Screen)
+    }
 }

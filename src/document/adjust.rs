@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Document;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::{Blending, Culling};
-use crate::params::{Kind, Motion, Pose, Rig, Settings, ToneMap, Value, View};
+use crate::params::{Kind, Motion, Options, Pose, Rig, Settings, ToneMap, Value, View};
 use crate::scene::{Camera, ModelSource, Placement};
 use crate::store::Stored;
 
@@ -63,6 +63,7 @@ impl Adjustments {
             culling: self.culling.unwrap_or(view.culling),
             backdrop: self.backdrop.unwrap_or(view.backdrop),
             floor: self.floor.unwrap_or(view.floor),
+            ..view
         };
         settings.placement = Placement {
             position: self.position.unwrap_or(placement.position),
@@ -124,8 +125,15 @@ impl Adjustments {
                 } else {
                     None
                 };
-                let value =
-                    Value::parse(&choice.map_or(text.clone(), |choice| choice.0.to_string()), param.ty, fourth, &here);
+                // An image keeps the options that the sampler has, unless it gives others.
+                let text = match (choice, Options::split(text)) {
+                    (Some(choice), _) => choice.0.to_string(),
+                    (None, (name, options)) if options == Options::default() => {
+                        format!("{name}{}", settings.value(param).options())
+                    }
+                    _ => text.clone(),
+                };
+                let value = Value::parse(&text, param.ty, fourth, &here);
                 settings.set(
                     param,
                     value.map_err(|fault| Diagnostic::error(Code::WrongCall, format!("--set {name}: {fault}")))?,

@@ -4,32 +4,18 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::paint::{Shot, Unpainted};
-use super::{Code, Document, Read, Rebuilt, first_picture, locate};
+use super::{Code, Document, Read, Rebuilt, Shader, first_picture, locate};
 use crate::binding::Meaning;
 use crate::diagnostic::{self, Diagnostic};
 use crate::dialect;
 use crate::gpu::{Gpu, Linked};
 use crate::interface::{ProgramKey, ProgramText, Size};
-use crate::params::{Params, Settings, collect};
+use crate::params::{Settings, collect};
 use crate::rewrite::{Build, foreign_characters};
 use crate::source::{Disk, File, Files, gather};
 
 /// Large enough to meet an endless loop, and small enough to survive one.
 const TRIAL_SIZE: Size = Size::new(24, 16);
-
-#[derive(Clone, Debug)]
-pub struct Shader {
-    pub code: Arc<Code>,
-    pub build: Build,
-    pub program: Arc<ProgramText>,
-    pub params: Params,
-    pub warnings: Vec<Diagnostic>,
-    /// Whether getting it took a compile.
-    pub was_compiled: bool,
-    pub(super) roles: BTreeMap<String, Meaning>,
-    /// Of its numbers, when it was built.
-    pub(super) values: Vec<Vec<f64>>,
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Demand {
@@ -41,32 +27,13 @@ pub enum Demand {
 /// What the settings ask of a program.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Attempt {
-    key: Option<ProgramKey>,
+    keys: Vec<ProgramKey>,
     roles: BTreeMap<String, Meaning>,
 }
 
 impl Attempt {
     pub fn new(document: &Document) -> Self {
-        let key = document
-            .shader
-            .as_ref()
-            .map(|shader| shader.code.live.key(&shader.code.values(&document.settings), &Build::Exact));
-        Self { key, roles: document.settings.roles.clone() }
-    }
-}
-
-impl Shader {
-    pub(super) fn serves(&self, settings: &Settings, demand: Demand) -> bool {
-        let is_good_enough = demand == Demand::Quick || self.build == Build::Exact;
-        is_good_enough
-            && self.roles == settings.roles
-            && self.program.key == self.code.live.key(&self.code.values(settings), &self.build)
-    }
-
-    /// The names of the numbers whose values are not as they were in `before`.
-    pub(super) fn numbers_changed_since(&self, before: &Self) -> impl Iterator<Item = &String> {
-        let values = self.values.iter().zip(&before.values).filter(|_| self.code.live.is_like(&before.code.live));
-        self.code.live.numbers.iter().zip(values).filter(|(_, (now, then))| now != then).map(|(number, _)| &number.name)
+        Self { keys: document.keys(&Build::Exact), roles: document.settings.roles.clone() }
     }
 }
 
@@ -74,7 +41,7 @@ impl Document {
     /// Reads the files again if need be, and gets a program for them. With `Demand::Quick`, a twin that is at hand will do.
     pub fn rebuild(&self, gpu: &mut Gpu, demand: Demand) -> Rebuilt {
         let (attempt, choices) = (Attempt::new(self), self.choices());
-        let again = |gpu: &mut Gpu| self.shader.as_ref().map(|shader| self.build(gpu, &shader.code, demand));
+        let again = |gpu: &mut Gpu| self.shader.as_ref().map(|shader| self.build(gpu, &shader.codes(), demand));
         if !self.is_stale && self.read.choices == choices {
             return Rebuilt { shader: again(gpu), read: None, attempt };
         }
@@ -86,23 +53,67 @@ impl Document {
         let read = Read { main, files: all, wanted: files.wanted, choices, faults: Vec::new() };
         let is_same = sources.is_ok() && read.files == self.read.files && read.choices == self.read.choices;
         let shader = (!is_same).then(|| {
-            let program = sources
+            let programs = sources
                 .and_then(|sources| dialect::complete(&sources, &read.choices, gpu.glsl_version))
                 .map_err(|fault| vec![fault])?;
-            let code = Arc::new(Code::new(read.main.clone(), program));
+            let codes = Code::of_all(&read.main, &programs);
             // If it is a dragged number that does not compile, the save itself is good, and the number is blamed next.
-            self.build(gpu, &code, demand).or_else(|faults| match code.changed_numbers(&self.settings).is_empty() {
+            self.build(gpu, &codes, demand).or_else(|faults| match self.is_as_written(&codes) {
                 true => Err(faults),
                 false => {
                     Self { settings: Settings { values: BTreeMap::new(), ..self.settings.clone() }, ..self.clone() }
-                        .build(gpu, &code, demand)
+                        .build(gpu, &codes, demand)
                 }
             })
         });
         Rebuilt { shader, read: Some(read), attempt }
     }
 
-    fn build(&self, gpu: &mut Gpu, code: &Arc<Code>, demand: Demand) -> Result<Arc<Shader>, Vec<Diagnostic>> {
+    fn is_as_written(&self, codes: &[Arc<Code>]) -> bool {
+        codes.iter().all(|code| code.changed_numbers(&self.settings).is_empty())
+    }
+
+    /// For each pass, as it would be built that way.
+    fn keys(&self, build: &Build) -> Vec<ProgramKey> {
+        let passes = self.shader.iter().flat_map(|shader| shader.passes());
+        passes.map(|pass| pass.code.live.key(&pass.code.values(&self.settings), build)).collect()
+    }
+
+    /// All of the passes build, or none does. Those that have not changed are found in the cache.
+    fn build(&self, gpu: &mut Gpu, codes: &[Arc<Code>], demand: Demand) -> Result<Arc<Shader>, Vec<Diagnostic>> {
+        let (mut passes, mut faults) = (Vec::new(), Vec::new());
+        for code in codes {
+            match self.build_pass(gpu, code, demand) {
+                Ok(pass) => passes.push(pass),
+                Err(own) => faults.extend(own.into_iter().filter(|fault| !faults.contains(fault)).collect::<Vec<_>>()),
+            }
+        }
+        if passes.len() < codes.len() {
+            return Err(faults);
+        }
+        let mut shader = passes.remove(0);
+        for other in &passes {
+            shader.params.absorb(&other.params, &other.code.slot.name);
+            shader.warnings.extend(
+                other.warnings.iter().filter(|own| !shader.warnings.contains(own)).cloned().collect::<Vec<_>>(),
+            );
+            shader.was_compiled |= other.was_compiled;
+        }
+        let mut trial = self.drawing_with(Shader { others: passes, ..shader });
+        first_picture::improve(gpu, &mut trial);
+        // A loop that is endless as written is a broken save. With the user's own values, or with nothing to fall back
+        // on, the program is kept, so that there are widgets to mend it with.
+        let has_guards = codes.iter().any(|code| code.live.has_guards(&code.values(&self.settings)));
+        if has_guards && self.shader.is_some() && self.is_as_written(codes) {
+            trial.settings.values.clear();
+            if let Err(Unpainted::Fault(fault)) = trial.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true) {
+                return Err(vec![fault]);
+            }
+        }
+        trial.shader.ok_or_else(Vec::new)
+    }
+
+    fn build_pass(&self, gpu: &mut Gpu, code: &Arc<Code>, demand: Demand) -> Result<Shader, Vec<Diagnostic>> {
         let values = code.values(&self.settings);
         let builds = [Build::Exact].into_iter().chain(self.twins(code).filter(|_| demand == Demand::Quick));
         let at_hand = builds.into_iter().find(|build| gpu.linked(code.live.key(&values, build)).is_some());
@@ -111,27 +122,18 @@ impl Document {
         let params = collect(code.facts(), &linked.interface, &self.settings.roles, &self.starts);
         let warnings =
             of_driver.iter().chain(&code.notes).chain(&code.unfollowed).chain(&params.warnings).cloned().collect();
-        let shader = Shader {
+        Ok(Shader {
             code: Arc::clone(code),
             build,
             program: linked.text,
+            interface: linked.interface,
             params,
             warnings,
             was_compiled,
+            others: Vec::new(),
             values: values.iter().map(|value| value.to_vec()).collect(),
             roles: self.settings.roles.clone(),
-        };
-        let mut trial = self.drawing_with(shader);
-        first_picture::improve(gpu, &mut trial);
-        // A loop that is endless as written is a broken save. With the user's own values, or with nothing to fall back
-        // on, the program is kept, so that there are widgets to mend it with.
-        if code.live.has_guards(&values) && self.shader.is_some() && code.changed_numbers(&self.settings).is_empty() {
-            trial.settings.values.clear();
-            if let Err(Unpainted::Fault(fault)) = trial.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true) {
-                return Err(vec![fault]);
-            }
-        }
-        trial.shader.ok_or_else(Vec::new)
+        })
     }
 
     /// The program, from the cache if it is there, and the driver's warnings about it.
@@ -174,22 +176,25 @@ impl Document {
         narrow.into_iter().chain(code.live.has_twin().then_some(Build::Twin))
     }
 
-    /// The twins that are worth building for the current shader, the most useful first, with their keys.
-    pub fn wanted_twins(&self) -> Vec<(Build, ProgramKey)> {
-        let Some(shader) = &self.shader else { return Vec::new() };
-        let values = shader.code.values(&self.settings);
-        self.twins(&shader.code).rev().map(|build| (build.clone(), shader.code.live.key(&values, &build))).collect()
+    /// The twins that are worth building, the most useful first, each with the index of its pass and its key.
+    pub fn wanted_twins(&self) -> Vec<(usize, Build, ProgramKey)> {
+        let twins = |(index, pass): (usize, &Shader)| {
+            let key = |build: &Build| pass.code.live.key(&pass.code.values(&self.settings), build);
+            self.twins(&pass.code).rev().map(|build| (index, build.clone(), key(&build))).collect::<Vec<_>>()
+        };
+        self.shader.iter().flat_map(|shader| shader.passes().enumerate()).flat_map(twins).collect()
     }
 
-    /// A copy that draws with that twin. Without one, numbers are simply compiled.
-    pub fn twin(&self, gpu: &mut Gpu, build: Build) -> Option<Self> {
-        let shader = self.shader.as_ref()?;
-        let (linked, _) = self.link(gpu, &shader.code, &build).ok()?;
-        Some(self.drawing_with(Shader { build, program: linked.text, ..Shader::clone(shader) }))
+    /// A copy that draws one of its passes with that twin. Without one, numbers are simply compiled.
+    pub fn twin(&self, gpu: &mut Gpu, pass: usize, build: Build) -> Option<Self> {
+        let mut shader = Shader::clone(self.shader.as_ref()?);
+        let own = if pass == 0 { &mut shader } else { shader.others.get_mut(pass - 1)? };
+        (own.program, own.build) = (self.link(gpu, &own.code, &build).ok()?.0.text, build);
+        Some(self.drawing_with(shader))
     }
 
     /// Compiles a twin, and draws with it once: most of a compile is put off until then.
-    pub fn prepare_twin(&self, gpu: &mut Gpu, build: Build) {
-        let _ = self.twin(gpu, build).map(|twin| twin.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true));
+    pub fn prepare_twin(&self, gpu: &mut Gpu, pass: usize, build: Build) {
+        let _ = self.twin(gpu, pass, build).map(|twin| twin.paint(gpu, Shot::plain(TRIAL_SIZE), &|_| true));
     }
 }

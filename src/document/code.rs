@@ -1,11 +1,12 @@
 //! All that is worked out from a program's text before the driver sees it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{self, Diagnostic};
-use crate::dialect::{Coverage, Program};
+use crate::dialect::{Convention, Coverage, Program, Slot};
 use crate::glsl::annotation::Annotation;
 use crate::glsl::graph::{Graph, InputKind};
 use crate::glsl::numbers::Form;
@@ -18,12 +19,14 @@ use crate::rewrite::{Live, Number};
 #[derive(Debug)]
 pub struct Code {
     pub main: PathBuf,
+    pub slot: Slot,
     pub coverage: Coverage,
     pub primitive: Primitive,
     /// For a file with no `main`: the function that is shown, and all that could be.
     pub entries: Option<(String, Vec<String>)>,
     pub live: Live,
     graph: Graph,
+    conventions: Vec<Convention>,
     annotations: FxHashMap<Site, Annotation>,
     pub notes: Vec<Diagnostic>,
     /// Shown only if the driver accepts the text: if not, its errors say more.
@@ -31,16 +34,26 @@ pub struct Code {
 }
 
 impl Code {
-    pub fn new(main: PathBuf, program: Program) -> Self {
-        let Program { stages, coverage, primitive, entries, notes } = program;
-        let tokens: Vec<Tokens> = stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect();
-        let mut live = Live::new(&stages, &tokens);
+    /// One for each pass of a shader.
+    pub fn of_all(main: &Path, programs: &[Program]) -> Vec<Arc<Self>> {
+        let tokens: Vec<Vec<Tokens>> = (programs.iter())
+            .map(|program| program.stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect())
+            .collect();
+        let mut lives: Vec<Live> =
+            programs.iter().zip(&tokens).map(|(program, tokens)| Live::new(&program.stages, tokens)).collect();
+        Live::name_numbers(&mut lives);
+        let passes = programs.iter().zip(&tokens).zip(lives);
+        passes.map(|((program, tokens), live)| Arc::new(Self::new(main.into(), program, tokens, live))).collect()
+    }
+
+    fn new(main: PathBuf, program: &Program, tokens: &[Tokens], mut live: Live) -> Self {
+        let stages = &program.stages;
         let (texts, tracked): (Vec<_>, _) = (
-            stages.iter().zip(&tokens).map(|((stage, text), tokens)| (*stage, text.as_str(), tokens)).collect(),
-            live.tracked(&tokens),
+            stages.iter().zip(tokens).map(|((stage, text), tokens)| (*stage, text.as_str(), tokens)).collect(),
+            live.tracked(tokens),
         );
         let (graph, lost) = trace(&texts, &tracked).map_or_else(|lost| (None, Some(lost)), |graph| (Some(graph), None));
-        live.find_loops(&tokens, graph.as_ref());
+        live.find_loops(tokens, graph.as_ref());
         let unfollowed = lost.map(|Lost { site, reason }| {
             let place = live.text(site.stage).and_then(|text| text.place(site.offset..site.offset + 1));
             let message = format!("{reason}, so roles come from names alone, and annotations are not read");
@@ -48,16 +61,18 @@ impl Code {
         });
         let mut code = Self {
             main,
-            coverage,
-            primitive,
-            entries,
+            slot: program.slot.clone(),
+            coverage: program.coverage,
+            primitive: program.primitive,
+            entries: program.entries.clone(),
+            conventions: program.conventions.clone(),
             live,
             graph: graph.unwrap_or_default(),
             annotations: FxHashMap::default(),
-            notes,
+            notes: program.notes.clone(),
             unfollowed,
         };
-        code.read_annotations(&tokens);
+        code.read_annotations(tokens);
         code
     }
 
@@ -92,7 +107,13 @@ impl Code {
     }
 
     pub fn facts(&self) -> Facts<'_> {
-        Facts { main: &self.main, live: &self.live, graph: &self.graph, annotations: &self.annotations }
+        Facts {
+            main: &self.main,
+            live: &self.live,
+            graph: &self.graph,
+            annotations: &self.annotations,
+            conventions: &self.conventions,
+        }
     }
 
     /// The numbers that differ from the source, with their values.

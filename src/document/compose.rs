@@ -1,16 +1,25 @@
 //! From a document to the list of passes that makes one frame.
 
-use std::sync::Arc;
-
-use glam::{Mat3, Mat4, Vec2};
+use glam::{Mat3, Mat4, Vec2, Vec4};
 
 use super::Document;
 use super::feed::Feeder;
 use super::paint::{Shot, UNDRAWN, Unpainted};
 use super::stock::{self, numbers};
+use super::wiring::Wiring;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::dialect::Coverage;
+use crate::dialect::{Coverage, Turn};
 use crate::interface::{Feed, Filter, Format, Frame, Pass, Plane, Precision, Raster, Sampling, Surface, Wrap};
+
+/// How much of a frame is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// Up to the main pass, with nothing behind it or done to it: just what that shader writes, to be measured.
+    Main,
+    /// What later frames read, and no picture.
+    Feedback,
+    Whole,
+}
 
 impl Document {
     /// `jitter` shifts the model by that many pixels.
@@ -18,55 +27,106 @@ impl Document {
         let shader = self.shader.as_ref().ok_or_else(|| {
             Unpainted::Fault(Diagnostic::about(self.main(), Code::NoShader, "there is no program to draw with"))
         })?;
-        let (feeder, view, mut passes) = (Feeder::new(self, shader, shot, jitter), self.settings.view, Vec::new());
-        let (has_depth, picture) = (shader.code.coverage == Coverage::Model, Format::flat(shot.size, shot.precision));
-        let develops = shot.is_whole && view.develops() && shot.precision == Precision::Bytes;
-        let scene = match develops {
-            true => Surface {
-                home: Some((Arc::clone(&self.surfaces), 0)),
-                format: Format { color: Some(Precision::Floats), has_depth, ..picture },
-            },
-            false => Surface { home: None, format: Format { has_depth, ..picture } },
+        let (wiring, mut passes) = (Wiring::new(self, shader, shot), Vec::new());
+        let feeder = Feeder::new(self, &wiring, shot, jitter);
+        let last = match shot.reach {
+            Reach::Main => Some(wiring.main),
+            Reach::Feedback => wiring.last_fed_back(),
+            Reach::Whole => Some(wiring.passes.len() - 1),
         };
-        let mut main = feeder.pass("Scene", scene.clone(), &mut passes);
-        main.clear = Some(view.background.extend(if shot.is_whole { 1.0 } else { UNDRAWN }));
-        main.raster = Raster {
-            tests_depth: has_depth,
-            blending: if shot.is_whole { view.blending } else { Default::default() },
-            culling: if self.bench().is_none() && has_depth { view.culling } else { Default::default() },
-            is_mirrored: feeder.rig.placement.determinant() < 0.0,
-            casts: false,
+        let Some(last) = last else { return Ok(Frame { passes }) };
+        let develops =
+            shot.reach == Reach::Whole && self.settings.view.develops() && shot.precision == Precision::Bytes;
+        // The last pass draws the picture itself, unless something still has to be made of it.
+        let is_direct = shot.reach == Reach::Main
+            || shot.reach == Reach::Whole && !(develops || wiring.is_read(last) || wiring.size(last) != shot.size);
+        let surface = |index: usize| match wiring.surface(index, 0) {
+            Surface { format, .. } if index == last && is_direct => {
+                Surface { home: None, format: Format { color: Some(shot.precision), ..format } }
+            }
+            kept => kept,
         };
-        if shot.is_whole && view.backdrop && has_depth {
-            passes.push(self.backdrop(&feeder, scene.clone()));
-            main.clear = None;
+        for (index, own) in wiring.passes.iter().enumerate().take(last + 1) {
+            match own.code.slot.turn {
+                Turn::Behind => {}
+                Turn::Main => feeder.scene(surface(index), &mut passes),
+                _ => {
+                    let pass = feeder.pass(index, surface(index), &mut passes);
+                    // A buffer keeps the pixels that it discards.
+                    passes.push(Pass { clear: (index > wiring.main).then_some(Vec4::ZERO), ..pass });
+                }
+            }
         }
-        passes.push(main);
-        if develops {
-            passes.push(self.development(scene, picture));
+        if shot.reach == Reach::Whole && !is_direct {
+            passes.push(self.development(surface(last), shot, last == wiring.main));
         }
         Ok(Frame { passes })
     }
 
-    fn backdrop(&self, feeder: &Feeder, scene: Surface) -> Pass {
-        let turn = Mat4::from_mat3(Mat3::from_mat4(feeder.rig.camera.view()));
-        let sampling = Sampling { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampling::new(Wrap::Repeat, Filter::Linear) };
+    fn development(&self, drawn: Surface, shot: Shot, spares_background: bool) -> Pass {
+        let view = if shot.precision == Precision::Bytes { self.settings.view } else { Default::default() };
+        let filter = if drawn.format.size == shot.size { Filter::Nearest } else { Filter::Linear };
         let feeds = vec![
-            numbers("fromClip", (feeder.projection * turn).inverse().as_ref()),
-            ("panorama".into(), Feed::Image(self.environment(), sampling)),
-        ];
-        stock::cover("Backdrop", &stock::BACKDROP, scene, feeds)
-    }
-
-    fn development(&self, drawn: Surface, picture: Format) -> Pass {
-        let view = self.settings.view;
-        let feeds = vec![
-            ("picture".into(), Feed::Drawn(drawn, Plane::Color, Sampling::new(Wrap::Clamp, Filter::Nearest))),
-            numbers("background", view.background.extend(1.0).as_ref()),
+            ("picture".into(), Feed::Drawn(drawn, Plane::Color, Sampling::new(Wrap::Clamp, filter))),
+            numbers("background", view.background.extend(spares_background.into()).as_ref()),
             numbers("gain", &[view.exposure.exp2() as f32]),
             numbers("toneMap", &[f32::from(view.tone_map as u8)]),
             numbers("srgb", &[view.srgb.into()]),
         ];
-        stock::cover("View settings", &stock::DEVELOP, Surface { home: None, format: picture }, feeds)
+        stock::cover(
+            "view",
+            &stock::DEVELOP,
+            Surface { home: None, format: Format::flat(shot.size, shot.precision) },
+            feeds,
+        )
+    }
+}
+
+impl Feeder<'_> {
+    /// Adds the main pass, with what lies behind it and what later passes want to know of it.
+    fn scene(&self, surface: Surface, passes: &mut Vec<Pass>) {
+        let (wiring, view, is_measured) = (self.wiring, self.document.settings.view, self.shot.reach == Reach::Main);
+        let is_model = wiring.passes[wiring.main].code.coverage == Coverage::Model;
+        let mut main = self.pass(wiring.main, surface.clone(), passes);
+        main.raster = Raster {
+            tests_depth: is_model,
+            blending: if is_measured { Default::default() } else { view.blending },
+            culling: if self.document.bench().is_none() && is_model { view.culling } else { Default::default() },
+            is_mirrored: self.rig.placement.determinant() < 0.0,
+            casts: false,
+        };
+        let own = wiring.passes.iter().position(|pass| pass.code.slot.turn == Turn::Behind);
+        let behind = match own {
+            _ if is_measured => None,
+            Some(index) => Some(self.pass(index, surface, passes)),
+            None => (view.backdrop && is_model).then(|| self.backdrop(surface)),
+        };
+        let clear = Some(view.background.extend(if is_measured { UNDRAWN } else { 1.0 }));
+        main.clear = clear.filter(|_| behind.is_none());
+        passes.extend(behind.map(|behind| Pass { clear, ..behind }));
+        if wiring.reads_normals && !is_measured {
+            let to_view = self.rig.to_space(Some(crate::binding::Space::View));
+            let blank = stock::cover(
+                "scene-normal",
+                &stock::NORMALS,
+                wiring.normals(),
+                vec![numbers("view", to_view.as_ref())],
+            );
+            let raster = Raster { blending: Default::default(), ..main.raster };
+            passes.push(Pass {
+                raster,
+                ..stock::on_parts(blank, &self.parts, self.rig.placement, self.projection * to_view)
+            });
+        }
+        passes.push(main);
+    }
+
+    fn backdrop(&self, surface: Surface) -> Pass {
+        let turn = Mat4::from_mat3(Mat3::from_mat4(self.rig.camera.view()));
+        let feeds = vec![
+            numbers("fromClip", (self.projection * turn).inverse().as_ref()),
+            ("panorama".into(), Feed::Image(self.document.environment(), Sampling::PANORAMA)),
+        ];
+        stock::cover("backdrop", &stock::BACKDROP, surface, feeds)
     }
 }

@@ -27,7 +27,8 @@ pub fn looks_blank(picture: &Image, background: Vec3) -> bool {
 
 /// The likeliest reason why the picture, which [`looks_blank`], shows nothing.
 pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<Diagnostic> {
-    let shader = document.shader.as_ref()?;
+    // A picture that builds up from frame to frame may well start black.
+    let shader = document.shader.as_ref().filter(|_| !document.has_feedback())?;
     let shot = Shot::plain(size.scaled((64.0 / size.as_vec2().max_element()).min(1.0))).in_floats();
     let mut drawn = |document: &Document| {
         Some(

@@ -6,20 +6,23 @@ use glam::{Mat3, Mat4, Vec2, Vec3, Vec4};
 
 use super::materials::material_value;
 use super::paint::Shot;
-use super::shadows::FLAT_SIDE;
-use super::{Document, Shader};
+use super::wiring::Wiring;
+use super::{Document, Moment};
 use crate::binding::{Role, Space, Vectors};
 use crate::dialect::Coverage;
-use crate::interface::{Draw, Feed, Feeds, Pass, Raster, Stream, Surface};
-use crate::params::{Kind, Param, Picture, Rig, Value};
+use crate::interface::{
+    Draw, Feed, Feeds, Filter, KEYBOARD, Pass, Raster, SHADOW_SIDE, Sampling, Stream, Surface, Type, Wrap,
+};
+use crate::params::{Param, Picture, Rig, Value};
 use crate::rewrite::Build;
 use crate::scene::{Material, Part, ensure_tangents, screen_quad, textures::Substance};
 
 pub(super) struct Feeder<'f> {
     pub document: &'f Document,
-    shader: &'f Shader,
+    pub wiring: &'f Wiring<'f>,
     pub rig: Rig<'f>,
-    shot: Shot,
+    pub shot: Shot,
+    moment: Moment,
     pub projection: Mat4,
     /// Of the scene, whether or not this program draws them.
     pub parts: Vec<Part>,
@@ -28,26 +31,28 @@ pub(super) struct Feeder<'f> {
 }
 
 impl<'f> Feeder<'f> {
-    pub fn new(document: &'f Document, shader: &'f Shader, shot: Shot, jitter: Vec2) -> Self {
-        let (rig, size, model) = (document.rig_of(&shader.params), shot.size.as_vec2(), document.model());
+    pub fn new(document: &'f Document, wiring: &'f Wiring<'f>, shot: Shot, jitter: Vec2) -> Self {
+        let (rig, size, model) =
+            (document.rig_of(&wiring.passes[wiring.main].params), shot.size.as_vec2(), document.model());
         let projection =
             Mat4::from_translation((2.0 * jitter / size).extend(0.0)) * rig.camera.projection(size.x / size.y);
         let floor = (document.settings.view.floor && document.bench().is_none()).then(|| model.floor(rig.placement));
         let parts: Vec<Part> = model.parts.iter().cloned().chain(floor).collect();
-        Self { document, shader, rig, shot, projection, geometry: (model.id, parts.len()), parts }
+        let moment = shot.moment.unwrap_or(Moment::at(0.0));
+        Self { document, wiring, rig, shot, moment, projection, geometry: (model.id, parts.len()), parts }
     }
 
     /// The shadow maps that it reads are added to `passes`.
-    pub fn pass(&self, name: &str, surface: Surface, passes: &mut Vec<Pass>) -> Pass {
-        let (shader, settings, mut feeds) = (self.shader, self.rig.settings, Feeds::new());
+    pub fn pass(&self, index: usize, surface: Surface, passes: &mut Vec<Pass>) -> Pass {
+        let (shader, settings, mut feeds) = (self.wiring.passes[index], self.rig.settings, Feeds::new());
         let mut of_parts = Vec::new();
-        for param in shader.params.list.iter().filter(|param| param.kind == Kind::Uniform) {
+        for param in shader.interface.uniforms.iter().filter_map(|uniform| self.rig.params.get(&uniform.name)) {
             let casts = param.role() == Role::ShadowMap && self.document.bench().is_none();
             let feed = match settings.value(param) {
                 Value::Picture(Picture::Auto, _) if casts => self.shadow_map(param, passes),
-                Value::Picture(..) => None,
+                Value::Picture(..) => self.drawn(index, param),
                 _ if self.parts.iter().any(|part| self.of_material(param, &part.material).is_some()) => None,
-                _ => Some(Feed::Numbers(self.numbers(param))),
+                _ => Some(Feed::Numbers(self.numbers(index, param))),
             };
             match feed {
                 Some(feed) => feeds.push((Arc::clone(&param.name), feed)),
@@ -68,7 +73,8 @@ impl<'f> Feeder<'f> {
             if streams.iter().any(|stream| matches!(stream.1, Stream::Tangent | Stream::Bitangent)) {
                 ensure_tangents(&part.mesh);
             }
-            let feeds = of_parts.iter().map(|param| (Arc::clone(&param.name), self.for_part(param, &part.material)));
+            let feeds =
+                of_parts.iter().map(|param| (Arc::clone(&param.name), self.for_part(index, param, &part.material)));
             Draw { feeds: feeds.collect(), mesh: Arc::clone(&part.mesh), peek: None }
         };
         let draws = match shader.code.coverage {
@@ -77,7 +83,7 @@ impl<'f> Feeder<'f> {
         };
         let (program, primitive, raster) = (Arc::clone(&shader.program), shader.code.primitive, Raster::default());
         Pass {
-            name: name.into(),
+            name: shader.code.slot.name.as_str().into(),
             program,
             streams,
             primitive,
@@ -91,21 +97,42 @@ impl<'f> Feeder<'f> {
         }
     }
 
+    /// For a sampler that reads a pass or the keyboard.
+    fn drawn(&self, pass: usize, param: &Param) -> Option<Feed> {
+        let Value::Picture(Picture::Pass(name), options) = self.rig.settings.value(param) else { return None };
+        let sampling = options.over(Sampling::new(Wrap::Clamp, Filter::Linear));
+        let drawn = self.wiring.read(pass, name).filter(|_| param.ty == Type::SAMPLER_2D);
+        let keyboard = || (name == KEYBOARD).then(|| Feed::Image(self.moment.keyboard(), sampling));
+        drawn.map(|(surface, plane)| Feed::Drawn(surface, plane, sampling)).or_else(keyboard)
+    }
+
+    /// Of the sampler that `param` is named after.
+    fn map_size(&self, pass: usize, param: &Param) -> Option<Vec2> {
+        let sampler = self.rig.params.get(&param.name.replace("Resolution", "").replace(['[', ']'], ""))?;
+        let size = match self.drawn(pass, sampler) {
+            Some(Feed::Drawn(surface, ..)) => surface.format.size,
+            Some(Feed::Image(image, _)) => image.size,
+            _ if param.role() == Role::ChosenSize => self.document.chosen_image(sampler)?.size,
+            _ => self.document.image(sampler, &self.document.chief_part().material).0.size,
+        };
+        Some(size.as_vec2())
+    }
+
     fn of_material(&self, param: &Param, material: &Material) -> Option<Value> {
         material_value(self.rig.params, param, material).filter(|_| self.rig.settings.own(param).is_none())
     }
 
-    fn for_part(&self, param: &Param, material: &Material) -> Feed {
+    fn for_part(&self, pass: usize, param: &Param, material: &Material) -> Feed {
         if param.ty.sampler().is_some() {
             let (image, sampling) = self.document.image(param, material);
             return Feed::Image(image, sampling);
         }
         Feed::Numbers(
-            self.of_material(param, material).map_or_else(|| self.numbers(param), |value| value.numbers().into()),
+            self.of_material(param, material).map_or_else(|| self.numbers(pass, param), |value| value.numbers().into()),
         )
     }
 
-    fn numbers(&self, param: &Param) -> Vec<f64> {
+    fn numbers(&self, pass: usize, param: &Param) -> Vec<f64> {
         let (rig, ty) = (&self.rig, param.ty);
         if !param.is_fed() || rig.settings.own(param).is_some() {
             return rig.for_shader(param).numbers().into();
@@ -120,23 +147,30 @@ impl<'f> Feeder<'f> {
         let shining = param.covers.iter().map(|&light| &rig.params.lights[light]).filter(|light| rig.shines(light));
         match param.role() {
             Role::Time => vec![rig.settings.view.time],
+            Role::Frame => vec![self.moment.frame.into()],
             Role::LightCount => vec![shining.map(|light| light.slot + 1).max().unwrap_or(0) as f64],
             Role::LightMask => vec![shining.fold(0_u32, |mask, light| mask | 1 << light.slot.min(30)).into()],
-            _ => self.vector(param).as_dvec4().to_array().into_iter().take(ty.rows()).collect(),
+            _ => self.vector(pass, param).as_dvec4().to_array().into_iter().take(ty.rows()).collect(),
         }
     }
 
-    fn vector(&self, param: &Param) -> Vec4 {
-        let (camera, into, size) = (self.rig.camera, self.rig.to_space(param.meaning.space), self.shot.size.as_vec2());
+    fn vector(&self, pass: usize, param: &Param) -> Vec4 {
+        let (camera, into, size) = (self.rig.camera, self.rig.to_space(param.meaning.space), self.wiring.size(pass));
         match param.role() {
             Role::CameraPosition => into * camera.eye.extend(1.0),
             Role::CameraDirection => into * (camera.forward() * param.meaning.shine_sign()).extend(0.0),
             Role::CameraNear => Vec4::splat(camera.depth_range().0),
             Role::CameraFar => Vec4::splat(camera.depth_range().1),
-            Role::Resolution => size.extend(1.0).extend(1.0),
-            Role::Mouse => (self.shot.pointer * size).extend(0.0).extend(0.0),
-            Role::ShadowSize => Vec4::splat(FLAT_SIDE as f32),
-            Role::ShadowTexel => Vec4::splat(1.0 / FLAT_SIDE as f32),
+            Role::CameraDistance => Vec4::splat(camera.eye.distance(camera.target)),
+            Role::Resolution => size.as_vec2().extend(1.0).extend(1.0),
+            Role::MapSize | Role::ChosenSize => self.map_size(pass, param).unwrap_or_default().extend(1.0).extend(1.0),
+            Role::Mouse => (self.moment.pointer * size.as_vec2()).extend(0.0).extend(0.0),
+            Role::Drag => self.moment.mouse(size),
+            Role::TimeStep => Vec4::splat(self.moment.step),
+            Role::FrameRate => Vec4::splat(1.0 / self.moment.step),
+            Role::Date => self.moment.date,
+            Role::ShadowSize => Vec4::splat(SHADOW_SIDE as f32),
+            Role::ShadowTexel => Vec4::splat(1.0 / SHADOW_SIDE as f32),
             _ => {
                 into * (self.toward_light(param).normalize_or_zero() - camera.forward()).normalize_or_zero().extend(0.0)
             }
@@ -203,7 +237,10 @@ impl Document {
     /// What a param is at the moment, whether the scene feeds it or not.
     pub fn current(&self, param: &Param, shot: Shot) -> Value {
         match self.shader.as_ref().filter(|_| param.is_fed()) {
-            Some(shader) => Value::of(param.ty, Feeder::new(self, shader, shot, Vec2::ZERO).numbers(param)),
+            Some(shader) => {
+                let wiring = Wiring::new(self, shader, shot);
+                Value::of(param.ty, Feeder::new(self, &wiring, shot, Vec2::ZERO).numbers(wiring.main, param))
+            }
             None => self
                 .settings
                 .own(param)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Document;
 use crate::binding::Role;
 use crate::glsl::name::Name;
-use crate::interface::{Filter, Image, Sampling, Wrap};
+use crate::interface::{Filter, Image, Sampling, Type, Wrap};
 use crate::params::{Kind, Param, Params, Picture, Value};
 use crate::scene::environment::irradiance;
 use crate::scene::textures::{self, Plain, Texture};
@@ -74,6 +74,8 @@ impl Document {
         match self.settings.value(param) {
             Value::Picture(Picture::File(path), _) => self.images.get(path)?.loaded.clone(),
             Value::Picture(Picture::BuiltIn(texture), _) => Some(texture.image()),
+            // What it asks for does not exist.
+            Value::Picture(Picture::Pass(_), _) => Some(Texture::Plain(Plain::Black).image()),
             _ => None,
         }
     }
@@ -83,10 +85,7 @@ impl Document {
         let role = param.role();
         let usual = match role {
             _ if !param.covers.is_empty() || role == Role::RampMap => Sampling::new(Wrap::Clamp, Filter::Mipmap),
-            // A mipmap would show a seam where the longitude wraps.
-            Role::EnvironmentMap | Role::IrradianceMap if param.ty == crate::interface::Type::SAMPLER_2D => {
-                Sampling { wrap: [Wrap::Repeat, Wrap::Clamp], ..Sampling::new(Wrap::Repeat, Filter::Linear) }
-            }
+            Role::EnvironmentMap | Role::IrradianceMap if param.ty == Type::SAMPLER_2D => Sampling::PANORAMA,
             _ => Sampling::default(),
         };
         let (image, sampling) = (self.chosen_image(param).map(|image| (image, usual)))

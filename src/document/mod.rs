@@ -13,11 +13,14 @@ mod feed;
 mod first_picture;
 mod locate;
 mod materials;
+mod moment;
 mod paint;
 mod previews;
+mod shader;
 mod shadows;
 mod stock;
 mod variant;
+mod wiring;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -26,10 +29,13 @@ use std::sync::Arc;
 pub use adjust::Adjustments;
 use assets::Asset;
 pub use assets::{Load, Loaded};
-pub use build::{Demand, Shader};
+pub use build::Demand;
 pub use code::Code;
+pub use compose::Reach;
+pub use moment::{Moment, STEPS_A_SECOND};
 pub use paint::{Shot, UNDRAWN, Unpainted};
 pub use previews::preview;
+pub use shader::Shader;
 pub use variant::{Bench, Staging};
 
 use crate::diagnostic::Diagnostic;
@@ -37,7 +43,7 @@ use crate::dialect::Choices;
 use crate::gpu::Gpu;
 use crate::interface::{Image, Keeper};
 use crate::params::{Params, Rig, Settings, Starts};
-use crate::scene::{MODEL_EXTENSIONS, Model, images};
+use crate::scene::{MODEL_EXTENSIONS, Model, ModelSource, images};
 use crate::source::{Disk, File, Files, main_file};
 use crate::store::presets::Presets;
 use crate::watch::Wanted;
@@ -155,6 +161,16 @@ impl Document {
         &self.read.files
     }
 
+    /// Where a line and a column of one of those are, for an editor. A pass of a JSON export is a string in that.
+    pub fn on_disk(&self, path: PathBuf, line: usize, column: usize) -> (PathBuf, usize, usize) {
+        let inner = self.files().iter().find(|file| file.path == path).and_then(|file| {
+            let start = *file.line_starts().get(line.checked_sub(1)?)?;
+            let (host, span) = file.on_disk(start..start);
+            Some(host.place(span))
+        });
+        inner.map_or((path, line, column), |place| (place.file, place.line, place.column + column - 1))
+    }
+
     pub fn presets(&self) -> Presets {
         Presets::of(self.main())
     }
@@ -180,6 +196,8 @@ impl Document {
             defines: self.request.defines.clone(),
             entry: self.settings.entry.clone(),
             has_model: self.settings.model.is_some(),
+            has_colors: matches!(self.settings.model, Some(ModelSource::File(_)))
+                && self.model().parts.iter().any(|part| !part.mesh.colors.is_empty()),
         }
     }
 
@@ -263,14 +281,17 @@ impl Document {
 
     /// Does all that is due, here and now, and ends on the exact program.
     pub fn settle(&mut self, gpu: &mut Gpu) {
-        while self.needs_rebuild(Demand::Exact) {
-            let rebuilt = self.rebuild(gpu, Demand::Exact);
-            self.is_stale = false;
-            self.absorb(rebuilt);
-        }
-        while let Some(load) = self.next_load() {
-            self.note_loading(&load);
-            self.absorb_load(load.perform(&Default::default()));
+        loop {
+            if self.needs_rebuild(Demand::Exact) {
+                let rebuilt = self.rebuild(gpu, Demand::Exact);
+                self.is_stale = false;
+                self.absorb(rebuilt);
+            } else if let Some(load) = self.next_load() {
+                self.note_loading(&load);
+                self.absorb_load(load.perform(&Default::default()));
+            } else {
+                return;
+            }
         }
     }
 
@@ -281,7 +302,13 @@ impl Document {
         let assets = self.assets();
         let of_assets = assets.iter().filter_map(|load| self.status(load)).flat_map(|status| status.1);
         // The warnings of the last good text would point at lines that may have moved.
-        let warnings = self.shader.iter().filter(|_| self.read.faults.is_empty()).flat_map(|shader| &shader.warnings);
+        let warnings = self.shader.iter().filter(|_| self.read.faults.is_empty()).flat_map(|shader| {
+            let stands = |name: &str| shader.params.get(name).is_some_and(|param| !self.settings.is_changed(param));
+            shader
+                .warnings
+                .iter()
+                .chain(shader.params.stand_ins.iter().filter(move |own| stands(&own.0)).map(|own| &own.1))
+        });
         let mut all: Vec<Diagnostic> =
             self.read.faults.iter().chain(refused).chain(of_assets).chain(warnings).cloned().collect();
         all.sort_by_key(|diagnostic| diagnostic.severity);

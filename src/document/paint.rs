@@ -4,10 +4,8 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use super::{Document, Shader};
-use crate::binding::Role;
+use super::{Document, Moment, Reach};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::dialect::Coverage;
 use crate::glsl::graph::MOST_TURNS;
 use crate::gpu::{Drawn, Gpu, Stopped};
 use crate::interface::{DENSE, Frame, Image, Precision, Size, Texels};
@@ -25,20 +23,19 @@ pub struct Shot {
     pub size: Size,
     pub precision: Precision,
     pub is_smooth: bool,
-    /// With all that is drawn behind the scene or done to it afterwards.
-    pub is_whole: bool,
-    /// From 0 to 1 across the picture, from its bottom left.
-    pub pointer: Vec2,
+    pub reach: Reach,
+    /// With none it is a trial: the first frame, on surfaces that are thrown away.
+    pub moment: Option<Moment>,
 }
 
 impl Shot {
     pub fn plain(size: Size) -> Self {
-        Self { size, precision: Precision::Bytes, is_smooth: false, is_whole: true, pointer: Vec2::ZERO }
+        Self { size, precision: Precision::Bytes, is_smooth: false, reach: Reach::Whole, moment: None }
     }
 
     /// Just what the shader writes, to be measured.
     pub fn in_floats(self) -> Self {
-        Self { precision: Precision::Floats, is_whole: false, ..self }
+        Self { precision: Precision::Floats, reach: Reach::Main, ..self }
     }
 
     /// As `render` writes it, and as the window shows it at rest.
@@ -65,34 +62,35 @@ impl Unpainted {
     }
 }
 
-impl Shader {
-    /// Only what a projection places has edges that can be smoothed.
-    pub fn has_edges(&self) -> bool {
-        self.code.coverage == Coverage::Model
-            && [Role::Projection, Role::ViewProjection, Role::ModelViewProjection]
-                .into_iter()
-                .any(|role| self.params.has(role))
-    }
-}
-
 impl Document {
     /// `go_on` is asked now and then, and is told what one whole frame looks like costing.
     pub fn draw(&self, gpu: &mut Gpu, frame: &Frame, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Unpainted> {
-        gpu.draw(frame, go_on).map_err(|stopped| match stopped {
+        gpu.draw(frame, go_on).map_err(|stopped| self.unpainted(stopped))
+    }
+
+    /// Draws what later frames will read of this one, and no picture.
+    pub fn advance(&self, gpu: &mut Gpu, shot: Shot, go_on: &dyn Fn(Duration) -> bool) -> Result<(), Unpainted> {
+        let frame = self.frame(Shot { reach: Reach::Feedback, ..shot }, Vec2::ZERO)?;
+        gpu.run(&frame, go_on).map(drop).map_err(|stopped| self.unpainted(stopped))
+    }
+
+    fn unpainted(&self, stopped: Stopped) -> Unpainted {
+        match stopped {
             Stopped::CalledOff(cost) => Unpainted::CalledOff(cost),
             Stopped::Lost => Unpainted::ContextLost,
             Stopped::Failed(reason) => Unpainted::Fault(Diagnostic::about(self.main(), Code::Link, reason)),
-            Stopped::Stuck(_, id) => {
+            Stopped::Stuck(key, id) => {
+                let pass = self.shader.iter().flat_map(|shader| shader.passes()).find(|pass| pass.program.key == key);
                 let error =
                     Diagnostic::error(Code::EndlessLoop, format!("this loop had not ended after {MOST_TURNS} turns"));
                 Unpainted::Fault(
                     error
                         .in_file(self.main())
-                        .at(self.shader.as_ref().and_then(|shader| shader.code.live.loop_place(id)))
+                        .at(pass.and_then(|pass| pass.code.live.loop_place(id)))
                         .with_help("on a real GPU it would hang the display".to_owned()),
                 )
             }
-        })
+        }
     }
 
     pub fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Unpainted> {
@@ -119,8 +117,8 @@ impl Document {
         Ok(Drawn { image: Image { size: shot.size, texels: Texels::Bytes(mean.collect()) }, cost, passes })
     }
 
-    /// Whether a smaller picture is any quicker to draw.
+    /// Whether a smaller picture is any quicker to draw, and leaves the buffers as they should be.
     pub fn can_be_reduced(&self) -> bool {
-        self.triangles() <= DENSE
+        self.triangles() <= DENSE && !self.has_feedback()
     }
 }

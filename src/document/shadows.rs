@@ -10,13 +10,12 @@ use super::feed::Feeder;
 use super::stock::{self, numbers};
 use crate::binding::{Form, LightKind, Role};
 use crate::interface::{
-    CUBE_FACES, FARTHEST, Feed, Filter, Format, Layout, Pass, Plane, Precision, Sampling, Size, Surface, Wrap,
-    first_index,
+    CUBE_FACES, FARTHEST, Feed, Filter, Format, Layout, Pass, Plane, Precision, SHADOW_SIDE, Sampling, Size, Surface,
+    Wrap, first_index,
 };
 use crate::params::{Light, Param};
 use crate::scene::Bounds;
 
-pub const FLAT_SIDE: u32 = 2048;
 const CUBE_SIDE: u32 = 768;
 /// Degrees from the axis that one flat map can cover.
 const WIDEST: f32 = 80.0;
@@ -101,7 +100,7 @@ impl Feeder<'_> {
             .filter(|sampler| matches!(sampler.layout, Layout::Flat | Layout::Layers | Layout::Cube))?;
         let is_cube = sampler.layout == Layout::Cube;
         let has_color = !sampler.compares && (is_cube || param.meaning.form == Some(Form::Moments));
-        let side = if is_cube { CUBE_SIDE } else { FLAT_SIDE };
+        let side = if is_cube { CUBE_SIDE } else { SHADOW_SIDE };
         let format = Format {
             size: Size::new(side, side),
             layout: sampler.layout,

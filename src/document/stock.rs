@@ -14,6 +14,7 @@ const COVER: &str = include_str!("../../assets/glsl/cover.vert");
 
 pub static DEPTH: Stock = Stock::new(|| program(PLAIN, include_str!("../../assets/glsl/depth.frag")));
 pub static DISTANCE: Stock = Stock::new(|| program(PLAIN, include_str!("../../assets/glsl/distance.frag")));
+pub static NORMALS: Stock = Stock::new(|| program(PLAIN, include_str!("../../assets/glsl/normals.frag")));
 pub static BACKDROP: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/backdrop.frag")));
 pub static DEVELOP: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/develop.frag")));
 

@@ -64,7 +64,16 @@ impl Document {
             .link(&Arc::new(ProgramText::verbatim(stages.collect())))
             .map_err(|messages| refusal(messages.first().map_or("", |message| &message.text)))?;
         // The probe reads inputs that the picture does not depend on, and those must be fed too.
-        let params = collect(code.facts(), &linked.interface, &self.settings.roles, &self.starts);
-        Ok((self.drawing_with(Shader { program: linked.text, params, ..Shader::clone(shader) }), notes))
+        let mut params = collect(code.facts(), &linked.interface, &self.settings.roles, &self.starts);
+        shader.others.iter().for_each(|other| params.absorb(&other.params, &other.code.slot.name));
+        Ok((
+            self.drawing_with(Shader {
+                program: linked.text,
+                interface: linked.interface,
+                params,
+                ..Shader::clone(shader)
+            }),
+            notes,
+        ))
     }
 }

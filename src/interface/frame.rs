@@ -147,6 +147,11 @@ pub struct Pass {
     pub stamp: Option<u64>,
 }
 
+/// Of a picture, and of any pass.
+pub const LONGEST_SIDE: u32 = 8192;
+/// Of a flat shadow map.
+pub const SHADOW_SIDE: u32 = 2048;
+
 /// With more triangles than this, a pass costs about the same at any size.
 pub const DENSE: usize = 100_000;
 

@@ -94,6 +94,13 @@ pub struct Sampling {
 }
 
 impl Sampling {
+    /// A mipmap would show a seam where the longitude wraps.
+    pub const PANORAMA: Self = Self {
+        wrap: [Wrap::Repeat, Wrap::Clamp],
+        filter: Filter::Linear,
+        decoding: Decoding { flip: false, srgb: false, channel: None },
+    };
+
     pub fn new(wrap: Wrap, filter: Filter) -> Self {
         Self { wrap: [wrap; 2], filter, decoding: Decoding::default() }
     }

@@ -4,12 +4,14 @@
 mod frame;
 mod image;
 mod mesh;
+mod names;
 mod panorama;
 mod types;
 
 pub use frame::*;
 pub use image::*;
 pub use mesh::*;
+pub use names::*;
 pub use panorama::*;
 pub use types::*;
 

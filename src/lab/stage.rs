@@ -146,7 +146,7 @@ impl<'m> Meter<'m> {
                 && matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget)
         });
         let names: Arc<[String]> = places.map(|param| param.name.to_string()).collect();
-        let twin = (!names.is_empty()).then(|| document.twin(gpu, Build::NarrowTwin(names))).flatten();
+        let twin = (!names.is_empty()).then(|| document.twin(gpu, 0, Build::NarrowTwin(names))).flatten();
         Self { gpu, document: twin.unwrap_or_else(|| document.clone()), go_on }
     }
 

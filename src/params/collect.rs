@@ -8,6 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{Kind, Light, Param, Params, Picture, Section, Starts, Value, placement, widget};
 use crate::binding::{Binding, Bindings, Meaning, Role, Unit, bind};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::dialect::Convention;
 use crate::glsl::Site;
 use crate::glsl::annotation::Annotation;
 use crate::glsl::graph::{Graph, Input, InputKind};
@@ -26,9 +27,14 @@ pub struct Facts<'f> {
     pub graph: &'f Graph,
     /// By the declaration that each one follows.
     pub annotations: &'f FxHashMap<Site, Annotation>,
+    pub conventions: &'f [Convention],
 }
 
 impl Facts<'_> {
+    fn convention(&self, pattern: &str) -> Option<&Convention> {
+        self.conventions.iter().find(|convention| convention.name == pattern)
+    }
+
     fn annotated(&self, sites: &[Site]) -> Option<(Site, &Annotation)> {
         let all = sites.iter().filter_map(|site| Some((*site, self.annotations.get(site)?)));
         // A member's comment says more than that of the variable around it, unless only the latter has tags.
@@ -92,6 +98,12 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
             .get(&input.name)
             .map(|meaning| (*meaning, "your choice"))
             .or_else(|| Some((by_annotation(input)?, "its @role")))
+            .or_else(|| {
+                Some((
+                    facts.convention(&input.name).filter(|_| input.kind == InputKind::Uniform)?.role?.into(),
+                    "what its name means in this kind of shader",
+                ))
+            })
     });
     let mut collector = Collector {
         facts,
@@ -152,6 +164,10 @@ impl<'c> Collector<'c> {
         let facts = self.facts;
         let annotation = facts.annotated(sites).map_or(&unannotated, |found| found.1);
         let folder = facts.main.parent().unwrap_or(Path::new(""));
+        if let Some(convention) = facts.convention(name).filter(|_| kind == Kind::Uniform && authored.is_none()) {
+            authored = convention.default.as_ref().and_then(|text| Value::parse(text, ty, 1.0, folder).ok());
+            self.params.stand_ins.extend(convention.note.clone().map(|note| (name.into(), note)));
+        }
         if let Some(text) = annotation.default.as_ref().filter(|_| kind == Kind::Uniform) {
             let choice = annotation.choices.iter().position(|choice| choice == text).map(|index| index.to_string());
             match Value::parse(choice.as_ref().unwrap_or(text), ty, 1.0, folder) {

@@ -104,9 +104,9 @@ impl<'r> Rig<'r> {
         !light.can_switch || if self.has_solo { self.state(light).solo } else { self.is_on(light) }
     }
 
-    /// Whether some uniform is fed with this, and has not been given a value of the user's own.
-    pub fn follows(&self, role: Role) -> bool {
-        self.params.list.iter().any(|param| param.role() == role && self.settings.own(param).is_none())
+    /// Whether some uniform is fed with such a role, and has not been given a value of the user's own.
+    pub fn follows(&self, is_such: impl Fn(Role) -> bool) -> bool {
+        self.params.list.iter().any(|param| is_such(param.role()) && self.settings.own(param).is_none())
     }
 
     pub fn moves_with_time(&self) -> bool {

@@ -116,6 +116,8 @@ pub struct Params {
     /// Uniforms that are declared, but that the driver has optimised away.
     pub inactive: Vec<(String, Spot)>,
     pub warnings: Vec<Diagnostic>,
+    /// Samplers whose defaults only stand in for something, each with a note that says so.
+    pub stand_ins: Vec<(Arc<str>, Diagnostic)>,
     index: FxHashMap<Arc<str>, usize>,
 }
 
@@ -162,6 +164,33 @@ impl Params {
         }
     }
 
+    /// Adds those of another pass whose names are new, with the lights that they make up. Its numbers go under its name.
+    pub fn absorb(&mut self, other: &Self, pass: &str) {
+        let is_new = |light: &Light| other.members(light).all(|param| self.get(&param.name).is_none());
+        let (added, mut lights): (Vec<bool>, Vec<Option<usize>>) =
+            (other.lights.iter().map(is_new).collect(), Vec::new());
+        for (light, is_added) in other.lights.iter().zip(added) {
+            self.lights.extend(is_added.then(|| Light { members: Vec::new(), ..light.clone() }));
+            lights.push(self.lights.iter().rposition(|own| own.name == light.name));
+        }
+        for mut param in other.list.iter().cloned() {
+            param.light = param.light.and_then(|light| lights[light]);
+            param.covers = param.covers.iter().filter_map(|&light| lights[light]).collect();
+            if param.kind == Kind::Number && matches!(param.section, Section::Other | Section::Material) {
+                param.section = Section::Named(pass.into());
+            }
+            let index = *self.index.entry(Arc::clone(&param.name)).or_insert(self.list.len());
+            if index == self.list.len() {
+                param.light.into_iter().for_each(|light| self.lights[light].members.push(index));
+                self.list.push(param);
+            } else if self.list[index].section == Section::Unused {
+                self.list[index] = Param { light: None, ..param };
+            }
+        }
+        self.stand_ins.extend(other.stand_ins.iter().cloned());
+        self.inactive.retain(|(name, _)| !other.has_pattern(name));
+    }
+
     /// Whether some matrix starts from the model's own space. With none, the model cannot be moved.
     pub fn can_place(&self) -> bool {
         [Role::Model, Role::ModelView, Role::ModelViewProjection].into_iter().any(|role| self.has(role))
@@ -169,8 +198,13 @@ impl Params {
 
     /// The samplers that images go to, in order, when none is named.
     pub fn image_samplers(&self) -> Vec<&Param> {
-        let mut samplers: Vec<_> = self.list.iter().filter(|param| param.ty.sampler().is_some()).collect();
-        samplers.sort_by_key(|param| param.role() == Role::ShadowMap);
+        let is_free = |param: &&Param| {
+            param.ty.sampler().is_some() && !matches!(param.default, Value::Picture(Picture::Pass(_), _))
+        };
+        let mut samplers: Vec<_> = self.list.iter().filter(is_free).collect();
+        // glslViewer numbers its textures by the order of the images.
+        let number = |param: &Param| param.name.strip_prefix("u_tex")?.parse().ok();
+        samplers.sort_by_key(|param| (param.role() == Role::ShadowMap, number(param).unwrap_or(u8::MAX)));
         samplers
     }
 

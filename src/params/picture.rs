@@ -3,7 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-use crate::interface::{Decoding, Filter, Sampling, Wrap};
+use crate::interface::{Decoding, Filter, Sampling, Wrap, is_pass_name};
 use crate::scene::textures::Texture;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -12,13 +12,17 @@ pub enum Picture {
     Auto,
     BuiltIn(Texture),
     File(PathBuf),
+    /// What the pass of this name has drawn, or the keyboard.
+    Pass(String),
 }
 
 impl Picture {
-    /// `auto`, a built-in texture's name, or else a path from `folder`.
+    /// `auto`, the name of a pass or of a built-in texture, or else a path from `folder`.
     pub fn named(name: &str, folder: &Path) -> Self {
         if name == "auto" {
             Self::Auto
+        } else if is_pass_name(name) {
+            Self::Pass(name.into())
         } else {
             name.parse().map_or_else(|_| Self::File(folder.join(name)), Self::BuiltIn)
         }
@@ -27,6 +31,7 @@ impl Picture {
     pub fn label(&self) -> String {
         match self {
             Self::Auto => "auto".into(),
+            Self::Pass(name) => name.clone(),
             Self::BuiltIn(texture) => texture.to_string(),
             Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
         }
@@ -46,15 +51,15 @@ impl Options {
     pub const WRAPS: [Wrap; 3] = [Wrap::Repeat, Wrap::Clamp, Wrap::Mirror];
     pub const FILTERS: [Filter; 3] = [Filter::Mipmap, Filter::Linear, Filter::Nearest];
 
-    /// The options at the end of `text`, and the name before them.
+    /// The options at the end of `text`, and the name before them. Of two that disagree, the later counts.
     pub fn split(mut text: &str) -> (&str, Self) {
         let mut options = Self::default();
         while let Some((before, word)) = text.rsplit_once(',') {
             match word.trim() {
                 "flip" => options.flip = true,
                 "srgb" => options.srgb = true,
-                word if let Ok(wrap) = word.parse() => options.wrap = Some(wrap),
-                word if let Ok(filter) = word.parse() => options.filter = Some(filter),
+                word if let Ok(wrap) = word.parse() => options.wrap = options.wrap.or(Some(wrap)),
+                word if let Ok(filter) = word.parse() => options.filter = options.filter.or(Some(filter)),
                 _ => break,
             }
             text = before.trim_end();

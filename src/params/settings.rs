@@ -100,7 +100,8 @@ impl Settings {
         let (mut samplers, mut unused) = (params.image_samplers().into_iter().peekable(), Vec::new());
         let reads_environment = params.has(Role::EnvironmentMap) || params.has(Role::IrradianceMap);
         for image in images {
-            let is_hdr = image.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("hdr"));
+            let is_hdr =
+                image.extension().is_some_and(|own| ["hdr", "exr"].iter().any(|known| own.eq_ignore_ascii_case(known)));
             if is_hdr && (reads_environment || samplers.peek().is_none()) {
                 self.environment = Some(image.clone());
                 self.view.backdrop |= !reads_environment;

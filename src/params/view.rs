@@ -18,6 +18,10 @@ pub struct View {
     pub background: Vec3,
     /// Seconds.
     pub time: f64,
+    /// Seconds of that to a second in the window.
+    pub speed: f64,
+    /// Seconds after which the window starts again from 0. It is 0 for never.
+    pub period: f64,
     /// Stops.
     pub exposure: f64,
     pub tone_map: ToneMap,
@@ -35,6 +39,8 @@ impl Default for View {
         Self {
             background: Vec3::new(0.055, 0.06, 0.075),
             time: 0.0,
+            speed: 1.0,
+            period: 0.0,
             exposure: 0.0,
             tone_map: ToneMap::Off,
             srgb: false,

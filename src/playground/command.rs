@@ -8,6 +8,8 @@ use glam::Vec2;
 use super::{Lab, Lesson, Playground, Step, Subject};
 use crate::binding::{Meaning, Role};
 use crate::diagnostic::Diagnostic;
+use crate::document::Moment;
+use crate::export::Plan;
 use crate::interface::{Size, pattern};
 use crate::lab::compare::Rival;
 use crate::params::{LightState, Picture, Pose, Rig, Settings, Value, View};
@@ -26,7 +28,8 @@ pub enum Command {
     Paste(String),
     /// Runs a shader that is held back after a crash.
     Resume,
-    Export(PathBuf),
+    Export(Plan, PathBuf),
+    CancelExport,
     /// Into this folder.
     SaveFullSource(PathBuf),
     WriteToSource,
@@ -66,7 +69,11 @@ pub enum Command {
     SetCamera(Camera),
     FrameAll,
     Play(bool),
+    /// To time 0, with empty buffers.
     Rewind,
+    /// Pauses, one frame on.
+    Step,
+    Seek(f64),
     WantThumbnail(Subject),
     SetPreferences(Preferences),
     /// A problem that the shell has met.
@@ -77,6 +84,11 @@ pub enum Command {
     Resize(Size),
     /// From 0 to 1 across the picture, from its bottom left.
     Point(Vec2),
+    /// Where on the picture the button is held, if it is.
+    Press(Option<Vec2>),
+    /// For the shader: a key's code in JavaScript, and whether it is down.
+    Key(u8, bool),
+    ReleaseKeys,
     /// Whether a mouse button is down. All changes made while one is are a single step of undo.
     Hold(bool),
     SetVisible(bool),
@@ -101,7 +113,8 @@ impl Playground {
             Command::RestoreExample(name) => self.restore_example(name)?,
             Command::Paste(text) => self.paste(&text)?,
             Command::Resume => self.resume(),
-            Command::Export(path) => self.exports.push(path),
+            Command::Export(plan, path) => self.start_export(plan, &path)?,
+            Command::CancelExport => self.cancel_export(),
             Command::SaveFullSource(folder) => self.save_full_source(&folder)?,
             Command::WriteToSource => self.write_to_source()?,
 
@@ -170,10 +183,19 @@ impl Playground {
                 self.change_view().camera = Some(camera);
             }
             Command::Play(is_playing) => {
-                (self.state.is_playing, self.schedule.last_tick) = (is_playing, None);
+                (self.state.is_playing, self.schedule.clock.last_tick) = (is_playing, None);
                 self.change_view();
             }
-            Command::Rewind => self.change_view().view.time = 0.0,
+            Command::Rewind => {
+                self.change_view().view.time = 0.0;
+                self.restart_frames();
+            }
+            Command::Step => {
+                (self.state.is_playing, self.schedule.clock.last_tick) = (false, None);
+                self.schedule.clock.steps += 1;
+                self.change_view();
+            }
+            Command::Seek(time) => (self.change_view().view.time, self.schedule.clock.last_tick) = (time, None),
             Command::WantThumbnail(subject) => _ = self.state.thumbnails.entry(subject).or_default(),
             Command::SetPreferences(preferences) => self.keep_preferences(|own| *own = preferences.clone())?,
             Command::Report(fault) => return Err(fault),
@@ -185,23 +207,33 @@ impl Playground {
                 self.state.status.cost = self.state.status.cost.map(|cost| cost.mul_f64(share));
                 self.change_view();
             }
-            Command::Point(pointer) => {
-                if std::mem::replace(&mut self.state.pointer, pointer) != pointer
-                    && self.state.document.rig().is_some_and(|rig| rig.follows(Role::Mouse))
-                {
-                    self.change_view();
-                }
-            }
+            Command::Point(pointer) => self.take_input(Role::Mouse, |moment| moment.pointer = pointer),
+            Command::Press(at) => self.take_input(Role::Drag, |moment| moment.press(at)),
+            Command::Key(code, is_down) => self.take_input(Role::None, |moment| moment.key(code, is_down)),
+            Command::ReleaseKeys => self.take_input(Role::None, Moment::release_keys),
             Command::Hold(is_down) => {
                 self.schedule.is_pointer_down = is_down;
                 if !is_down {
                     self.state.history.end_gesture();
                 }
             }
-            Command::SetVisible(is_visible) => (self.schedule.is_visible, self.schedule.last_tick) = (is_visible, None),
+            Command::SetVisible(is_visible) => {
+                (self.schedule.is_visible, self.schedule.clock.last_tick) = (is_visible, None)
+            }
             Command::Shown(interval) => (self.schedule.is_shown, self.schedule.frame_interval) = (true, interval),
         }
         Ok(())
+    }
+
+    /// The picture is drawn again if `change` changes anything, and the shader has that role, if one is given.
+    fn take_input(&mut self, role: Role, change: impl FnOnce(&mut Moment)) {
+        let before = self.state.moment;
+        change(&mut self.state.moment);
+        let is_read =
+            || role == Role::None || self.state.document.rig().is_some_and(|rig| rig.follows(|own| own == role));
+        if self.state.moment != before && is_read() {
+            self.redraw();
+        }
     }
 
     pub(super) fn redraw(&mut self) {

@@ -39,6 +39,7 @@ impl Playground {
         (schedule.generation, schedule.doubted, schedule.saved, schedule.has_read) =
             (schedule.generation + 1, None, None, false);
         (self.notices, self.of_picture) = (Vec::new(), None);
+        self.restart_frames();
         self.change_view();
         self.tell("");
         self.begin(adjustments);
@@ -79,7 +80,7 @@ impl Playground {
 
     pub(super) fn write_to_source(&mut self) -> Result<(), Diagnostic> {
         let Some(shader) = self.state.document.shader.clone() else { return Ok(()) };
-        let edits = numbers::write_to_source(shader.code.changed_numbers(&self.state.document.settings));
+        let edits = numbers::write_to_source(shader.changed_numbers(&self.state.document.settings));
         if edits.is_empty() { Ok(()) } else { self.edit_files(edits) }
     }
 

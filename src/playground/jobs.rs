@@ -1,11 +1,11 @@
 //! What each task does on the GPU's thread.
 
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
 use super::engine::Job;
+use super::exports::Stepped;
 use super::lab::Measured;
 use super::schedule::{Finish, SMALLEST_SCALE, Task};
 use super::{Playground, Subject};
@@ -13,8 +13,8 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Image, Size};
+use crate::lab::Legend;
 use crate::lab::checks::{self, Finding};
-use crate::lab::{Legend, Showing};
 use crate::store::examples;
 
 const THUMBNAIL_SIZE: Size = Size::new(288, 180);
@@ -25,6 +25,7 @@ pub enum Event {
     /// For the document of that generation.
     Done(u64, Outcome),
     Loaded(u64, Loaded),
+    Exported(Stepped),
     Failed(Diagnostic),
 }
 
@@ -40,7 +41,6 @@ pub enum Outcome {
     TwinTried(usize),
     Explained(Option<Diagnostic>),
     Thumbnail(Subject, Option<Image>),
-    Exported(Result<PathBuf, Diagnostic>),
 }
 
 impl Playground {
@@ -82,10 +82,10 @@ impl Playground {
                     Outcome::Painted(shot, lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &go_on))
                 })
             }
-            Task::Twin(build, key) => {
+            Task::Twin(pass, build, key) => {
                 self.schedule.twins_tried.push(key);
                 Box::new(move |gpu| {
-                    document.prepare_twin(gpu, build);
+                    document.prepare_twin(gpu, pass, build);
                     Outcome::TwinTried(gpu.compiles)
                 })
             }
@@ -123,10 +123,7 @@ impl Playground {
                 self.state.thumbnails.entry(subject.clone()).or_default().is_current = true;
                 Box::new(move |gpu| Outcome::Thumbnail(subject.clone(), thumbnail(gpu, &document, &subject)))
             }
-            Task::Export(path) => {
-                self.exports.remove(0);
-                Box::new(move |gpu| Outcome::Exported(export(gpu, (document, rival), &lab.showing, shot, path)))
-            }
+            Task::Export => return self.export_job().into_iter().for_each(|job| self.engine.run(job)),
         };
         let job: Job = Box::new(move |gpu| Event::Done(generation, work(gpu)));
         self.engine.run(job);
@@ -154,18 +151,4 @@ fn thumbnail(gpu: &mut Gpu, document: &Document, subject: &Subject) -> Option<Im
     document.staging = None;
     document.settle(gpu);
     document.paint(gpu, Shot::finished(THUMBNAIL_SIZE), &|cost| cost < SLOWEST_DRAFT).ok().map(|drawn| drawn.image)
-}
-
-fn export(
-    gpu: &mut Gpu,
-    (mut document, rival): (Document, Option<Document>),
-    showing: &Showing,
-    shot: Shot,
-    path: PathBuf,
-) -> Result<PathBuf, Diagnostic> {
-    document.settle(gpu);
-    let (drawn, _) = showing
-        .paint(gpu, (&document, rival.as_ref()), Shot { is_smooth: true, ..shot }, &|_| true)
-        .map_err(Unpainted::into_diagnostic)?;
-    crate::store::write_png(&path, &drawn.image).map(|()| path)
 }

@@ -3,8 +3,10 @@
 //!
 //! Nothing here waits: the GPU works on a thread of its own, and so does each model or image that loads.
 
+mod clock;
 mod command;
 mod engine;
+mod exports;
 mod files;
 mod jobs;
 mod lab;
@@ -14,12 +16,9 @@ mod presets;
 mod schedule;
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
-
-use glam::Vec2;
 
 pub use command::Command;
 use engine::{Engine, Outbox};
@@ -27,8 +26,9 @@ use jobs::Event;
 pub use lab::{Lab, Lesson, Results};
 use schedule::Schedule;
 
+use crate::binding::Role;
 use crate::diagnostic::Diagnostic;
-use crate::document::{Adjustments, Document, Request, Shot};
+use crate::document::{Adjustments, Document, Moment, Request, Shot};
 use crate::gpu::Driver;
 use crate::interface::{Image, Size};
 use crate::lab::checks;
@@ -61,6 +61,8 @@ pub struct Status {
     /// The picture has fewer pixels than the window, for speed.
     pub is_reduced: bool,
     pub compiles: usize,
+    /// The progress of an export, from 0 to 1.
+    pub export: Option<f32>,
 }
 
 /// All that the UI reads.
@@ -70,7 +72,7 @@ pub struct State {
     pub picture: Option<Arc<Image>>,
     /// The room for the picture, in pixels.
     pub size: Option<Size>,
-    pub pointer: Vec2,
+    pub moment: Moment,
     pub status: Status,
     /// Errors first.
     pub problems: Vec<Diagnostic>,
@@ -88,11 +90,12 @@ pub struct State {
 
 impl State {
     pub fn shot(&self) -> Shot {
-        Shot { pointer: self.pointer, ..Shot::plain(self.size.unwrap_or(Size::new(1, 1))) }
+        Shot { moment: Some(self.moment), ..Shot::plain(self.size.unwrap_or(Size::new(1, 1))) }
     }
 
     pub fn uses_time(&self) -> bool {
-        self.document.rig().is_some_and(|rig| rig.moves_with_time() || rig.follows(crate::binding::Role::Time))
+        self.document.rig().is_some_and(|rig| rig.moves_with_time() || rig.follows(Role::is_of_time))
+            || self.document.has_feedback()
     }
 }
 
@@ -129,7 +132,7 @@ pub struct Playground {
     notices: Vec<Diagnostic>,
     /// What is wrong with the picture itself.
     of_picture: Option<Diagnostic>,
-    exports: Vec<PathBuf>,
+    exports: exports::Exports,
     /// The other side of a comparison.
     rival: Option<Document>,
     /// The UI has something new to show.
@@ -148,7 +151,7 @@ impl Playground {
             document: Document::new(request),
             picture: None,
             size: None,
-            pointer: Vec2::ZERO,
+            moment: Moment::at(0.0),
             status: Status::default(),
             problems: Vec::new(),
             presets: Vec::new(),
@@ -174,7 +177,7 @@ impl Playground {
             pending: None,
             notices,
             of_picture: None,
-            exports: Vec::new(),
+            exports: Default::default(),
             rival: None,
             has_news: true,
         };
@@ -282,6 +285,7 @@ impl Playground {
 impl Drop for Playground {
     fn drop(&mut self) {
         self.schedule.spoil_picture();
+        self.cancel_export();
         self.remember(None);
         self.mark_building(false);
     }

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::jobs::{Event, Outcome};
 use super::schedule::{Finish, Task};
 use super::{Playground, Thumbnail};
-use crate::diagnostic::{Code, shown_path};
+use crate::diagnostic::Code;
 use crate::document::{Rebuilt, Shot, Unpainted, explain};
 use crate::gpu::Drawn;
 use crate::lab::{Legend, Showing};
@@ -21,7 +21,12 @@ impl Playground {
                     self.schedule.spoil_picture();
                 }
             }
+            Event::Exported(stepped) => {
+                self.schedule.running = None;
+                self.absorb_export(stepped);
+            }
             Event::Failed(fault) => {
+                self.state.status.export.take_if(|_| self.exports.waiting.is_none());
                 (self.schedule.running, self.schedule.has_failed) = (None, true);
                 self.notices = vec![fault];
             }
@@ -72,8 +77,6 @@ impl Playground {
                     .and_modify(|Thumbnail { image: own, .. }| *own = image.map(Arc::new));
                 self.has_news = true;
             }
-            Outcome::Exported(Ok(path)) => self.tell(format!("Exported {}", shown_path(&path))),
-            Outcome::Exported(Err(fault)) => self.notices = vec![fault],
         }
     }
 
@@ -100,6 +103,11 @@ impl Playground {
             Some(Ok(_)) => {
                 if let Some((adjustments, preset)) = self.pending.take() {
                     self.notices.extend(adjustments.finish(&mut self.state.document, preset.as_ref()));
+                    // The time is remembered, but what the buffers held is not.
+                    if adjustments.time.is_none() && self.state.moment.frame == 0 && self.state.document.has_feedback()
+                    {
+                        self.state.document.settings.view.time = 0.0;
+                    }
                 }
                 self.schedule.spoil_picture();
                 (self.schedule.twins_tried, self.schedule.is_untried) = (Vec::new(), true);
@@ -145,6 +153,7 @@ impl Playground {
                 });
                 (self.schedule.is_untried, self.schedule.has_lost_context) = (false, false);
                 (state.picture, self.schedule.is_shown, self.has_news) = (Some(Arc::new(image)), false, true);
+                self.note_drawn(shot.moment);
                 self.announce_reload(now);
             }
             Err(Unpainted::CalledOff(cost)) => {
@@ -156,6 +165,7 @@ impl Playground {
             }
             Err(Unpainted::ContextLost) => {
                 (self.schedule.finish, self.schedule.twins_tried) = (Finish::Stale, Vec::new());
+                self.restart_frames();
                 self.tell("The GPU was reset, and everything has been rebuilt");
                 if std::mem::replace(&mut self.schedule.has_lost_context, true) {
                     self.hold("it has reset the GPU twice in a row");

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use super::clock::Clock;
 use super::{Playground, Subject};
 use crate::document::{Demand, Rebuilt};
 use crate::interface::ProgramKey;
@@ -40,7 +41,8 @@ pub enum Task {
     /// At this scale, unless it turns out to be too slow.
     Draft(f32),
     Refine(Finish),
-    Twin(Build, ProgramKey),
+    /// Of the pass with this index.
+    Twin(usize, Build, ProgramKey),
     Explain,
     /// Brings the other side of a comparison up to date.
     Rival,
@@ -48,7 +50,7 @@ pub enum Task {
     Measure,
     Check,
     Thumbnail(Subject),
-    Export(PathBuf),
+    Export,
 }
 
 pub struct Schedule {
@@ -66,8 +68,7 @@ pub struct Schedule {
     /// The window has shown the latest picture. A hidden one never does, which stops the animation.
     pub is_shown: bool,
     pub frame_interval: Duration,
-    /// When the clock was last advanced.
-    pub last_tick: Option<Instant>,
+    pub clock: Clock,
     pub last_compile: Duration,
     /// Since the program last changed.
     pub twins_tried: Vec<ProgramKey>,
@@ -100,7 +101,7 @@ impl Schedule {
             is_visible: true,
             is_shown: true,
             frame_interval: Duration::from_secs(1) / 60,
-            last_tick: None,
+            clock: Clock::default(),
             last_compile: Duration::ZERO,
             twins_tried: Vec::new(),
             saved: None,
@@ -130,7 +131,7 @@ impl Schedule {
 }
 
 impl Playground {
-    fn is_animating(&self) -> bool {
+    pub(super) fn is_animating(&self) -> bool {
         self.state.is_playing && self.schedule.is_visible && self.state.uses_time()
     }
 
@@ -166,10 +167,10 @@ impl Playground {
         if can_paint && !schedule.is_measured && self.state.lab.wants_measuring() && !schedule.is_untried {
             return Some((Task::Measure, now));
         }
-        if can_paint && schedule.finish == Finish::Stale {
+        if can_paint && (schedule.finish == Finish::Stale || (schedule.clock.steps > 0 && self.of_picture.is_none())) {
             return Some((self.draft(), now));
         }
-        let next_frame = schedule.last_tick.map_or(now, |tick| tick + schedule.frame_interval);
+        let next_frame = schedule.clock.last_tick.map_or(now, |tick| tick + schedule.frame_interval);
         let frame = (can_paint
             && self.is_animating()
             && schedule.is_shown
@@ -177,8 +178,9 @@ impl Playground {
         .then(|| (self.draft(), next_frame));
         let chore = self
             .exports
-            .first()
-            .map(|path| (Task::Export(path.clone()), now))
+            .waiting
+            .as_ref()
+            .map(|_| (Task::Export, now))
             .or_else(|| Some((self.idle_task(can_paint)?, schedule.idle_from())))
             .or_else(|| {
                 let is_due =
@@ -208,8 +210,8 @@ impl Playground {
                 document
                     .wanted_twins()
                     .into_iter()
-                    .find(|twin| can_paint && !schedule.twins_tried.contains(&twin.1))
-                    .map(|(build, key)| Task::Twin(build, key))
+                    .find(|twin| can_paint && !schedule.twins_tried.contains(&twin.2))
+                    .map(|(pass, build, key)| Task::Twin(pass, build, key))
             })
             .or_else(|| refinement(Finish::Reduced, Task::Refine(Finish::Full)))
             .or_else(|| refinement(Finish::Full, Task::Refine(Finish::Smooth)))
@@ -223,11 +225,7 @@ impl Playground {
         }
         let Some((task, _)) = self.next_task(now).filter(|(_, from)| *from <= now) else { return };
         if matches!(task, Task::Draft(_)) {
-            let ticks = self.is_animating().then_some(now);
-            if let Some(elapsed) = ticks.zip(self.schedule.last_tick).map(|(now, then)| now - then) {
-                self.state.document.settings.view.time += elapsed.as_secs_f64();
-            }
-            self.schedule.last_tick = ticks;
+            self.tick(now);
         }
         self.schedule.is_outdated.store(false, Ordering::Relaxed);
         self.start(&task);
@@ -251,7 +249,7 @@ impl Playground {
     fn long_work(&self) -> impl Iterator<Item = (String, Instant)> {
         let running = self.schedule.running.iter().filter_map(|(task, since)| match task {
             Task::Rebuild(_) => Some(("Compiling…".to_owned(), *since)),
-            Task::Draft(_) | Task::Refine(_) | Task::Export(_) => Some(("Drawing…".to_owned(), *since)),
+            Task::Draft(_) | Task::Refine(_) => Some(("Drawing…".to_owned(), *since)),
             _ => None,
         });
         let loading = self.schedule.loading.iter().map(|(path, since, progress)| {

@@ -9,7 +9,11 @@ use crate::source::{Splice, Text};
 const OLDEST_CORE: u32 = 330;
 
 /// Words that a source with no `#version` can only have been meant to use at that version or later.
-const NEWER_WORDS: [(&str, u32); 7] = [
+const NEWER_WORDS: [(&str, u32); 11] = [
+    ("packHalf2x16", 420),
+    ("unpackHalf2x16", 420),
+    ("packSnorm2x16", 420),
+    ("packUnorm2x16", 400),
     ("gl_TessCoord", 400),
     ("gl_TessLevelOuter", 400),
     ("textureGather", 400),

@@ -39,6 +39,10 @@ impl Number {
         self.slot.is_some()
     }
 
+    pub fn place(&self) -> (&std::ffi::OsStr, usize) {
+        (self.file.path.as_os_str(), self.literal.span.start)
+    }
+
     pub fn site(&self) -> Site {
         let (stage, literal) = &self.copies[0];
         Site { stage: *stage, offset: literal.span.start }
@@ -79,7 +83,7 @@ pub struct Live {
 }
 
 impl Live {
-    /// `tokens` has the active tokens of each stage.
+    /// `tokens` has the active tokens of each stage. The numbers are still to be named.
     pub fn new(stages: &[(Stage, Text)], tokens: &[Tokens]) -> Self {
         let mut live = Self {
             stages: stages.into(),
@@ -120,28 +124,34 @@ impl Live {
             hash_tokens(text.as_str(), &holes, &mut hasher);
         }
         live.skeleton = hasher.finish();
-        live.name_numbers();
         live.assign_slots();
         live
     }
 
-    fn name_numbers(&mut self) {
+    /// Names the numbers of all the passes of one shader. A number that several have gets one name.
+    pub fn name_numbers(passes: &mut [Self]) {
+        let mut known = BTreeMap::new();
+        let mut numbers: Vec<(usize, &mut Number)> = Vec::new();
         let mut declared: BTreeMap<String, usize> = BTreeMap::new();
-        self.numbers
-            .iter()
-            .filter(|number| number.literal.form != Form::Bare)
-            .for_each(|number| *declared.entry(number.literal.stem.clone()).or_default() += 1);
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        for Number { name, literal, .. } in &mut self.numbers {
-            *name = if literal.form != Form::Bare && declared[&literal.stem] == 1 {
-                literal.stem.clone()
-            } else {
-                format!(
-                    "{}#{}",
-                    literal.stem,
-                    counts.entry(literal.stem.clone()).and_modify(|count| *count += 1).or_insert(1)
-                )
-            };
+        for number in passes.iter_mut().flat_map(|live| &mut live.numbers) {
+            let count = known.len();
+            let index = *known.entry((number.file.path.clone(), number.literal.span.start)).or_insert(count);
+            if index == count && number.literal.form != Form::Bare {
+                *declared.entry(number.literal.stem.clone()).or_default() += 1;
+            }
+            numbers.push((index, number));
+        }
+        let (mut counts, mut names): (BTreeMap<String, usize>, Vec<String>) = Default::default();
+        for (index, Number { name, literal: Literal { form, stem, .. }, .. }) in numbers {
+            if index == names.len() {
+                names.push(match *form != Form::Bare && declared[stem] == 1 {
+                    true => stem.clone(),
+                    false => {
+                        format!("{stem}#{}", counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1))
+                    }
+                });
+            }
+            name.clone_from(&names[index]);
         }
     }
 

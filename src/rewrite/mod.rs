@@ -11,16 +11,18 @@ pub mod snippet;
 mod subroutines;
 mod sums;
 pub mod vertex;
+mod zeroed;
 
 pub use header::{foreign_characters, with_header};
 pub use live::{Build, Live, Number};
 pub use modern::for_core_context;
+pub use zeroed::zeroed;
 
 use crate::glsl::token::Tokens;
 
 /// The start of the first line on which a declaration may stand: past `#version`, every `#extension`, and any `#if`
 /// around those.
-fn declarations_start(text: &str) -> usize {
+pub fn declarations_start(text: &str) -> usize {
     let tokens = Tokens::new(text);
     let first_code = tokens.code.first().map_or(text.len(), |token| token.start);
     let (mut depth, mut is_due, mut after) = (0, false, 0);

@@ -14,6 +14,17 @@ pub enum Coverage {
     Screen,
 }
 
+/// What a fragment shader is to be drawn on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wish {
+    /// The model, if it reads anything that only a surface has.
+    ByInputs,
+    /// The model, if it reads any input. The user has chosen one, so texture coordinates are the model's.
+    Textured,
+    Model,
+    Screen,
+}
+
 /// What a fragment shader's input can be supplied with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Supply {
@@ -28,6 +39,7 @@ pub(super) enum Supply {
     ToLight,
     Camera,
     ToCamera,
+    InLightSpace,
     One,
 }
 
@@ -38,7 +50,7 @@ impl Supply {
         let is_line = name.has(spellings::DIRECTION) || name.has("to|2");
         Some(match spellings::attribute(name) {
             _ if name.has("tbn") => Self::Frame,
-            _ if name.has("shadow*") || (is_light && name.has("space|frag*")) => Self::One,
+            _ if name.has("shadow*") || (is_light && name.has("space|frag*|coord*")) => Self::InLightSpace,
             Some(Role::VertexColor) => Self::Color,
             _ if (is_light && is_line) || name.has("l") => Self::ToLight,
             _ if is_camera && is_line && !name.has("norm*") => Self::ToCamera,
@@ -68,6 +80,7 @@ impl Supply {
             Self::ToLight => ("rlx_toLight", ", 0.0"),
             Self::Camera => ("rl_cameraPosition", ", 1.0"),
             Self::ToCamera => ("rlx_toCamera", ", 0.0"),
+            Self::InLightSpace => ("(rl_lightMatrix * rlx_world)", ""),
             Self::One => ("1.0", ""),
         }
     }
@@ -83,8 +96,7 @@ struct Wanted {
     supply: Option<Supply>,
 }
 
-/// `has_model` says that the user has chosen a model, so that texture coordinates alone are the model's.
-pub fn supply(fragment: &Text, has_model: bool) -> (Text, Coverage) {
+pub fn supply(fragment: &Text, wish: Wish) -> (Text, Coverage) {
     let tokens = active_tokens(fragment.as_str());
     let outline = Outline::new(&tokens.code);
     let inputs: Vec<&Variable> = outline.inputs().collect();
@@ -95,11 +107,10 @@ pub fn supply(fragment: &Text, has_model: bool) -> (Text, Coverage) {
     };
     let needs_surface =
         |wanted: &Wanted| wanted.ty.rows() > 2 && !matches!(wanted.supply, Some(Supply::Uv | Supply::Color));
-    let coverage = if wanted.iter().any(|wanted| is_read(wanted) && (has_model || needs_surface(wanted))) {
-        Coverage::Model
-    } else {
-        Coverage::Screen
-    };
+    let reads_surface =
+        wanted.iter().any(|wanted| is_read(wanted) && (wish == Wish::Textured || needs_surface(wanted)));
+    let coverage =
+        if wish == Wish::Model || (reads_surface && wish != Wish::Screen) { Coverage::Model } else { Coverage::Screen };
     let space = if coverage == Coverage::Model { settle_by_use(fragment, &mut wanted) } else { Space::World };
     let assignment = |wanted: &Wanted| {
         let (value, filler) = match wanted.supply {

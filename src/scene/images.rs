@@ -4,13 +4,13 @@ use std::io::{Cursor, ErrorKind};
 use std::path::Path;
 
 use image::codecs::png::PngEncoder;
-use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits};
+use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits, Rgb32FImage};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::{Image, Size, Texels};
 use crate::source::read_at_most;
 
-pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp", "hdr"];
+pub const IMAGE_EXTENSIONS: &[&str] = &["png", "jpg", "jpeg", "tga", "bmp", "hdr", "exr"];
 pub const LONGEST_SIDE: u32 = 16_384;
 const MOST_BYTES: u64 = 512 << 20;
 
@@ -59,6 +59,10 @@ pub fn rgb_rows(image: &Image, size: Size) -> Vec<u8> {
     let nearest =
         |at: u32, of: u32, side: u32| ((u64::from(at) * 2 + 1) * u64::from(side) / (2 * u64::from(of))) as u32;
     let mut bytes = Vec::with_capacity(3 * size.area());
+    if let (Texels::Bytes(texels), true) = (&image.texels, size == image.size) {
+        texels.rchunks(size.width as usize).flatten().for_each(|texel| bytes.extend_from_slice(&texel[..3]));
+        return bytes;
+    }
     for y in (0..size.height).rev().map(|y| nearest(y, size.height, image.size.height)) {
         for x in (0..size.width).map(|x| nearest(x, size.width, image.size.width)) {
             bytes.extend(image.texel(x, y).truncate().to_array().map(|level| (level * 255.0 + 0.5) as u8));
@@ -76,4 +80,13 @@ pub fn encode_png(image: &Image) -> image::ImageResult<Vec<u8>> {
         ExtendedColorType::Rgb8,
     )?;
     Ok(png)
+}
+
+/// Red, green and blue as they are, in floats.
+pub fn encode_exr(image: &Image) -> image::ImageResult<Vec<u8>> {
+    let Size { width, height } = image.size;
+    let floats =
+        Rgb32FImage::from_fn(width, height, |x, y| image.texel(x, height - 1 - y).truncate().to_array().into());
+    let mut exr = Cursor::new(Vec::new());
+    floats.write_to(&mut exr, ImageFormat::OpenExr).map(|()| exr.into_inner())
 }

@@ -39,6 +39,8 @@ pub enum Plain {
     Black,
     Checker,
     Noise,
+    /// Noise for a 3D sampler.
+    Volume,
     Sky,
     /// The panes of a round window, for a spotlight to project.
     Window,
@@ -144,9 +146,8 @@ fn plain_image(plain: Plain) -> Image {
         Plain::Checker => {
             paint(256, |_, uv| Vec3::splat(if (uv * 8.0).as_ivec2().element_sum() % 2 == 0 { 0.9 } else { 0.35 }))
         }
-        Plain::Noise => {
-            paint(256, |index, _| Vec3::from([0, 1, 2].map(|channel| hash(IVec2::new(index as i32, channel)))))
-        }
+        Plain::Noise => speckle(Size::new(256, 256)),
+        Plain::Volume => speckle(Size::new(32, 32 * 32)),
         Plain::Ramp => {
             paint(64, |_, uv| Vec3::splat(((uv.x * 1.1).min(1.0) * 6.0).floor().powf(1.5) / 6_f32.powf(1.5) * 0.85))
         }
@@ -155,6 +156,11 @@ fn plain_image(plain: Plain) -> Image {
         Plain::Window => paint(256, |_, uv| window(uv * 2.0 - 1.0)),
         Plain::Unshadowed => Image::from_fn(Size::new(1, 1), |_| Vec4::splat(FARTHEST).with_w(1.0)),
     }
+}
+
+fn speckle(size: Size) -> Image {
+    let texel = |index| [0, 1, 2, 3].map(|channel| (hash(IVec2::new(index as i32, channel)) * 255.0 + 0.5) as u8);
+    Image { size, texels: Texels::Bytes((0..size.area()).map(texel).collect()) }
 }
 
 /// Eight panes of two colours around a clear one. `at` runs from -1 to 1.

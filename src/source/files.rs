@@ -64,6 +64,8 @@ pub struct File {
     /// As they are on disk.
     pub bytes: Vec<u8>,
     line_starts: Vec<usize>,
+    /// For a pass of a JSON export: the export, and where in its text the string starts.
+    host: Option<(Arc<Self>, usize)>,
 }
 
 impl File {
@@ -73,7 +75,32 @@ impl File {
             text = text.replace('\r', "\n");
         }
         let line_starts = std::iter::once(0).chain(text.match_indices('\n').map(|(at, _)| at + 1)).collect();
-        Self { path: path.to_owned(), text, bytes, line_starts }
+        Self { path: path.to_owned(), text, bytes, line_starts, host: None }
+    }
+
+    /// Its path is the host's, with `#` and the title after it.
+    pub(super) fn inside(host: &Arc<Self>, title: &str, text: String, start: usize) -> Self {
+        let mut path = host.path.clone().into_os_string();
+        path.push(format!("#{title}"));
+        Self { host: Some((Arc::clone(host), start)), ..Self::new(path.as_ref(), text.into()) }
+    }
+
+    /// The file on disk that holds this one, and the bytes of its text that `span` is written in.
+    pub fn on_disk(&self, span: Range<usize>) -> (&Self, Range<usize>) {
+        let Some((host, start)) = &self.host else { return (self, span) };
+        let written = |offset: usize| {
+            let hidden = usize::from(self.bytes.starts_with("\u{feff}".as_bytes()));
+            let mut at = *start;
+            // An escape stands for one unit of UTF-16.
+            let mut units = hidden + self.text[..offset].encode_utf16().count();
+            while let Some(next) = host.text[at..].chars().next().filter(|_| units > 0) {
+                let escape = if host.text[at..].starts_with("\\u") { 6 } else { 2 };
+                (at, units) =
+                    (at + if next == '\\' { escape } else { next.len_utf8() }, units.saturating_sub(next.len_utf16()));
+            }
+            at
+        };
+        (host, written(span.start)..written(span.end))
     }
 
     /// The line of a byte, counted from 1.
@@ -107,6 +134,11 @@ impl<'r> Files<'r> {
 
     pub fn loaded(&self) -> impl Iterator<Item = &Arc<File>> {
         self.loaded.values()
+    }
+
+    /// Lists a file that is no file on disk among those that were read.
+    pub(super) fn adopt(&mut self, file: File) -> Arc<File> {
+        Arc::clone(self.loaded.entry(file.path.clone()).or_insert(Arc::new(file)))
     }
 
     /// `None` if there is no such file.

@@ -15,25 +15,26 @@ use crate::glsl::token::{Directive, Tokens};
 const MOST_DEPTH: usize = 64;
 const MOST_INCLUDES: usize = 4096;
 
-/// The `spans` of `file`, one after another, with their includes in place.
-pub fn expand(
-    files: &mut Files,
-    file: &Arc<File>,
-    spans: &[Range<usize>],
-    folders: &[PathBuf],
-) -> Result<Text, Diagnostic> {
-    let open = vec![(files.reader.identity(&file.path), Arc::clone(file))];
+/// Spans of files, one after another, with their includes in place.
+pub fn expand(files: &mut Files, parts: &[(Arc<File>, Range<usize>)], folders: &[PathBuf]) -> Result<Text, Diagnostic> {
     let mut expander = Expander {
         files,
         folders,
         text: Text::default(),
-        open,
+        open: Vec::new(),
         branches: Vec::new(),
         branch_count: 0,
         included: BTreeMap::new(),
         count: 0,
     };
-    for span in spans {
+    for (file, span) in parts {
+        let identity = expander.files.reader.identity(&file.path);
+        // A whole file that stands in front counts as included.
+        if let Some((earlier, _)) = expander.open.pop().filter(|earlier| earlier.0 != identity) {
+            expander.included.insert(earlier, (expander.included.len(), vec![Vec::new()]));
+            expander.text.push_generated("\n");
+        }
+        expander.open.push((identity, Arc::clone(file)));
         expander.copy(file, span.clone())?;
     }
     Ok(expander.text)
@@ -101,7 +102,12 @@ impl Expander<'_, '_> {
         else {
             let message = format!("cannot find the include `{name}`");
             if self.branches.is_empty() {
-                let help = "includes are looked for beside the including file, and then in each -I folder";
+                let help = match name.starts_with("lygia/") {
+                    true => {
+                        "LYGIA's licence does not let relight bundle it: get a copy from lygia.xyz, and name its folder with -I"
+                    }
+                    false => "includes are looked for beside the including file, and then in each -I folder",
+                };
                 return Err(fault(Code::MissingInclude, message).with_help(help.to_owned()));
             }
             self.text.push_replacement(&format!("#error {}", message.replace('`', "")), parent, line);
@@ -142,7 +148,11 @@ impl Expander<'_, '_> {
     }
 
     fn resolve(&mut self, parent: &Path, name: &str) -> Result<Option<Arc<File>>, Diagnostic> {
-        let mut folders = parent.parent().into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        let folders = parent.parent().into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+        // `-I` may name a library's own folder, as well as the one that holds it.
+        let holders =
+            self.folders.iter().filter(|folder| folder.file_name().is_some_and(|own| Path::new(name).starts_with(own)));
+        let mut folders = folders.chain(holders.filter_map(|folder| folder.parent()));
         folders
             .find_map(|folder| self.files.find(&folder.join(name).components().collect::<PathBuf>()).transpose())
             .transpose()

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{File, Files, Reader, split};
+use super::{File, Files, Reader, posts, shadertoy, split};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::name::{Name, is_one_of};
 use crate::glsl::outline::{Outline, Variable};
@@ -89,9 +89,9 @@ fn is_shader(path: &Path) -> bool {
     !is_hidden && (names_a_stage || SHADER_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
 }
 
-fn neighbours(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {
+pub(super) fn neighbours(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {
     let mut paths = reader.list(folder).unwrap_or_default();
-    paths.retain(|path| is_shader(path));
+    paths.retain(|path| is_shader(path) && posts::owner(path).is_none());
     paths.sort();
     paths
 }
@@ -115,6 +115,7 @@ pub fn choose(files: &mut Files, paths: &[PathBuf]) -> Result<Vec<(Stage, Arc<Fi
     let mut chosen: Vec<(Stage, Arc<File>)> = Vec::new();
     for path in paths {
         let file = if files.reader.list(path).is_ok() { first_in(files, path)? } else { files.open(path)? };
+        let file = shadertoy::image_beside(files, &file.path).unwrap_or(file);
         if chosen.iter().all(|known| known.1.path != file.path) {
             chosen.push((stage_of(&file), file));
         }
@@ -135,6 +136,9 @@ pub fn choose(files: &mut Files, paths: &[PathBuf]) -> Result<Vec<(Stage, Arc<Fi
                 chosen.push((stage, files.open(&path)?));
             }
         }
+        // A stage that is written later joins in.
+        let middle = [Stage::Control, Stage::Evaluation, Stage::Geometry];
+        files.wanted.extend(middle.map(|stage| Wanted::File(file.path.with_extension(stage.extension()))));
         if chosen.len() == 1 {
             files.wanted.insert(Wanted::Folder(folder.to_owned(), SHADER_EXTENSIONS));
             if *own_stage == Stage::Vertex {

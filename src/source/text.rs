@@ -85,6 +85,13 @@ impl Text {
         self.push(text, Origin::Replaced(Arc::clone(file), span));
     }
 
+    pub fn followed_by(&self, other: &Self) -> Self {
+        let mut all = self.clone();
+        all.push_generated("\n");
+        all.push_part_of(other, 0..other.text.len());
+        all
+    }
+
     fn push_part_of(&mut self, other: &Self, span: Range<usize>) {
         for (index, (start, origin)) in other.stretches.iter().enumerate().skip(other.stretch_at(span.start)) {
             if *start >= span.end {

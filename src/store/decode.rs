@@ -223,6 +223,8 @@ impl Decoder<'_> {
             match key {
                 "background" => view.background = self.point(item)?,
                 "time" => view.time = self.number(item)?,
+                "speed" => view.speed = self.number(item)?,
+                "loop" => view.period = self.number(item)?,
                 "exposure" => view.exposure = self.number(item)?,
                 "tone_map" => view.tone_map = self.word(item)?,
                 "srgb" => view.srgb = self.flag(item)?,

@@ -77,10 +77,12 @@ fn placement_entries(placement: &Placement) -> [(&'static str, Toml); 3] {
     [("position", point(placement.position)), ("turn", point(placement.turn)), ("scale", point(placement.scale))]
 }
 
-pub(super) fn view_entries(view: &View) -> [(&'static str, Toml); 9] {
+pub(super) fn view_entries(view: &View) -> [(&'static str, Toml); 11] {
     [
         ("background", point(view.background)),
         ("time", view.time.into()),
+        ("speed", view.speed.into()),
+        ("loop", view.period.into()),
         ("exposure", view.exposure.into()),
         ("tone_map", view.tone_map.to_string().into()),
         ("srgb", view.srgb.into()),

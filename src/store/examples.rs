@@ -10,7 +10,7 @@ use crate::diagnostic::{Code, Diagnostic, nearest};
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// In the order of the course. Each is `<name>.frag`, whose first line is `// <Title>: <what it teaches>`.
-const COURSE: [&str; 20] = [
+const COURSE: [&str; 22] = [
     "default",
     "ambient",
     "directional",
@@ -31,6 +31,8 @@ const COURSE: [&str; 20] = [
     "projector",
     "area",
     "normals",
+    "bloom",
+    "beam",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,7 +112,7 @@ impl Example {
     fn own_files(&self) -> impl Iterator<Item = &'static include_dir::File<'static>> + use<> {
         let name = self.name;
         files_under(&SHADERS).into_iter().filter(move |file| {
-            file.path().with_extension("") == Path::new(name)
+            file.path().to_str().is_some_and(|path| path.split('.').next() == Some(name))
                 || file.path().starts_with(Path::new("presets").join(name))
         })
     }

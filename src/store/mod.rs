@@ -10,7 +10,7 @@ mod write;
 
 pub use decode::{Stored, decode};
 pub use encode::encode;
-pub use write::{FileEdit, write_atomically, write_png};
+pub use write::{FileEdit, Unfinished, write_atomically};
 
 /// Of presets and of remembered state.
 pub const FORMAT_VERSION: i64 = 1;

@@ -11,7 +11,7 @@ use crate::source::{File, Splice};
 pub fn write_to_source<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f64])>) -> Vec<FileEdit> {
     let mut by_file: BTreeMap<_, (&File, Vec<Splice>)> = BTreeMap::new();
     for (number, value) in changes {
-        let (file, splices) = by_file.entry(&number.file.path).or_insert((&number.file, Vec::new()));
+        let file = &number.file;
         let parts = number.literal.parts.iter().zip(number.spelled(value)).zip(number.spelled(&number.literal.value));
         for ((span, mut new), _) in parts.filter(|((_, new), old)| new != old) {
             let (before, old) = (file.text[..span.start].trim_end(), &file.text[span.clone()]);
@@ -22,10 +22,9 @@ pub fn write_to_source<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f
                 new.insert(0, ' ');
             }
             // After `a -`, a second minus would make a decrement, or hide the sign from the next reading.
-            splices.push(Splice::new(
-                span.clone(),
-                if new.starts_with('-') && before.ends_with('-') { format!("({new})") } else { new },
-            ));
+            let new = if new.starts_with('-') && before.ends_with('-') { format!("({new})") } else { new };
+            let (on_disk, span) = file.on_disk(span.clone());
+            by_file.entry(&on_disk.path).or_insert((on_disk, Vec::new())).1.push(Splice::new(span, new));
         }
     }
     by_file

@@ -1,11 +1,12 @@
 //! Writes that either happen whole or not at all.
 
+use std::fs::Metadata;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
+use tempfile::{NamedTempFile, TempPath};
+
 use crate::diagnostic::{Code, Diagnostic};
-use crate::interface::Image;
-use crate::scene::images::encode_png;
 
 /// A change to one file that can be taken back. `None` is no file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -56,8 +57,32 @@ pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), Diagnostic> {
     write(path, bytes, Mode::Remake).map_err(|error| unwritable(path, &error))
 }
 
-pub fn write_png(path: &Path, image: &Image) -> Result<(), Diagnostic> {
-    write_atomically(path, &encode_png(image).map_err(|error| Diagnostic::about(path, Code::Unwritable, error))?)
+/// A file that takes a while to write. It has a name of its own until it is finished, and is removed if it never is.
+pub struct Unfinished {
+    temporary: TempPath,
+    path: PathBuf,
+}
+
+impl Unfinished {
+    pub fn new(path: &Path) -> Result<Self, Diagnostic> {
+        let start = || {
+            let (path, existing) = writable(path)?;
+            if existing.is_some_and(|metadata| !metadata.is_file()) {
+                return Err(io::Error::other("not a regular file"));
+            }
+            Ok(Self { temporary: temporary_beside(&path)?.into_temp_path(), path })
+        };
+        start().map_err(|error| unwritable(path, &error))
+    }
+
+    /// Where to write meanwhile. It is absolute.
+    pub fn path(&self) -> &Path {
+        &self.temporary
+    }
+
+    pub fn finish(self) -> Result<(), Diagnostic> {
+        self.temporary.persist(&self.path).map_err(|error| unwritable(&self.path, &error.error))
+    }
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
@@ -70,21 +95,29 @@ fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     Diagnostic::about(path, Code::Unwritable, format!("cannot write: {cause}"))
 }
 
-fn write(path: &Path, bytes: &[u8], mode: Mode) -> io::Result<()> {
-    // Through a symbolic link, not over it.
+/// The file that `path` leads to, through any symbolic link, and what is there now.
+fn writable(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
     let path = path.canonicalize().or_else(|_| std::path::absolute(path))?;
-    let (folder, existing) = (path.parent().unwrap_or(&path), path.metadata().ok());
-    if existing.as_ref().is_some_and(|metadata| metadata.permissions().readonly()) {
-        return Err(io::ErrorKind::PermissionDenied.into());
+    match path.metadata().ok() {
+        Some(metadata) if metadata.permissions().readonly() => Err(io::ErrorKind::PermissionDenied.into()),
+        existing => Ok((path, existing)),
     }
+}
+
+fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
+    let (folder, mut builder) = (path.parent().unwrap_or(path), tempfile::Builder::new());
+    std::fs::create_dir_all(folder)?;
+    #[cfg(unix)]
+    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
+    builder.prefix(".relight").tempfile_in(folder)
+}
+
+fn write(path: &Path, bytes: &[u8], mode: Mode) -> io::Result<()> {
+    let (path, existing) = writable(path)?;
     if existing.as_ref().is_some_and(|metadata| !metadata.is_file()) {
         return std::fs::write(&path, bytes);
     }
-    std::fs::create_dir_all(folder)?;
-    let mut builder = tempfile::Builder::new();
-    #[cfg(unix)]
-    builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
-    let mut temporary = builder.prefix(".relight").tempfile_in(folder)?;
+    let mut temporary = temporary_beside(&path)?;
     temporary.write_all(bytes)?;
     if mode != Mode::Remake {
         temporary.as_file().sync_all()?;

@@ -9,6 +9,7 @@ pub enum Icon {
     Play,
     Pause,
     Rewind,
+    Step,
     Undo,
     Redo,
     Close,
@@ -26,7 +27,7 @@ fn arc(centre: Vec2, radii: Vec2, degrees: std::ops::RangeInclusive<i32>) -> Vec
 }
 
 pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, color: Color32) {
-    let mirror = if icon == Icon::Redo { vec2(-1.0, 1.0) } else { Vec2::splat(1.0) };
+    let mirror = if matches!(icon, Icon::Redo | Icon::Step) { vec2(-1.0, 1.0) } else { Vec2::splat(1.0) };
     let at = |points: &[Vec2]| points.iter().map(|point| centre + *point * mirror).collect::<Vec<_>>();
     let line = |points: &[Vec2]| _ = painter.add(Shape::line(at(points), Stroke::new(1.4, color)));
     let solid = |points: &[Vec2]| _ = painter.add(Shape::convex_polygon(at(points), color, Stroke::NONE));
@@ -36,7 +37,7 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, color: Color32) {
         Icon::Pause => [-4.0, 1.5]
             .into_iter()
             .for_each(|x| solid(&[vec2(x, -5.0), vec2(x + 2.5, -5.0), vec2(x + 2.5, 5.0), vec2(x, 5.0)])),
-        Icon::Rewind => {
+        Icon::Rewind | Icon::Step => {
             line(&[vec2(-4.0, -5.0), vec2(-4.0, 5.0)]);
             solid(&[vec2(4.5, -5.0), vec2(4.5, 5.0), vec2(-3.0, 0.0)]);
         }

@@ -11,18 +11,19 @@ use crate::store::state::Preferences;
 type Handler = fn(&mut Io, &mut Layout);
 
 /// A shortcut with more modifiers comes before one with fewer, which would match it too.
-const KEYS: [(Modifiers, Key, &str, Handler); 16] = [
+const KEYS: [(Modifiers, Key, &str, Handler); 19] = [
     (Modifiers::COMMAND, Key::O, "Open a shader", |io, _| io.actions.push(Action::Ask(Dialog::Shader))),
     (Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, "Redo", |io, _| io.send(Command::Redo)),
     (Modifiers::COMMAND, Key::Y, "Redo", |io, _| io.send(Command::Redo)),
     (Modifiers::COMMAND, Key::Z, "Undo", |io, _| io.send(Command::Undo)),
     (Modifiers::COMMAND, Key::F, "Search the inspector", |_, layout| layout.wants_search = true),
     (Modifiers::COMMAND, Key::S, "Write dragged numbers to the source", |io, _| io.send(Command::WriteToSource)),
-    (Modifiers::COMMAND, Key::E, "Export the picture", |io, _| io.actions.push(Action::Ask(Dialog::Export))),
+    (Modifiers::COMMAND, Key::E, "Export", |_, layout| layout.shows_export = true),
     (Modifiers::NONE, Key::E, "Edit the shader", |io, _| io.edit_shader()),
     (Modifiers::NONE, Key::S, "Show or hide the source", |_, layout| layout.shows_source ^= true),
     (Modifiers::NONE, Key::P, "Probe a pixel", |_, layout| toggle(layout, Tab::Probe)),
     (Modifiers::NONE, Key::M, "Measure and plot a light", |_, layout| toggle(layout, Tab::Plots)),
+    (Modifiers::NONE, Key::B, "The passes and their buffers", |_, layout| toggle(layout, Tab::Passes)),
     (Modifiers::NONE, Key::L, "The gallery of lessons", |_, layout| layout.shows_gallery ^= true),
     (Modifiers::NONE, Key::G, "Show or hide the gizmos", |io, _| {
         io.send(Command::SetPreferences(Preferences {
@@ -32,6 +33,8 @@ const KEYS: [(Modifiers, Key, &str, Handler); 16] = [
     }),
     (Modifiers::NONE, Key::F, "Frame all", |io, _| io.send(Command::FrameAll)),
     (Modifiers::NONE, Key::Space, "Play or pause", |io, _| io.send(Command::Play(!io.state.is_playing))),
+    (Modifiers::NONE, Key::Period, "Step one frame", |io, _| io.send(Command::Step)),
+    (Modifiers::NONE, Key::R, "Rewind, and reset the buffers", |io, _| io.send(Command::Rewind)),
     (Modifiers::NONE, Key::F1, "This list", |_, layout| layout.shows_keys ^= true),
 ];
 

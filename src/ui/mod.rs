@@ -1,10 +1,12 @@
 //! The egui panels. They read the state and return actions, and know nothing of GL or files.
 
 mod bindings;
+mod export;
 mod gallery;
 mod gizmos;
 mod icons;
 mod inspector;
+mod keyboard;
 mod keys;
 mod lab;
 mod model_menu;
@@ -14,6 +16,7 @@ mod source;
 mod status;
 mod textures;
 pub mod theme;
+mod time;
 mod top_bar;
 mod view_menu;
 mod viewport;
@@ -22,6 +25,7 @@ use std::path::PathBuf;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Rect, Ui};
 
+use crate::export::{Kind, Plan};
 use crate::playground::{Command, State};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -31,7 +35,7 @@ pub enum Dialog {
     /// For this sampler.
     Image(String),
     Environment,
-    Export,
+    Export(Plan, Kind),
     FullSource,
     /// A shader to compare with.
     Rival,
@@ -81,6 +85,7 @@ struct Layout {
     lab: Option<lab::Tab>,
     shows_gallery: bool,
     shows_keys: bool,
+    shows_export: bool,
     wants_search: bool,
 }
 
@@ -89,6 +94,8 @@ struct Layout {
 pub struct Panels {
     layout: Layout,
     inspector: inspector::Inspector,
+    export: export::ExportDialog,
+    keyboard: keyboard::Keyboard,
     gizmos: gizmos::Gizmos,
     lab: lab::LabView,
     overlay: overlay::Overlay,
@@ -105,6 +112,7 @@ impl Panels {
         let mut io = Io { state, actions: Vec::new(), textures: &mut self.textures, dropped, wants_previews: false };
         // The shell clears the window to the panels' colour, which is much cheaper than painting them.
         let bare = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
+        self.keyboard.take(ui, &mut io, self.picture.is_some_and(|picture| ui.rect_contains_pointer(picture)));
         keys::handle(ui, &mut io, &mut self.layout);
         Panel::top("top")
             .exact_size(32.0)
@@ -150,6 +158,9 @@ impl Panels {
                 .frame(bare(8, 6))
                 .show(ui, |ui| self.source.show(ui, &mut io));
         }
+        if state.uses_time() {
+            Panel::bottom("time").exact_size(26.0).frame(bare(8, 0)).show(ui, |ui| time::show(ui, &mut io));
+        }
         CentralPanel::no_frame().show(ui, |ui| {
             let (picture, clicked) = viewport::show(ui, &mut io);
             if lab::is_in_register(&state.lab) {
@@ -161,6 +172,7 @@ impl Panels {
             self.picture = Some(picture);
         });
         gallery::show(ui, &mut io, &mut self.layout.shows_gallery);
+        self.export.show(ui, &mut io, &mut self.layout.shows_export);
         keys::show(ui, &mut self.layout.shows_keys);
         if !io.dropped.is_empty() {
             let dropped = std::mem::take(&mut io.dropped);

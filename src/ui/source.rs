@@ -47,7 +47,7 @@ pub struct SourceView {
 /// Offers to write the numbers that have been dragged, if any have.
 pub(super) fn write_button(ui: &mut Ui, io: &mut Io) {
     let Some(shader) = &io.state.document.shader else { return };
-    let count = shader.code.changed_numbers(&io.state.document.settings).len();
+    let count = shader.changed_numbers(&io.state.document.settings).len();
     let title = format!("Write {count} number{} to source", if count == 1 { "" } else { "s" });
     // It floats, so that the rows do not shift under the drag that brings it up.
     let corner = ui.max_rect().center_bottom();
@@ -86,11 +86,8 @@ impl SourceView {
         self.highlighted.take_if(|kept| !Arc::ptr_eq(&kept.0, &file));
         let (_, colors) = &*self.highlighted.get_or_insert_with(|| (Arc::clone(&file), highlight(&file.text)));
         let shader = document.shader.as_deref();
-        let mut numbers: Vec<&Number> = shader
-            .into_iter()
-            .flat_map(|shader| &shader.code.live.numbers)
-            .filter(|number| number.file.path == file.path)
-            .collect();
+        let mut numbers: Vec<&Number> =
+            shader.into_iter().flat_map(Shader::numbers).filter(|number| number.file.path == file.path).collect();
         // While the file is broken, the numbers of its last good version no longer line up with it.
         if numbers.first().is_some_and(|number| number.file.text != file.text) {
             numbers.clear();

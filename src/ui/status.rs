@@ -6,6 +6,7 @@ use super::overlay::Overlay;
 use super::theme::{ACCENT, ERROR, WARNING, faint};
 use super::{Action, Io};
 use crate::diagnostic::shown_path;
+use crate::playground::Command;
 
 const MOST_FILES: usize = 4;
 
@@ -31,8 +32,12 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
                 ui.label(faint(format!("{:.1} ms a frame{reduced}", 1000.0 * cost.as_secs_f64())).small())
                     .on_hover_text("The GPU's own time for the full picture");
             }
-            if state.uses_time() {
-                ui.label(faint(format!("{:.1} s", state.document.settings.view.time)).small());
+            if let Some(share) = status.export {
+                if ui.add(Link::new(RichText::new("Cancel").small().color(ACCENT))).clicked() {
+                    io.send(Command::CancelExport);
+                }
+                ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(ACCENT));
+                ui.label(RichText::new(format!("Exporting, {:.0}%", 100.0 * share)).small());
             }
             if let Some(first) = state.problems.first() {
                 let count = state.problems.iter().filter(|problem| problem.severity == first.severity).count();

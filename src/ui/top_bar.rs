@@ -24,7 +24,10 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
         }
         layout.shows_source ^=
             ui.add(quiet("Source", layout.shows_source)).on_hover_text("Drag any number in the code (S)").clicked();
-        if ui.add(quiet("Lab", layout.lab.is_some())).on_hover_text("Probe a pixel (P), or plot a light (M)").clicked()
+        if ui
+            .add(quiet("Lab", layout.lab.is_some()))
+            .on_hover_text("Probe a pixel (P), plot a light (M), or see the passes (B)")
+            .clicked()
         {
             layout.lab = layout.lab.xor(Some(Tab::Probe));
         }
@@ -50,23 +53,13 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
         let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or("none"));
         Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
         Popup::menu(&ui.add(quiet("Compare", state.lab.rival.is_some()))).show(|ui| compare_menu(ui, io));
-        if state.uses_time() {
-            let (icon, name) = if state.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-            for (icon, name, command) in
-                [(Icon::Rewind, "Rewind", Command::Rewind), (icon, name, Command::Play(!state.is_playing))]
-            {
-                if icons::button(ui, icon, name, false).clicked() {
-                    io.send(command);
-                }
-            }
-        }
         ui.with_layout(Flow::right_to_left(Align::Center), |ui| {
             if ui
                 .add_enabled(state.picture.is_some(), quiet("Export", false))
-                .on_hover_text("Save the picture as a PNG")
+                .on_hover_text("Save the picture, or an animation (Ctrl+E)")
                 .clicked()
             {
-                io.actions.push(Action::Ask(Dialog::Export));
+                layout.shows_export = true;
             }
             Popup::menu(&ui.add(quiet("View", false)))
                 .close_behavior(PopupCloseBehavior::CloseOnClickOutside)

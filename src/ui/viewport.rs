@@ -23,10 +23,19 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io) -> (Rect, Option<Vec2>) {
         io.send(Command::Resize(size));
     }
     let response = theme::named(ui.allocate_rect(rect, Sense::CLICK | Sense::DRAG), egui::Role::Image, "Picture");
-    let pointer = response
-        .hover_pos()
-        .map(|at| Vec2::new((at.x - rect.left()) / rect.width(), (rect.bottom() - at.y) / rect.height()));
+    let on_picture =
+        |at: egui::Pos2| Vec2::new((at.x - rect.left()) / rect.width(), (rect.bottom() - at.y) / rect.height());
+    let pointer = response.hover_pos().map(on_picture);
     pointer.into_iter().for_each(|pointer| io.send(Command::Point(pointer)));
+    // A click can come and go between two frames.
+    if let Some(at) =
+        response.interact_pointer_pos().filter(|_| response.clicked() || ui.input(|input| input.pointer.primary_down()))
+    {
+        io.send(Command::Press(Some(on_picture(at))));
+    }
+    if !ui.input(|input| input.pointer.primary_down()) {
+        io.send(Command::Press(None));
+    }
     let outcome = (rect, pointer.filter(|_| response.clicked()));
     if state.document.shader.as_ref().is_none_or(|shader| {
         shader.code.coverage == Coverage::Screen && !shader.params.has(crate::binding::Role::CameraPosition)

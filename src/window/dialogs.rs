@@ -18,7 +18,7 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
     let picked: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match &dialog {
         Dialog::Shader | Dialog::Rival => Box::pin(
             base.set_title("Open a shader")
-                .add_filter("Shaders", SHADER_EXTENSIONS)
+                .add_filter("Shaders", &[SHADER_EXTENSIONS, &["json"]].concat())
                 .add_filter("All files", &["*"])
                 .pick_file(),
         ),
@@ -29,9 +29,14 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
         Dialog::Environment => {
             Box::pin(base.set_title("A panorama").add_filter("Images", IMAGE_EXTENSIONS).pick_file())
         }
-        Dialog::Export => {
-            let name = format!("{}.png", shader.file_stem().unwrap_or_default().display());
-            Box::pin(base.set_title("Export the picture").add_filter("PNG", &["png"]).set_file_name(name).save_file())
+        Dialog::Export(_, kind) => {
+            let (name, kind) = (shader.file_stem().unwrap_or_default().display(), kind.to_string());
+            Box::pin(
+                base.set_title("Export")
+                    .add_filter(kind.to_uppercase(), &[&kind])
+                    .set_file_name(format!("{name}.{kind}"))
+                    .save_file(),
+            )
         }
         Dialog::Plots => Box::pin(
             base.set_title("Export the plots").add_filter("CSV", &["csv"]).set_file_name("plots.csv").save_file(),
@@ -43,7 +48,10 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
         Dialog::Model => Command::SetModel(ModelSource::File(path)),
         Dialog::Image(sampler) => Command::SetPicture(sampler, Picture::File(path)),
         Dialog::Environment => Command::SetEnvironment(Some(path)),
-        Dialog::Export => Command::Export(path),
+        Dialog::Export(plan, kind) if path.extension().is_none() => {
+            Command::Export(plan, path.with_extension(kind.to_string()))
+        }
+        Dialog::Export(plan, _) => Command::Export(plan, path),
         Dialog::Rival => Command::Compare(Rival::Shader(path)),
         Dialog::Plots => Command::ExportPlots(path),
         Dialog::FullSource => Command::SaveFullSource(path),

@@ -85,6 +85,7 @@ impl Shell {
             Action::Do(command) => Some(command),
             Action::PasteShader => Some(Command::Paste(view.clipboard())),
             Action::Edit(file, line, column) => {
+                let (file, line, column) = state.document.on_disk(file, line, column);
                 editor::open(self.editor.as_ref().unwrap_or(&state.preferences.editor), &file, line, column)
                     .err()
                     .map(Command::Report)

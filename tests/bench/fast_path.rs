@@ -36,7 +36,7 @@ fn main() {
 /// than 2 levels.
 fn difference(gpu: &mut Gpu, document: &Document, param: &Param) -> Option<f64> {
     let mut document = document.clone();
-    document.wanted_twins().into_iter().for_each(|(build, _)| document.prepare_twin(gpu, build));
+    document.wanted_twins().into_iter().for_each(|(pass, build, _)| document.prepare_twin(gpu, pass, build));
     let step = if param.ty.is_real() { 0.01 } else { 1.0 };
     document.settings.set(param, Value::of(param.ty, param.default.numbers().iter().map(|number| number + step)));
     if document.needs_rebuild(Demand::Quick) {

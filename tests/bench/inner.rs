@@ -39,9 +39,9 @@ fn analysis(bencher: divan::Bencher, lines: usize) {
     let (_folder, paths) = shader(lines / 20);
     let sources = gather(&mut Files::new(&Disk), &paths, &[]).unwrap();
     bencher.with_inputs(|| dialect::complete(&sources, &Choices::default(), 330).unwrap()).bench_local_values(
-        |program| {
-            let code = Code::new(sources.main.clone(), program);
-            collect(code.facts(), &Interface::default(), &Default::default(), &Default::default())
+        |programs| {
+            let codes = Code::of_all(&sources.main, &programs);
+            collect(codes[0].facts(), &Interface::default(), &Default::default(), &Default::default())
         },
     );
 }

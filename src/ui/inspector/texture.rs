@@ -16,8 +16,9 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let (document, name) = (&io.state.document, &*param.name);
     let (image, sampling) = document.image(param, &document.chief_part().material);
     let is_drawn = param.role() == Role::ShadowMap && *picture == Picture::Auto;
-    io.wants_previews |= is_drawn;
-    let image = io.state.results.measured.previews.get(name).filter(|_| is_drawn).unwrap_or(&image);
+    let pass = if let Picture::Pass(pass) = picture { Some(pass.as_str()) } else { is_drawn.then_some(name) };
+    io.wants_previews |= pass.is_some();
+    let image = pass.and_then(|pass| io.state.results.measured.previews.get(pass)).unwrap_or(&image);
     let (texture, shape) = (io.textures.of(ui.ctx(), image), image.size.as_vec2() / image.size.as_vec2().max_element());
     let is_aimed_at = ui.rect_contains_pointer(ui.max_rect());
     let (rect, thumbnail) = ui.allocate_exact_size(egui::Vec2::splat(1.5 * ROW), Sense::click());
@@ -38,7 +39,8 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let menu = ui.allocate_ui(egui::vec2(width, ROW), |ui| {
         ComboBox::from_id_salt(name).selected_text(picture.label()).truncate().width(width).show_ui(ui, |ui| {
             wants_file |= ui.button("Open an image…").clicked();
-            for choice in [Picture::Auto].into_iter().chain(Texture::all().map(Picture::BuiltIn)) {
+            let passes = document.pass_names().into_iter().map(Picture::Pass);
+            for choice in [Picture::Auto].into_iter().chain(passes).chain(Texture::all().map(Picture::BuiltIn)) {
                 ui.selectable_value(&mut chosen, choice.clone(), choice.label());
             }
         })

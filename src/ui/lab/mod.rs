@@ -1,6 +1,7 @@
 //! The lab's drawer, and what it draws over the picture.
 
 mod compare;
+mod passes;
 mod plots;
 mod probe;
 mod strip;
@@ -19,6 +20,7 @@ pub(super) use probe::beside_line;
 pub enum Tab {
     Probe,
     Plots,
+    Passes,
 }
 
 #[derive(Default)]
@@ -52,6 +54,7 @@ pub(super) fn drawer(ui: &mut Ui, io: &mut Io, tab: &mut Option<Tab>, selected: 
         ui.separator();
         match tab {
             Some(Tab::Plots) => plots::controls(ui, io, selected),
+            Some(Tab::Passes) => passes::controls(ui, io),
             _ => probe::controls(ui, io),
         }
         if ui
@@ -66,6 +69,7 @@ pub(super) fn drawer(ui: &mut Ui, io: &mut Io, tab: &mut Option<Tab>, selected: 
     });
     match tab {
         Some(Tab::Plots) => plots::show(ui, io),
+        Some(Tab::Passes) => passes::show(ui, io),
         _ => probe::show(ui, io),
     }
     ui.take_available_space();
