@@ -10,7 +10,7 @@ uniform sampler2D scene;
 uniform sampler2D sceneDepth;
 uniform mat4 inverseViewProjection;
 uniform vec3 cameraPosition;
-uniform float fog = 0.12; // @range(0, 0.5) The share of light that one unit of air scatters
+uniform float fog = 0.04; // @range(0, 0.5) The share of light that one unit of air scatters
 
 const int STEPS = 24;
 

@@ -1,10 +1,10 @@
 // A spotlight with a shadow. Every pass that includes this gets the same light: a uniform's name is one value.
 
-uniform vec3 lightPosition = vec3(-1.5, 2.4, -1.1);
-uniform vec3 lightDirection = vec3(0.52, -0.72, 0.46);
-uniform vec3 lightColor = vec3(5.0, 4.6, 3.8);
-uniform float innerCone = 0.9;
-uniform float outerCone = 0.85;
+uniform vec3 lightPosition = vec3(-2.3, 2.3, 0.9);
+uniform vec3 lightDirection = vec3(0.77, -0.59, -0.24);
+uniform vec3 lightColor = vec3(9.0, 7.6, 5.2);
+uniform float innerCone = 0.95;
+uniform float outerCone = 0.9;
 uniform sampler2DShadow shadowMap;
 uniform mat4 lightMatrix;
 

@@ -56,6 +56,8 @@ roles! {
     CameraNear "camera.near" Number,
     CameraFar "camera.far" Number,
     CameraDistance "camera.distance" Number,
+    /// Half the diagonal of the box around the model.
+    ModelRadius "model.radius" Number,
     /// The texels along a side of a flat shadow map.
     ShadowSize "shadow.size" Extent,
     ShadowTexel "shadow.texel" Extent,

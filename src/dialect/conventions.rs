@@ -45,8 +45,7 @@ const NAMES: [(&str, Role, Option<&str>); 18] = [
     ("u_cameraDistance", Role::CameraDistance, None),
     ("u_cameraTarget", Role::None, Some("0")),
     ("u_pixelDensity", Role::None, Some("1")),
-    // The radius of the model, which is scaled to fit the unit sphere.
-    ("u_area", Role::None, Some("1")),
+    ("u_area", Role::ModelRadius, None),
 ];
 
 pub(super) fn by_name(stages: &[(Stage, Text)]) -> Vec<Convention> {

@@ -12,8 +12,11 @@ use crate::rewrite::vertex::Wish;
 use crate::source::{MOST_POSTS, Text};
 
 /// The start of a buffer's macro, of its sampler and of its name, in the order that the kinds run.
-const BUFFERS: [(&str, &str, &str); 2] =
-    [("BUFFER_", "u_buffer", "buffer-"), ("DOUBLE_BUFFER_", "u_doubleBuffer", "double-buffer-")];
+const BUFFERS: [(&str, &str, &str); 3] = [
+    ("BUFFER_", "u_buffer", "buffer-"),
+    ("DOUBLE_BUFFER_", "u_doubleBuffer", "double-buffer-"),
+    ("PYRAMID_", "u_pyramid", "pyramid-"),
+];
 
 const SCENE_SAMPLERS: [(&str, &str); 3] =
     [("u_scene", SCENE), ("u_sceneDepth", "scene-depth"), ("u_sceneNormal", "scene-normal")];
@@ -41,7 +44,7 @@ pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
     let (tokens, asked) = (&all[all.len() - 1], asked_about(&all, &host.choices.defines));
     let others = slots(tokens, &asked).map_err(|cause| Diagnostic::about(&host.sources.main, Code::Limit, cause))?;
     let on_model = asked.iter().any(|name| name.starts_with("MODEL_VERTEX_"))
-        || others.iter().any(|other| other.0.turn == Turn::Behind);
+        || others.iter().any(|other| other.slot.turn == Turn::Behind);
     let has_model = host.choices.has_model || asked.contains("MODEL_VERTEX_NORMAL");
     let defined = |name: &&&str| match **name {
         "MODEL_VERTEX_COLOR" => host.choices.has_colors,
@@ -68,19 +71,21 @@ pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
     if !has_model && all.len() == 2 && all[0].mentions("a_position") && !all[0].mentions("mat4") {
         programs[0].coverage = Coverage::Screen;
     }
-    for (slot, selector, _) in &others {
+    for Extra { slot, selector, .. } in &others {
         programs.push(host.covering(
             slot.clone(),
             fragment.clone(),
             &[&defines[..], &[selector.to_string()]].concat(),
         )?);
     }
-    let wired = others.iter().filter_map(|(slot, _, sampler)| Some(Convention::reading(sampler.as_ref()?, &slot.name)));
+    let wired = others
+        .iter()
+        .filter_map(|Extra { slot, sampler, .. }| Some(Convention::reading(sampler.as_ref()?, &slot.name)));
     let of_scene =
         SCENE_SAMPLERS.iter().filter(|_| !others.is_empty()).map(|(name, pass)| Convention::reading(name, pass));
     let conventions: Vec<_> = wired.chain(of_scene).chain(textures(tokens, programs[0].coverage)).collect();
     programs.iter_mut().for_each(|program| program.conventions.extend(conventions.iter().cloned()));
-    let unrun = asked.iter().filter(|name| name.starts_with("PYRAMID_") || name.starts_with("FLOOD_")).take(1);
+    let unrun = asked.iter().filter(|name| **name == "PYRAMID_ALGORITHM" || name.starts_with("FLOOD_")).take(1);
     programs[0].notes.extend(unrun.map(|name| {
         Diagnostic::warning(Code::SkippedPass, format!("the pass `{name}` is not run")).in_file(&host.sources.main)
     }));
@@ -97,8 +102,15 @@ fn asked_about<'t>(stages: &[Tokens<'t>], defines: &[String]) -> BTreeSet<&'t st
     asked
 }
 
-/// The passes beside the main one, each with its macro and the sampler that reads it.
-fn slots<'t>(tokens: &Tokens, asked: &BTreeSet<&'t str>) -> Result<Vec<(Slot, &'t str, Option<String>)>, String> {
+/// A pass beside the main one.
+struct Extra<'e> {
+    slot: Slot,
+    /// Its macro.
+    selector: &'e str,
+    sampler: Option<String>,
+}
+
+fn slots<'t>(tokens: &Tokens, asked: &BTreeSet<&'t str>) -> Result<Vec<Extra<'t>>, String> {
     let mut slots = Vec::new();
     for (selector, sampler, name) in BUFFERS {
         let mut numbered: Vec<(u8, &str)> =
@@ -109,7 +121,9 @@ fn slots<'t>(tokens: &Tokens, asked: &BTreeSet<&'t str>) -> Result<Vec<(Slot, &'
         {
             let sampler = format!("{sampler}{number}");
             let extent = extent(tokens, &sampler).unwrap_or(Extent::Share(1.0));
-            slots.push((Slot { name: format!("{name}{number}"), turn: Turn::Before, extent }, selector, Some(sampler)));
+            let slot =
+                Slot { extent, is_filled: name == "pyramid-", ..Slot::new(&format!("{name}{number}"), Turn::Before) };
+            slots.push(Extra { slot, selector, sampler: Some(sampler) });
         }
     }
     if slots.len() > MOST_POSTS {
@@ -120,10 +134,11 @@ fn slots<'t>(tokens: &Tokens, asked: &BTreeSet<&'t str>) -> Result<Vec<(Slot, &'
         ("POSTPROCESSING", Slot::new("post-0", Turn::After), ["u_scene", "u_sceneDepth"]),
     ] {
         slots.extend(
-            asked
-                .get(selector)
-                .filter(|_| sign.iter().any(|word| tokens.mentions(word)))
-                .map(|selector| (slot, *selector, None)),
+            asked.get(selector).filter(|_| sign.iter().any(|word| tokens.mentions(word))).map(|selector| Extra {
+                slot,
+                selector,
+                sampler: None,
+            }),
         );
     }
     Ok(slots)
@@ -145,13 +160,15 @@ fn extent(tokens: &Tokens, sampler: &str) -> Option<Extent> {
 /// Each sampler `u_name` can have its size in `u_nameResolution`, which is zero while it has no image.
 fn textures(tokens: &Tokens, coverage: Coverage) -> Vec<Convention> {
     let (code, mut conventions) = (&tokens.code, Vec::new());
-    let declared =
-        code.windows(3).filter(|w| (w[0].text, w[1].text) == ("uniform", "sampler2D") && w[2].text.starts_with("u_"));
-    for name in declared.map(|w| w[2].text) {
+    let words: BTreeSet<&str> = code.iter().map(|token| token.text).filter(|word| word.starts_with("u_")).collect();
+    for name in &words {
         let size = format!("{name}Resolution");
-        let is_test = |at: usize| [at + 1, at + 3].iter().any(|&next| matches!(text_at(code, next), "!=" | "==" | ">"));
-        let is_tested = (0..code.len()).any(|at| code[at].text == size && is_test(at));
-        conventions.push(Convention::new(&size, if is_tested { Role::ChosenSize } else { Role::MapSize }, None));
+        if words.contains(size.as_str()) {
+            let is_test =
+                |at: usize| [at + 1, at + 3].iter().any(|&next| matches!(text_at(code, next), "!=" | "==" | ">"));
+            let is_tested = (0..code.len()).any(|at| code[at].text == size && is_test(at));
+            conventions.push(Convention::new(&size, if is_tested { Role::ChosenSize } else { Role::MapSize }, None));
+        }
         if coverage == Coverage::Screen && name.strip_prefix("u_tex").is_some_and(|number| number.parse::<u8>().is_ok())
         {
             conventions.push(Convention::new(name, None, Some("auto, linear")));

@@ -53,11 +53,13 @@ pub struct Slot {
     pub name: String,
     pub turn: Turn,
     pub extent: Extent,
+    /// What it leaves transparent is then filled in from the colours around.
+    pub is_filled: bool,
 }
 
 impl Slot {
     fn new(name: &str, turn: Turn) -> Self {
-        Self { name: name.into(), turn, extent: Extent::Share(1.0) }
+        Self { name: name.into(), turn, extent: Extent::Share(1.0), is_filled: false }
     }
 }
 

@@ -19,7 +19,7 @@ const READINGS: [(&str, &str); 4] = [
 pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
     let program = |(index, text): (usize, &Text)| {
         let tokens = Tokens::new(text.as_str());
-        let slot = Slot { name: format!("post-{}", index + 1), turn: Turn::After, extent: extent(text, &tokens)? };
+        let slot = Slot { extent: extent(text, &tokens)?, ..Slot::new(&format!("post-{}", index + 1), Turn::After) };
         let mut program = host.covering(slot, text.clone(), &[])?;
         let outline = Outline::new(&tokens.code);
         let samplers: Vec<_> =

@@ -6,6 +6,7 @@ use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::name::Name;
 use crate::glsl::outline::Outline;
 use crate::glsl::token::{Token, Tokens, text_at};
+use crate::glsl::{active_tokens, trace};
 use crate::interface::is_pass_name;
 use crate::rewrite::{declarations_start, zeroed};
 use crate::source::{Channel, Splice, Tab, Toy};
@@ -14,10 +15,34 @@ const TEMPLATE: &str = include_str!("../../assets/glsl/shadertoy.glsl");
 
 pub(super) fn programs(host: &Host, toy: &Toy) -> Result<Vec<Program>, Diagnostic> {
     let last = toy.tabs.len() - 1;
-    let program = |(index, tab)| program(host, tab, if index == last { Turn::Main } else { Turn::Before });
+    let program = |(index, tab): (usize, &Tab)| {
+        let turn = if index == last { Turn::Main } else { Turn::Before };
+        let guessed = program(host, tab, turn)?;
+        with_cubes(tab, &guessed).map_or(Ok(guessed), |tab| program(host, &tab, turn))
+    };
     let mut programs = toy.tabs.iter().enumerate().map(program).collect::<Result<Vec<_>, _>>()?;
     programs[last].notes.extend(toy.notes.iter().cloned());
     Ok(programs)
+}
+
+/// `tab` again, if `program` looks up a channel of unknown type by a direction. That makes it a cube.
+fn with_cubes(tab: &Tab, program: &Program) -> Option<Tab> {
+    let (stage, text) = program.stages.last()?;
+    let open = (0..4)
+        .filter(|&index| tab.channels[index].ty.is_none() && tab.text.as_str().contains(&format!("iChannel{index}")));
+    let open = Some(open.collect::<Vec<usize>>()).filter(|open| !open.is_empty())?;
+    let graph = trace(&[(*stage, text.as_str(), &active_tokens(text.as_str()))], &[]).ok()?;
+    let lookups = graph
+        .nodes
+        .iter()
+        .filter(|node| node.is_lookup() && !node.callee().contains("Proj") && graph[node.args[1]].ty.rows() == 3);
+    let names: Vec<&str> =
+        lookups.filter_map(|node| Some(&*graph.inputs[graph.input_at(node.args[0])?].name)).collect();
+    let mut changed = tab.clone();
+    for index in open.into_iter().filter(|index| names.iter().any(|name| name.ends_with(&format!("iChannel{index}")))) {
+        changed.channels[index] = Channel::standing_in("cubemap", "", "a cube map that the file does not name".into());
+    }
+    (changed.channels != tab.channels).then_some(changed)
 }
 
 fn program(host: &Host, tab: &Tab, turn: Turn) -> Result<Program, Diagnostic> {
@@ -33,7 +58,7 @@ fn program(host: &Host, tab: &Tab, turn: Turn) -> Result<Program, Diagnostic> {
     let mut conventions = vec![Convention::new(&format!("{prefix}iChannelResolution[]"), Role::MapSize, None)];
     for (index, channel) in tab.channels.iter().enumerate() {
         let own = format!("iChannel{index}");
-        declarations.push(format!("uniform {} {own};", channel.ty));
+        declarations.push(format!("uniform {} {own};", channel.ty.unwrap_or("sampler2D")));
         defines.push(format!("{own}={prefix}{own}"));
         let place = tokens.runs().flatten().find(|token| token.text == own).and_then(|token| text.place(token.span()));
         let mut convention = convention(&format!("{prefix}{own}"), channel, is_noise(&tokens.code, &outline, &own));
@@ -63,7 +88,12 @@ fn program(host: &Host, tab: &Tab, turn: Turn) -> Result<Program, Diagnostic> {
 }
 
 fn convention(name: &str, channel: &Channel, is_noise: bool) -> Convention {
-    let picture = channel.picture.as_deref().unwrap_or(if is_noise { "noise" } else { "brick" });
+    let picture = match channel.picture.as_deref() {
+        Some(picture) => picture,
+        None if channel.ty == Some("samplerCube") => "sky",
+        None if is_noise => "noise",
+        None => "brick",
+    };
     let role = if is_pass_name(picture) { Role::PassMap } else { Role::ColorMap };
     let note = channel.lacks.as_ref().map(|lacks| {
         Diagnostic::warning(Code::StandIn, format!("`{name}` reads {lacks}, so the generated `{picture}` stands in"))

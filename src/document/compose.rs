@@ -50,6 +50,10 @@ impl Document {
             match own.code.slot.turn {
                 Turn::Behind => {}
                 Turn::Main => feeder.scene(surface(index), &mut passes),
+                _ if own.code.slot.is_filled => {
+                    let pass = feeder.pass(index, surface(index), &mut passes);
+                    passes.extend(super::pyramid::filled(pass, index, &wiring.keeper));
+                }
                 _ => {
                     let pass = feeder.pass(index, surface(index), &mut passes);
                     // A buffer keeps the pixels that it discards.

@@ -48,6 +48,17 @@ pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<D
     if shows(&pixels) {
         return None;
     }
+    let mut later = document.clone();
+    let mut waits = [1.0, 5.0, 20.0].into_iter().filter(|_| shader.params.has(Role::Time));
+    let shows_after = |wait: &f64| {
+        later.settings.view.time = document.settings.view.time + wait;
+        drawn(&later).is_some_and(|pixels| shows(&pixels))
+    };
+    if waits.find(shows_after).is_some() {
+        let message =
+            format!("the picture is black at this moment, but not at {:.1} seconds", later.settings.view.time);
+        return Some(Diagnostic::warning(Code::BlackPicture, message).in_file(document.main()));
+    }
     let is_zero = |param: &&Param| {
         !param.is_fed()
             && !param.ty.is_matrix()

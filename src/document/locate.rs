@@ -30,7 +30,7 @@ pub fn diagnostics(
         })
         .collect();
     let mut all: Vec<Diagnostic> = Vec::new();
-    for message in messages.iter().take(MOST_MESSAGES) {
+    for (index, message) in messages.iter().enumerate().take(MOST_MESSAGES) {
         let names = quoted(&message.text);
         let own = stages.iter().find(|own| Some(own.stage) == message.stage);
         let (place, hint) = match own.zip(message.line) {
@@ -38,8 +38,13 @@ pub fn diagnostics(
             // The linker gives no place, but it names what it is about.
             None => (stages.iter().rev().find_map(|own| own.first_of(&names[..names.len().min(1)])), None),
         };
-        let is_undeclared =
-            ["undeclared", "undefined variable"].iter().any(|words| message.text.to_lowercase().contains(words));
+        let is_undeclared = is_about_undeclared(message);
+        // What is built on an unknown name has no type, and the driver complains of that too.
+        let is_beside = |other: &Message| (other.stage, other.line) == (message.stage, message.line);
+        if !is_undeclared && messages[..index].iter().any(|earlier| is_beside(earlier) && is_about_undeclared(earlier))
+        {
+            continue;
+        }
         let fix = own
             .zip(names.first())
             .filter(|_| is_undeclared)
@@ -60,6 +65,10 @@ pub fn diagnostics(
         }
     }
     all
+}
+
+fn is_about_undeclared(message: &Message) -> bool {
+    ["undeclared", "undefined variable"].iter().any(|words| message.text.to_lowercase().contains(words))
 }
 
 /// The identifiers that a message puts in quotes.

@@ -16,6 +16,7 @@ mod materials;
 mod moment;
 mod paint;
 mod previews;
+mod pyramid;
 mod shader;
 mod shadows;
 mod stock;

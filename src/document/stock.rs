@@ -16,6 +16,7 @@ pub static DEPTH: Stock = Stock::new(|| program(PLAIN, include_str!("../../asset
 pub static DISTANCE: Stock = Stock::new(|| program(PLAIN, include_str!("../../assets/glsl/distance.frag")));
 pub static NORMALS: Stock = Stock::new(|| program(PLAIN, include_str!("../../assets/glsl/normals.frag")));
 pub static BACKDROP: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/backdrop.frag")));
+pub static PYRAMID: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/pyramid.frag")));
 pub static DEVELOP: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/develop.frag")));
 
 pub fn preview(layout: Layout) -> Arc<ProgramText> {

@@ -25,7 +25,7 @@ pub(super) struct Wiring<'w> {
     /// For each pass, whether any reads it, and whether one does so before it has been drawn.
     is_read: Vec<(bool, bool)>,
     pub reads_normals: bool,
-    keeper: Arc<Keeper>,
+    pub keeper: Arc<Keeper>,
     shot: Shot,
 }
 

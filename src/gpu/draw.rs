@@ -26,7 +26,7 @@ pub struct Drawn {
     pub passes: Vec<Timed>,
 }
 
-/// A pass, or all the faces of a cube.
+/// A pass, or several in a row that have one name, as the faces of a cube do.
 #[derive(Clone, Debug)]
 pub struct Timed {
     pub name: Arc<str>,
@@ -79,8 +79,8 @@ impl Gpu {
                     other => other,
                 })?;
             spent = predict(cost);
-            match timed.last_mut().filter(|_| pass.face > 0) {
-                Some(cube) => cube.cost += cost,
+            match timed.last_mut().filter(|last| last.name == pass.name) {
+                Some(last) => (last.cost, last.surface) = (last.cost + cost, pass.surface.clone()),
                 None => {
                     timed.push(Timed { name: Arc::clone(&pass.name), surface: pass.surface.clone(), cost, is_reused })
                 }

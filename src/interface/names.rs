@@ -7,7 +7,7 @@ pub const PREVIOUS: &str = "previous";
 pub const KEYBOARD: &str = "keyboard";
 
 pub fn is_pass_name(name: &str) -> bool {
-    let number = ["buffer-", "double-buffer-", "post-"].iter().find_map(|kind| name.strip_prefix(kind));
+    let number = ["buffer-", "double-buffer-", "pyramid-", "post-"].iter().find_map(|kind| name.strip_prefix(kind));
     [SCENE, "scene-depth", "scene-normal", "image", PREVIOUS, KEYBOARD].contains(&name)
         || number.is_some_and(|number| ["a", "b", "c", "d"].contains(&number) || number.parse::<u8>().is_ok())
 }

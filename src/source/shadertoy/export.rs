@@ -112,7 +112,7 @@ fn channel(input: &Json, buffers: &[(&str, &Pass)]) -> Channel {
     let known = |key, words: &[&str]| word(sampler, &[key]).filter(|word| words.contains(&word.as_str()));
     let options = [known("filter", &["nearest", "linear", "mipmap"]), known("wrap", &["clamp", "repeat"])];
     let options: String = options.iter().flatten().map(|word| format!(", {word}")).collect();
-    let kind = word(input, &["ctype", "type"]).unwrap_or_else(|| "texture".into());
+    let kind = word(input, &["ctype", "type"]).unwrap_or_default();
     match buffers.iter().find(|(_, pass)| id.is_some() && pass.id() == id) {
         Some((name, _)) => Channel::of(name, &options),
         None if kind == "keyboard" => Channel::of("keyboard", ", nearest, clamp"),
@@ -124,7 +124,7 @@ fn channel(input: &Json, buffers: &[(&str, &Pass)]) -> Channel {
             Channel::standing_in(
                 &kind,
                 &format!("{options}{flip}{srgb}"),
-                format!("a {kind} of the site's, which exports leave out"),
+                "media of the site's, which exports leave out".into(),
             )
         }
     }

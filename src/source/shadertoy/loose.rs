@@ -68,15 +68,15 @@ impl Reading<'_, '_> {
             self.common.iter().chain([file]).map(|file| (Arc::clone(file), 0..file.text.len())).collect();
         let text = include::expand(self.files, &parts, self.folders)?;
         let mut channels = [0, 1, 2, 3].map(|index| match self.buffers[index] {
-            Some(_) => Channel::of(BUFFERS[index], AS_A_BUFFER),
-            None => Channel::standing_in("texture", "", "something that the file does not name".into()),
+            Some(_) => Channel { ty: None, ..Channel::of(BUFFERS[index], AS_A_BUFFER) },
+            None => Channel::standing_in("", "", "something that the file does not name".into()),
         });
         let mut splices = Vec::new();
         for Line { span, channel, key, value } in lines(text.as_str()) {
             let own = &mut channels[channel];
             match (key.as_str(), value.to_lowercase().as_str()) {
                 ("", _) => *own = self.named(name, file, value).map_err(|fault| fault.at(text.place(span.clone())))?,
-                ("type", "cubemap") => own.ty = "samplerCube",
+                ("type", "cubemap") => own.ty = Some("samplerCube"),
                 ("minfilter", filter) if filter.contains("mipmap") => own.options += ", mipmap",
                 ("minfilter" | "magfilter", word @ ("nearest" | "linear"))
                 | ("wrapmode", word @ ("clamp" | "repeat" | "mirror")) => own.options += &format!(", {word}"),
@@ -96,7 +96,7 @@ impl Reading<'_, '_> {
             _ if value == "self" || path == file.path => Channel::of(name, AS_A_BUFFER),
             "keyboard" => Channel::of(value, ", nearest, clamp"),
             _ if value.starts_with("http") && value.contains("://") => {
-                Channel::standing_in("texture", "", "something on the web".into())
+                Channel::standing_in("", "", "something on the web".into())
             }
             _ if is_code => {
                 let place = |wanted: Option<&PathBuf>| self.buffers.iter().position(|own| own.as_ref() == wanted);

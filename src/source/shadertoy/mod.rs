@@ -15,7 +15,8 @@ use crate::glsl::token::Tokens;
 /// What one `iChannel` reads.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Channel {
-    pub ty: &'static str,
+    /// `None` if the source does not say.
+    pub ty: Option<&'static str>,
     /// As it would be given to `--set`. With none, the site has media that are not to be had here.
     pub picture: Option<String>,
     /// Such as `, clamp, nearest`.
@@ -26,16 +27,17 @@ pub struct Channel {
 
 impl Channel {
     fn of(picture: &str, options: &str) -> Self {
-        Self { ty: "sampler2D", picture: Some(picture.into()), options: options.into(), lacks: None }
+        Self { ty: Some("sampler2D"), picture: Some(picture.into()), options: options.into(), lacks: None }
     }
 
-    /// `kind` is the site's word for it.
-    fn standing_in(kind: &str, options: &str, lacks: String) -> Self {
+    /// `kind` is the site's word for it, or empty.
+    pub fn standing_in(kind: &str, options: &str, lacks: String) -> Self {
         let (ty, picture) = match kind {
-            "cubemap" => ("samplerCube", Some("sky")),
-            "volume" => ("sampler3D", Some("volume")),
-            "music" | "musicstream" | "mic" => ("sampler2D", Some("grey")),
-            _ => ("sampler2D", None),
+            "cubemap" => (Some("samplerCube"), None),
+            "volume" => (Some("sampler3D"), Some("volume")),
+            "music" | "musicstream" | "mic" => (Some("sampler2D"), Some("grey")),
+            "" => (None, None),
+            _ => (Some("sampler2D"), None),
         };
         Self { ty, picture: picture.map(str::to_owned), options: options.into(), lacks: Some(lacks) }
     }

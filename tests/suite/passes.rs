@@ -1,0 +1,124 @@
+//! Post-processing, and passes and time in the window.
+
+use glam::Vec3;
+use relight::interface::Size;
+use relight::params::View;
+use relight::playground::Command;
+
+use crate::shadertoy::tab;
+use crate::support::{Folder, ON_SPHERE, Session, assert_matches, flat, painted};
+
+#[test]
+fn post_files_run_in_order_on_unclamped_light_and_share_uniforms() {
+    let folder = Folder::with("a.frag", painted("uniform float gain = 2.0;", "gain"));
+    let post = |declarations: &str, color| flat(&format!("in vec2 uv; uniform vec2 resolution; {declarations}"), color);
+    folder
+        .write("a.post1.frag", post("uniform sampler2D t; // @scale(0.5)", "texture(t, uv).r * 10.0, resolution.x, 0"));
+    folder
+        .write("a.post2.frag", post("uniform sampler2D previous; uniform float gain;", "texture(previous, uv) + gain"));
+    let last = "vec3(texture(post1, uv).g, texture(previous, uv).r, texture(scene, uv).r) / 255.0";
+    folder.write("a.post3.frag", post("uniform sampler2D previous, post1, scene;", last));
+    for path in ["a.frag", "a.post2.frag", "."] {
+        assert_eq!(folder.colour(&format!("{path} --model sphere --set gain=3")), [48, 33, 3], "{path}");
+    }
+    assert_eq!(folder.colour("a.frag a.post2.frag --model sphere --set gain=0.2"), [102; 3]);
+    folder.write("a.post2.frag", post("", "oops"));
+    assert_eq!(folder.check("a.frag"), ["compile a.post2.frag:5:19"]);
+}
+
+#[test]
+fn a_post_file_gets_the_scenes_depth_and_normals() {
+    let folder = Folder::with("a.frag", painted("", "1.0"));
+    let declarations = "in vec2 uv; uniform sampler2D sceneDepth, sceneNormal; uniform mat4 invViewProj, invView;
+        vec3 place() { vec4 p = invViewProj * vec4(vec3(uv, texture(sceneDepth, uv).r) * 2.0 - 1.0, 1); return p.xyz / p.w; }";
+    for color in ["place()", "mat3(invView) * texture(sceneNormal, uv).xyz"] {
+        folder.write("a.post.frag", flat(declarations, &format!("0.5 + 0.5 * {color}")));
+        assert_matches(&folder.render(&format!("a.frag {ON_SPHERE}")), |point| point * 0.5 + Vec3::splat(0.5));
+    }
+}
+
+/// It counts its frames in red, and shows the time in tenths of a second in green.
+fn counter() -> (Folder, Session) {
+    let folder = Folder::with("Buffer A.glsl", tab("float rate = 1.0; o = (c(0) + rate) / 255.0;"));
+    folder.write("Image.glsl", tab("o = vec4(c(0).r, floor(10.0 * iTime), 0, 0) / 255.0;"));
+    let session = Session::open(&folder, "Image.glsl");
+    (folder, session)
+}
+
+#[test]
+fn a_paused_frame_is_drawn_again_from_the_one_before_it() {
+    let (_folder, mut session) = counter();
+    session.apply(Command::Rewind);
+    (0..3).for_each(|_| session.playground.apply(Command::Step));
+    session.rest();
+    assert_eq!(session.colour(), Some([4, 0, 0]));
+    for rate in [10, 20] {
+        session.set("mainImage.rate", &[rate.into()]);
+        assert_eq!(session.colour(), Some([3 + rate, 0, 0]));
+    }
+    session.apply(Command::Seek(2.0));
+    assert_eq!(session.colour(), Some([23, 20, 0]));
+    session.apply(Command::Rewind);
+    assert_eq!(session.colour(), Some([20, 0, 0]));
+}
+
+#[test]
+fn a_save_keeps_the_buffers_compiles_only_its_own_pass_and_swaps_all_or_none() {
+    let (folder, mut session) = counter();
+    session.apply(Command::Rewind);
+    (0..4).for_each(|_| session.apply(Command::Step));
+    let programs = |session: &Session| {
+        session.state().document.shader.as_ref().unwrap().passes().map(|pass| pass.program.clone()).collect::<Vec<_>>()
+    };
+    let before = programs(&session);
+    folder.write("Image.glsl", tab("o = vec4(0, 0, c(0).r, 0) / 255.0;"));
+    session.until_shows([0, 0, 5]);
+    session.rest();
+    let same: Vec<bool> =
+        programs(&session).iter().zip(&before).map(|(now, then)| std::sync::Arc::ptr_eq(now, then)).collect();
+    assert_eq!(same, [false, true]);
+    folder.write("Buffer A.glsl", tab("oops"));
+    folder.write("Image.glsl", tab("o = vec4(0, c(0).r, 0, 0) / 255.0;"));
+    session.until(|session| session.codes() == ["compile"]);
+    session.rest();
+    assert_eq!(session.colour(), Some([0, 0, 5]));
+    folder.write("Buffer A.glsl", tab("o = c(0) * 2.0 / 255.0;"));
+    session.until_shows([0, 8, 0]);
+}
+
+#[test]
+fn resizing_keeps_the_pixels_of_a_buffer_that_still_fit() {
+    let (_folder, mut session) = counter();
+    session.apply(Command::Rewind);
+    (0..2).for_each(|_| session.apply(Command::Step));
+    session.apply(Command::Resize(Size::new(150, 96)));
+    assert_eq!([95, 96].map(|x| session.picture().unwrap().get_pixel(x, 0)[0]), [3, 1]);
+}
+
+#[test]
+fn time_runs_at_its_speed_and_a_loop_starts_the_buffers_again() {
+    let (_folder, mut session) = counter();
+    session.apply(Command::SetView(View { speed: 1e4, period: 3.0, ..View::default() }));
+    session.playground.apply(Command::Play(true));
+    let mut times = Vec::new();
+    for _ in 0..8 {
+        let before = session.state().picture.clone().unwrap();
+        session.playground.apply(Command::Shown(std::time::Duration::from_millis(5)));
+        session.until(|session| !std::sync::Arc::ptr_eq(session.state().picture.as_ref().unwrap(), &before));
+        times.push(session.state().document.settings.view.time);
+    }
+    // Each frame is longer than the loop.
+    assert!(times.iter().all(|time| (0.0..3.0).contains(time)) && times.iter().any(|time| *time > 0.5), "{times:?}");
+    assert_eq!(session.colour().map(|colour| colour[0]), Some(1));
+}
+
+#[test]
+fn each_pass_has_a_timing_and_a_thumbnail() {
+    let (_folder, mut session) = counter();
+    session.apply(Command::Rewind);
+    session.apply(Command::SetLab(relight::playground::Lab { previews: true, ..Default::default() }));
+    let results = &session.state().results;
+    assert_eq!(results.passes.iter().map(|pass| &*pass.name).collect::<Vec<_>>(), ["buffer-a", "image"]);
+    assert!(results.passes.iter().all(|pass| !pass.cost.is_zero()));
+    assert_eq!((results.measured.previews["buffer-a"].texel(5, 5).x * 255.0).round(), 1.0);
+}
