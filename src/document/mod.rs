@@ -162,6 +162,12 @@ impl Document {
         &self.read.files
     }
 
+    /// Those of them that hold GLSL. In a JSON export that is its passes, with the image first.
+    pub fn code_files(&self) -> Vec<&Arc<File>> {
+        let inner: Vec<_> = self.files().iter().rev().filter(|file| file.is_inside(&self.files()[0])).collect();
+        if inner.is_empty() { self.files().iter().collect() } else { inner }
+    }
+
     /// Where a line and a column of one of those are, for an editor. A pass of a JSON export is a string in that.
     pub fn on_disk(&self, path: PathBuf, line: usize, column: usize) -> (PathBuf, usize, usize) {
         let inner = self.files().iter().find(|file| file.path == path).and_then(|file| {

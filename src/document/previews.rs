@@ -10,7 +10,7 @@ use crate::interface::{
     FARTHEST, Feed, Filter, Format, Frame, Image, Layout, Plane, Precision, Sampling, Size, Surface, Texels, Wrap,
 };
 
-const LONGEST_SIDE: f32 = 224.0;
+const LONGEST_SIDE: f32 = 288.0;
 
 /// `None` for the picture itself, which is not kept. A cube is shown as a panorama.
 pub fn preview(gpu: &mut Gpu, surface: &Surface) -> Option<Arc<Image>> {

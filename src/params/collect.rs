@@ -286,7 +286,7 @@ impl<'c> Collector<'c> {
         if !is_grabbable && (literal.form == Form::Bare || literal.is_seed || !is_run || is_pi) {
             param.section = Section::Hidden;
         } else if is_library && !is_grabbable && param.section != Section::Hidden {
-            param.section = Section::Library(number.file.name().into());
+            param.section = Section::Library(number.file.name());
         }
     }
 

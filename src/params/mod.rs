@@ -164,7 +164,7 @@ impl Params {
         }
     }
 
-    /// Adds those of another pass whose names are new, with the lights that they make up. Its numbers go under its name.
+    /// Adds those of another pass whose names are new, with the lights that they make up. The rest go under its name.
     pub fn absorb(&mut self, other: &Self, pass: &str) {
         let is_new = |light: &Light| other.members(light).all(|param| self.get(&param.name).is_none());
         let (added, mut lights): (Vec<bool>, Vec<Option<usize>>) =
@@ -176,7 +176,7 @@ impl Params {
         for mut param in other.list.iter().cloned() {
             param.light = param.light.and_then(|light| lights[light]);
             param.covers = param.covers.iter().filter_map(|&light| lights[light]).collect();
-            if param.kind == Kind::Number && matches!(param.section, Section::Other | Section::Material) {
+            if matches!(param.section, Section::Other | Section::Material) {
                 param.section = Section::Named(pass.into());
             }
             let index = *self.index.entry(Arc::clone(&param.name)).or_insert(self.list.len());

@@ -220,7 +220,7 @@ impl Playground {
             Command::SetVisible(is_visible) => {
                 (self.schedule.is_visible, self.schedule.clock.last_tick) = (is_visible, None)
             }
-            Command::Shown(interval) => (self.schedule.is_shown, self.schedule.frame_interval) = (true, interval),
+            Command::Shown(interval) => (self.schedule.unshown, self.schedule.frame_interval) = (0, interval),
         }
         Ok(())
     }

@@ -109,7 +109,7 @@ impl Playground {
                 })
             }
             Task::Measure => {
-                self.schedule.is_measured = true;
+                (self.schedule.is_measured, self.schedule.last_measured) = (true, Instant::now());
                 let passes = self.state.results.passes.clone();
                 Box::new(move |gpu| Outcome::Measured(lab.measure(gpu, (&document, rival.as_ref()), shot, &passes)))
             }

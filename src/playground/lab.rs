@@ -28,10 +28,18 @@ pub struct Lab {
     pub probed: Option<Vec2>,
     /// Index of the light whose curves are wanted.
     pub plotted: Option<usize>,
-    /// Small pictures of the passes are wanted.
-    pub previews: bool,
+    pub previews: Previews,
     /// The rings of a sphere that stands in for the model.
     pub detail: Option<u32>,
+}
+
+/// How often small pictures of the passes are wanted.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Previews {
+    #[default]
+    None,
+    NowAndThen,
+    EachFrame,
 }
 
 /// What the lab has found.
@@ -63,7 +71,7 @@ pub enum Lesson {
 
 impl Lab {
     pub(super) fn wants_measuring(&self) -> bool {
-        self.probed.is_some() || self.plotted.is_some() || self.previews
+        self.probed.is_some() || self.plotted.is_some() || self.previews == Previews::EachFrame
     }
 
     pub(super) fn measure(
@@ -73,7 +81,7 @@ impl Lab {
         shot: Shot,
         passes: &[Timed],
     ) -> Measured {
-        let wanted = passes.iter().filter(|_| self.previews);
+        let wanted = passes.iter().filter(|_| self.previews != Previews::None);
         let previews = wanted.filter_map(|pass| Some((Arc::clone(&pass.name), preview(gpu, &pass.surface)?))).collect();
         let size = shot.size.as_vec2();
         let probed = self
@@ -93,11 +101,14 @@ impl Playground {
         if lab.detail != self.state.lab.detail {
             self.state.document.staging = lab.detail.map(|rings| Model::plain(shapes::sphere(rings)).into());
         }
-        if !lab.wants_measuring() {
+        if !lab.wants_measuring() && lab.previews == Previews::None {
             self.state.results.measured = Measured::default();
         }
-        self.state.lab = lab;
-        self.redraw();
+        // A row that scrolls into view asks for previews, and that is no reason to draw the picture again.
+        if (Lab { previews: lab.previews, ..std::mem::replace(&mut self.state.lab, lab.clone()) }) != lab {
+            self.redraw();
+        }
+        self.schedule.is_measured = false;
         Ok(())
     }
 

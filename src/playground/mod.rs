@@ -23,7 +23,7 @@ use std::time::{Duration, Instant};
 pub use command::Command;
 use engine::{Engine, Outbox};
 use jobs::Event;
-pub use lab::{Lab, Lesson, Results};
+pub use lab::{Lab, Lesson, Previews, Results};
 use schedule::Schedule;
 
 use crate::binding::Role;

@@ -152,7 +152,8 @@ impl Playground {
                     fault.is_error() || !explain::looks_blank(&image, state.document.settings.view.background)
                 });
                 (self.schedule.is_untried, self.schedule.has_lost_context) = (false, false);
-                (state.picture, self.schedule.is_shown, self.has_news) = (Some(Arc::new(image)), false, true);
+                (state.picture, self.has_news) = (Some(Arc::new(image)), true);
+                self.schedule.unshown = self.schedule.unshown.saturating_add(1);
                 self.note_drawn(shot.moment);
                 self.announce_reload(now);
             }

@@ -8,7 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::clock::Clock;
-use super::{Playground, Subject};
+use super::{Playground, Previews, Subject};
 use crate::document::{Demand, Rebuilt};
 use crate::interface::ProgramKey;
 use crate::rewrite::Build;
@@ -18,6 +18,7 @@ use crate::scene::load::Progress;
 const IDLE_AFTER: Duration = Duration::from_millis(70);
 /// The checks may need a compile of their own, so they wait for a real pause.
 const CHECK_AFTER: Duration = Duration::from_millis(1200);
+const PREVIEWS_AFTER: Duration = Duration::from_millis(500);
 /// Work that takes longer than this is shown in the status line.
 const NOTICEABLE: Duration = Duration::from_millis(400);
 /// A frame that costs more than this is drawn smaller while things change.
@@ -65,8 +66,9 @@ pub struct Schedule {
     last_activity: Instant,
     pub is_pointer_down: bool,
     pub is_visible: bool,
-    /// The window has shown the latest picture. A hidden one never does, which stops the animation.
-    pub is_shown: bool,
+    /// Pictures since the window last showed one. The next frame is drawn while it shows this one, but no more than
+    /// that, so a hidden window stops the animation.
+    pub unshown: u8,
     pub frame_interval: Duration,
     pub clock: Clock,
     pub last_compile: Duration,
@@ -79,6 +81,7 @@ pub struct Schedule {
     pub has_read: bool,
     /// The probe and the plots go with the last draft.
     pub is_measured: bool,
+    pub last_measured: Instant,
     pub is_checked: bool,
     /// The program has not been drawn with yet, so the driver may still have to compile it.
     pub is_untried: bool,
@@ -99,7 +102,7 @@ impl Schedule {
             last_activity: now,
             is_pointer_down: false,
             is_visible: true,
-            is_shown: true,
+            unshown: 0,
             frame_interval: Duration::from_secs(1) / 60,
             clock: Clock::default(),
             last_compile: Duration::ZERO,
@@ -108,6 +111,7 @@ impl Schedule {
             doubted: None,
             has_read: false,
             is_measured: true,
+            last_measured: now,
             is_checked: false,
             is_untried: false,
             has_lost_context: false,
@@ -173,7 +177,7 @@ impl Playground {
         let next_frame = schedule.clock.last_tick.map_or(now, |tick| tick + schedule.frame_interval);
         let frame = (can_paint
             && self.is_animating()
-            && schedule.is_shown
+            && schedule.unshown < 2
             && self.of_picture.as_ref().is_none_or(|fault| !fault.is_error()))
         .then(|| (self.draft(), next_frame));
         let chore = self
@@ -187,7 +191,10 @@ impl Playground {
                     can_paint && !schedule.is_checked && !schedule.is_pointer_down && schedule.doubted.is_none();
                 is_due.then(|| (Task::Check, schedule.idle_from().max(schedule.last_activity + CHECK_AFTER)))
             });
-        [chore, frame].into_iter().flatten().min_by_key(|(_, from)| now.max(*from))
+        let wants_previews = can_paint && !schedule.is_measured && self.state.lab.previews == Previews::NowAndThen;
+        let previews = (wants_previews && !schedule.is_untried)
+            .then(|| (Task::Measure, schedule.idle_from().max(schedule.last_measured + PREVIEWS_AFTER)));
+        [chore, previews, frame].into_iter().flatten().min_by_key(|(_, from)| now.max(*from))
     }
 
     fn idle_task(&self, can_paint: bool) -> Option<Task> {

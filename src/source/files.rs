@@ -85,6 +85,10 @@ impl File {
         Self { host: Some((Arc::clone(host), start)), ..Self::new(path.as_ref(), text.into()) }
     }
 
+    pub fn is_inside(&self, other: &Self) -> bool {
+        self.host.as_ref().is_some_and(|host| host.0.path == other.path)
+    }
+
     /// The file on disk that holds this one, and the bytes of its text that `span` is written in.
     pub fn on_disk(&self, span: Range<usize>) -> (&Self, Range<usize>) {
         let Some((host, start)) = &self.host else { return (self, span) };
@@ -116,8 +120,10 @@ impl File {
         Place::on_line(&self.path, &self.text, span.clone(), self.line_of(span.start))
     }
 
-    pub fn name(&self) -> std::borrow::Cow<'_, str> {
-        self.path.file_name().unwrap_or_default().to_string_lossy()
+    /// For a pass of an export, just its title.
+    pub fn name(&self) -> String {
+        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        name[self.host.as_ref().map_or(0, |host| host.0.name().len() + 1)..].into()
     }
 }
 

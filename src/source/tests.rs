@@ -39,7 +39,7 @@ fn words(stage: &StageText) -> String {
 }
 
 fn file_names(sources: &Sources) -> Vec<String> {
-    sources.stages.iter().map(|stage| stage.text.files().next().unwrap().name().into()).collect()
+    sources.stages.iter().map(|stage| stage.text.files().next().unwrap().name()).collect()
 }
 
 #[test]

@@ -26,7 +26,7 @@ use std::path::PathBuf;
 use egui::{CentralPanel, Frame, Margin, Panel, Rect, Ui};
 
 use crate::export::{Kind, Plan};
-use crate::playground::{Command, State};
+use crate::playground::{Command, Previews, State};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
@@ -59,8 +59,7 @@ struct Io<'i> {
     textures: &'i mut textures::Textures,
     /// Files dropped in this frame that no widget has taken yet.
     dropped: Vec<PathBuf>,
-    /// Some widget shows what a pass has drawn.
-    wants_previews: bool,
+    wants_previews: Previews,
 }
 
 impl Io<'_> {
@@ -109,7 +108,8 @@ pub struct Panels {
 impl Panels {
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Vec<Action> {
         let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
-        let mut io = Io { state, actions: Vec::new(), textures: &mut self.textures, dropped, wants_previews: false };
+        let mut io =
+            Io { state, actions: Vec::new(), textures: &mut self.textures, dropped, wants_previews: Previews::None };
         // The shell clears the window to the panels' colour, which is much cheaper than painting them.
         let bare = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
         self.keyboard.take(ui, &mut io, self.picture.is_some_and(|picture| ui.rect_contains_pointer(picture)));

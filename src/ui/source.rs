@@ -75,12 +75,9 @@ impl SourceView {
                 let kept = self.highlighted.as_ref().map(|kept| &kept.0).filter(|kept| kept.bytes == text.as_bytes());
                 Some(kept.cloned().unwrap_or_else(|| Arc::new(File::new("".as_ref(), text.into()))))
             }
-            (tab, _) => document
-                .files()
-                .iter()
-                .find(|file| *tab == Some(Tab::File(file.path.clone())))
-                .or(document.files().first())
-                .cloned(),
+            (tab, _) => {
+                document.code_files().into_iter().min_by_key(|file| *tab != Some(Tab::File(file.path.clone()))).cloned()
+            }
         };
         let Some(file) = file else { return ui.take_available_space() };
         self.highlighted.take_if(|kept| !Arc::ptr_eq(&kept.0, &file));
@@ -133,9 +130,7 @@ impl SourceView {
                     Some(shader) if is_full => {
                         shader.program.stages.iter().map(|(stage, _)| (stage.to_string(), Tab::Full(*stage))).collect()
                     }
-                    _ => {
-                        document.files().iter().map(|file| (file.name().into(), Tab::File(file.path.clone()))).collect()
-                    }
+                    _ => document.code_files().iter().map(|file| (file.name(), Tab::File(file.path.clone()))).collect(),
                 };
                 let current = tabs.iter().position(|tab| self.tab.as_ref() == Some(&tab.1)).unwrap_or(0);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {

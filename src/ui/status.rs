@@ -14,7 +14,8 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
     let (state, status) = (io.state, &io.state.status);
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 10.0;
-        for file in state.document.files().iter().take(MOST_FILES) {
+        let files = state.document.code_files();
+        for file in files.iter().take(MOST_FILES) {
             if ui
                 .add(Link::new(faint(file.name()).small()))
                 .on_hover_text(format!("Edit {}", shown_path(&file.path)))
@@ -23,7 +24,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
                 io.actions.push(Action::Edit(file.path.clone(), 1, 1));
             }
         }
-        if let Some(more @ 1..) = state.document.files().len().checked_sub(MOST_FILES) {
+        if let Some(more @ 1..) = files.len().checked_sub(MOST_FILES) {
             ui.label(faint(format!("and {more} more")).small());
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {

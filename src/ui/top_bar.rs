@@ -8,6 +8,7 @@ use super::presets::PresetMenu;
 use super::theme::{self, FAINT, faint, quiet};
 use super::{Action, Dialog, Io, Layout, model_menu, view_menu};
 use crate::diagnostic::shown_path;
+use crate::dialect::Coverage;
 use crate::playground::Command;
 
 /// Longer names are cut, so that the bar fits a small window.
@@ -47,7 +48,9 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
                     .for_each(|entry| io.send(Command::SetEntry(entry.clone())));
             });
         }
-        Popup::menu(&drop_down(ui, "Model", &state.document.settings.model().label()))
+        let is_flat = state.document.shader.as_ref().is_some_and(|shader| shader.code.coverage == Coverage::Screen);
+        let model = if is_flat { "none".into() } else { state.document.settings.model().label() };
+        Popup::menu(&drop_down(ui, "Model", &model))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
             .show(|ui| model_menu::show(ui, io));
         let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or("none"));
@@ -100,7 +103,7 @@ fn shader_menu(ui: &mut Ui, io: &mut Io) {
     }
     ui.separator();
     theme::note(ui, "Edit one of its files");
-    for file in state.document.files().iter().take(12) {
+    for file in state.document.code_files().iter().take(12) {
         if ui.button(file.name()).on_hover_text(shown_path(&file.path)).clicked() {
             io.actions.push(Action::Edit(file.path.clone(), 1, 1));
         }

@@ -116,7 +116,10 @@ fn time_runs_at_its_speed_and_a_loop_starts_the_buffers_again() {
 fn each_pass_has_a_timing_and_a_thumbnail() {
     let (_folder, mut session) = counter();
     session.apply(Command::Rewind);
-    session.apply(Command::SetLab(relight::playground::Lab { previews: true, ..Default::default() }));
+    session.apply(Command::SetLab(relight::playground::Lab {
+        previews: relight::playground::Previews::EachFrame,
+        ..Default::default()
+    }));
     let results = &session.state().results;
     assert_eq!(results.passes.iter().map(|pass| &*pass.name).collect::<Vec<_>>(), ["buffer-a", "image"]);
     assert!(results.passes.iter().all(|pass| !pass.cost.is_zero()));

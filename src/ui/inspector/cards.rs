@@ -57,6 +57,9 @@ pub fn arrange(params: &Params, search: &str) -> Vec<Card> {
             .filter(|_| matches!(content, Content::Light(_)))
             .map(|light| params.lights[light].name.as_str());
         let short = match (param.kind, &content) {
+            (Kind::Uniform, _) if param.name.starts_with("buffer") && param.name.contains("_iChannel") => {
+                param.name.rsplit('_').next()
+            }
             (Kind::Number, _) | (_, Content::Section(Section::Material)) => param.name.rsplit('.').next(),
             _ => owner.and_then(|owner| param.name.strip_prefix(owner)?.strip_prefix('.')),
         };

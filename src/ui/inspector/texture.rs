@@ -6,6 +6,7 @@ use crate::binding::Role;
 use crate::document::PathKind;
 use crate::interface::Sampling;
 use crate::params::{Options, Param, Picture, Value};
+use crate::playground::Previews;
 use crate::scene::textures::Texture;
 use crate::ui::icons::{self, Icon};
 use crate::ui::theme::{self, ROW, named};
@@ -17,7 +18,9 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let (image, sampling) = document.image(param, &document.chief_part().material);
     let is_drawn = param.role() == Role::ShadowMap && *picture == Picture::Auto;
     let pass = if let Picture::Pass(pass) = picture { Some(pass.as_str()) } else { is_drawn.then_some(name) };
-    io.wants_previews |= pass.is_some();
+    if pass.is_some() {
+        io.wants_previews = io.wants_previews.max(Previews::NowAndThen);
+    }
     let image = pass.and_then(|pass| io.state.results.measured.previews.get(pass)).unwrap_or(&image);
     let (texture, shape) = (io.textures.of(ui.ctx(), image), image.size.as_vec2() / image.size.as_vec2().max_element());
     let is_aimed_at = ui.rect_contains_pointer(ui.max_rect());

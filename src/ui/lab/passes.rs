@@ -4,7 +4,7 @@ use egui::{Label, ScrollArea, Ui, vec2};
 
 use crate::gpu::Timed;
 use crate::interface::Layout;
-use crate::playground::Command;
+use crate::playground::{Command, Previews};
 use crate::ui::Io;
 use crate::ui::theme::{self, ROW};
 
@@ -15,16 +15,18 @@ pub fn controls(ui: &mut Ui, io: &mut Io) {
 }
 
 pub fn show(ui: &mut Ui, io: &mut Io) {
-    io.wants_previews = true;
-    let height = (ui.available_height() - 3.0 * ROW).clamp(30.0, 150.0);
+    io.wants_previews = Previews::EachFrame;
+    let count = io.state.results.passes.len().max(1) as f32;
+    let room =
+        vec2((ui.available_width() / count - 6.0).max(132.0), (ui.available_height() - 3.0 * ROW).clamp(30.0, 224.0));
     ScrollArea::horizontal().show(ui, |ui| {
         ui.horizontal_top(|ui| {
-            io.state.results.passes.iter().for_each(|pass| _ = ui.vertical(|ui| card(ui, io, pass, height)))
+            io.state.results.passes.iter().for_each(|pass| _ = ui.vertical(|ui| card(ui, io, pass, room)))
         });
     });
 }
 
-fn card(ui: &mut Ui, io: &mut Io, pass: &Timed, height: f32) {
+fn card(ui: &mut Ui, io: &mut Io, pass: &Timed, room: egui::Vec2) {
     let (state, format) = (io.state, pass.surface.format);
     let image = if pass.surface.home.is_some() {
         state.results.measured.previews.get(&pass.name)
@@ -32,13 +34,14 @@ fn card(ui: &mut Ui, io: &mut Io, pass: &Timed, height: f32) {
         state.picture.as_ref()
     };
     let shape = image.map_or(format.size, |image| image.size).as_vec2();
-    let size = vec2((height * shape.x / shape.y).min(3.0 * height), height);
+    let size = vec2(shape.x, shape.y) * (room.x / shape.x).min(room.y / shape.y);
     ui.set_width(size.x.max(132.0));
     ui.spacing_mut().item_spacing.y = 1.0;
     match image {
         Some(image) => _ = ui.image((io.textures.of(ui.ctx(), image), size)),
         None => _ = ui.allocate_space(size),
     }
+    ui.add_space(2.0);
     ui.add(Label::new(&*pass.name).truncate());
     let faces = if format.layout == Layout::Cube { "6 × " } else { "" };
     let detail =
