@@ -18,6 +18,7 @@ pub struct Preferences {
     pub recent: Vec<PathBuf>,
     pub on_top: bool,
     pub hide_gizmos: bool,
+    pub light_theme: bool,
     /// A command with `{file}`, `{line}` and `{column}` in it. Empty to use whichever known editor is installed.
     pub editor: String,
 }

@@ -31,7 +31,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, search: &str) {
         .collect();
     ScrollArea::vertical().id_salt("bindings").auto_shrink(false).show_rows(ui, HEIGHT, listed.len(), |ui, range| {
         for param in &listed[range] {
-            ui.push_id(&*param.name, |ui| theme::card().show(ui, |ui| binding(ui, io, param)));
+            ui.push_id(&*param.name, |ui| theme::card(ui).show(ui, |ui| binding(ui, io, param)));
         }
     });
 }

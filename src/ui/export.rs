@@ -1,8 +1,8 @@
 //! The dialog that plans an export.
 
-use egui::{Button, Color32, ComboBox, DragValue, Id, Modal, RichText, Ui};
+use egui::{ComboBox, DragValue, Id, Modal, Ui};
 
-use super::theme::{self, ACCENT, choice, labelled, named};
+use super::theme::{self, choice, labelled, named};
 use super::{Action, Dialog, Io};
 use crate::dialect::Coverage;
 use crate::export::{Animation, Kind, Motion, Plan};
@@ -47,7 +47,7 @@ impl ExportDialog {
             let plan = self.plan(ui, io);
             ui.add_space(4.0);
             labelled(ui, "", |ui| {
-                if ui.add(Button::new(RichText::new("Save as…").color(Color32::BLACK)).fill(ACCENT)).clicked() {
+                if ui.add(theme::chief(ui, "Save as…")).clicked() {
                     io.actions.push(Action::Ask(Dialog::Export(plan, self.kind)));
                     ui.close();
                 }

@@ -7,7 +7,7 @@ use egui::{
 
 use super::Io;
 use super::icons::{self, Icon};
-use super::theme::{self, ACCENT, PANEL, named, note};
+use super::theme::{self, colors, named, note};
 use crate::playground::{Command, Lesson, Subject};
 use crate::store::examples::{self, Example};
 use strum::VariantArray;
@@ -18,7 +18,7 @@ const GAP: f32 = 12.0;
 /// It is asked for once it is in view.
 pub(super) fn thumbnail(ui: &mut Ui, io: &mut Io, subject: Subject, size: Vec2) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
-    ui.painter().rect_filled(rect, 3, PANEL);
+    ui.painter().rect_filled(rect, 3, colors(ui).panel);
     match io.state.thumbnails.get(&subject).map(|thumbnail| &thumbnail.image) {
         Some(Some(image)) => {
             _ = ui.painter().image(
@@ -41,7 +41,7 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
     let room = ui.ctx().content_rect().size() - vec2(60.0, 134.0);
     let columns = ((room.x / (WIDTH + GAP)) as usize).clamp(1, 5);
     let (all, sent): (Vec<Example>, _) = (examples::all().collect(), io.actions.len());
-    let modal = Modal::new(Id::unique("gallery")).frame(theme::card().inner_margin(14)).show(ui.ctx(), |ui| {
+    let modal = Modal::new(Id::unique("gallery")).frame(theme::card(ui).inner_margin(14)).show(ui.ctx(), |ui| {
         ui.set_width(columns as f32 * (WIDTH + GAP) - GAP);
         ui.horizontal(|ui| {
             ui.heading("A short course in lighting");
@@ -93,7 +93,7 @@ fn lesson(ui: &mut Ui, io: &mut Io, example: &Example) {
         &format!("Open {}", example.title),
     );
     if picture.hovered() {
-        ui.painter().rect_stroke(picture.rect, 3, Stroke::new(1.5, ACCENT), StrokeKind::Inside);
+        ui.painter().rect_stroke(picture.rect, 3, Stroke::new(1.5, colors(ui).accent), StrokeKind::Inside);
     }
     if picture.clicked() {
         io.send(Command::OpenExample(example.name));

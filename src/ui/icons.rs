@@ -2,7 +2,7 @@
 
 use egui::{Color32, Painter, Pos2, Response, Sense, Shape, Stroke, Ui, Vec2, vec2};
 
-use super::theme::{self, ACCENT, FAINT, ROW, TEXT};
+use super::theme::{self, ROW, colors};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Icon {
@@ -78,11 +78,11 @@ pub fn button(ui: &mut Ui, icon: Icon, name: &str, is_lit: bool) -> Response {
         icon,
         rect.center(),
         if is_lit {
-            ACCENT
+            colors(ui).accent
         } else if response.hovered() {
-            TEXT
+            colors(ui).text
         } else {
-            FAINT
+            colors(ui).faint
         },
     );
     theme::named(response, egui::Role::Button, name).on_hover_text(name)

@@ -7,7 +7,7 @@ use egui::{
 };
 
 use super::icons::{self, Icon};
-use super::theme::{self, ERROR, FAINT, PANEL, TEXT, WARNING, faint};
+use super::theme::{self, colors, faint};
 use super::{Action, Io};
 use crate::diagnostic::{self, Diagnostic, Place, shown_path};
 use crate::lab::Showing;
@@ -43,26 +43,29 @@ impl Overlay {
         Area::new(Id::unique("problems")).order(Order::Middle).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(
             ui.ctx(),
             |ui| {
-                theme::card().fill(PANEL).stroke(Stroke::new(1.0, color(first))).inner_margin(10).show(ui, |ui| {
-                    ui.set_width(picture.width() - 2.0 * MARGIN - 22.0);
-                    let room = picture.height() / 2.0 - MARGIN - 22.0;
-                    ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-                        entry(ui, io, first, |ui, io| self.buttons(ui, io));
-                        if !rest.is_empty() {
-                            let cause = if first.is_error() && rest[0].is_error() {
-                                ", which may follow from the first"
-                            } else {
-                                ""
-                            };
-                            CollapsingHeader::new(faint(format!("{} more{cause}", rest.len()))).id_salt("rest").show(
-                                ui,
-                                |ui| {
-                                    rest.iter().for_each(|problem| entry(ui, io, problem, |_, _| {}));
-                                },
-                            );
-                        }
+                theme::card(ui)
+                    .fill(colors(ui).panel)
+                    .stroke(Stroke::new(1.0, color(ui, first)))
+                    .inner_margin(10)
+                    .show(ui, |ui| {
+                        ui.set_width(picture.width() - 2.0 * MARGIN - 22.0);
+                        let room = picture.height() / 2.0 - MARGIN - 22.0;
+                        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                            entry(ui, io, first, |ui, io| self.buttons(ui, io));
+                            if !rest.is_empty() {
+                                let cause = if first.is_error() && rest[0].is_error() {
+                                    ", which may follow from the first"
+                                } else {
+                                    ""
+                                };
+                                CollapsingHeader::new(faint(format!("{} more{cause}", rest.len())))
+                                    .id_salt("rest")
+                                    .show(ui, |ui| {
+                                        rest.iter().for_each(|problem| entry(ui, io, problem, |_, _| {}));
+                                    });
+                            }
+                        });
                     });
-                });
             },
         );
     }
@@ -83,8 +86,8 @@ impl Overlay {
     }
 }
 
-fn color(problem: &Diagnostic) -> Color32 {
-    if problem.is_error() { ERROR } else { WARNING }
+fn color(ui: &Ui, problem: &Diagnostic) -> Color32 {
+    if problem.is_error() { colors(ui).error } else { colors(ui).warning }
 }
 
 fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&mut Ui, &mut Io)) {
@@ -100,7 +103,7 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
-                ui.label(RichText::new(<&str>::from(problem.severity)).color(color(problem)).monospace());
+                ui.label(RichText::new(<&str>::from(problem.severity)).color(color(ui, problem)).monospace());
                 if let Some(file) = &problem.file {
                     let (line, column) = problem.place.as_ref().map_or((1, 1), |place| (place.line, place.column));
                     let at = problem.place.as_ref().map(|_| format!(":{line}:{column}")).unwrap_or_default();
@@ -116,11 +119,11 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
             });
         });
     });
-    ui.add(Label::new(RichText::new(&problem.message).size(14.0).color(Color32::WHITE)).selectable(true).wrap());
+    ui.add(Label::new(RichText::new(&problem.message).size(14.0).color(colors(ui).strong)).selectable(true).wrap());
     if let Some(place) = &problem.place {
-        let line = theme::card().fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
+        let line = theme::card(ui).fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
             ui.set_width(ui.available_width());
-            ui.add(Label::new(marked_line(place, color(problem))).wrap().sense(Sense::click()))
+            ui.add(Label::new(marked_line(ui, place, color(ui, problem))).wrap().sense(Sense::click()))
         });
         if line.inner.on_hover_cursor(egui::CursorIcon::PointingHand).clicked() {
             io.edit_at(place);
@@ -135,7 +138,7 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
     ui.add_space(2.0);
 }
 
-fn marked_line(place: &Place, color: Color32) -> LayoutJob {
+fn marked_line(ui: &Ui, place: &Place, color: Color32) -> LayoutJob {
     let (text, marked) = (&place.line_text, &place.marked);
     let (start, end) = (
         text.floor_char_boundary(marked.start.saturating_sub(CONTEXT)),
@@ -143,13 +146,13 @@ fn marked_line(place: &Place, color: Color32) -> LayoutJob {
     );
     let plain = |color| TextFormat::simple(FontId::monospace(12.5), color);
     let mut job = LayoutJob::default();
-    job.append(&format!("{:>3}  ", place.line), 0.0, plain(FAINT));
-    job.append(text[start..marked.start].trim_start(), 0.0, plain(TEXT));
+    job.append(&format!("{:>3}  ", place.line), 0.0, plain(colors(ui).faint));
+    job.append(text[start..marked.start].trim_start(), 0.0, plain(colors(ui).text));
     job.append(
         &text[marked.start..end],
         0.0,
         TextFormat { underline: Stroke::new(1.5, color), background: color.gamma_multiply(0.18), ..plain(color) },
     );
-    job.append(&text[end..text.ceil_char_boundary(end + CONTEXT)], 0.0, plain(TEXT));
+    job.append(&text[end..text.ceil_char_boundary(end + CONTEXT)], 0.0, plain(colors(ui).text));
     job
 }

@@ -5,7 +5,7 @@ use egui::{Align, Button, Key, Label, Layout, RichText, ScrollArea, Sense, Slide
 use super::Io;
 use super::gallery::thumbnail;
 use super::icons::{self, Icon};
-use super::theme::{self, ACCENT, ERROR, TEXT, faint, named, note};
+use super::theme::{self, colors, faint, named, note};
 use crate::diagnostic::Diagnostic;
 use crate::playground::{Command, Subject};
 use crate::store::Stored;
@@ -48,7 +48,7 @@ impl PresetMenu {
             io.send(Command::LoadPreset(name.into()));
         }
         if response.contains_pointer() {
-            ui.painter().rect_filled(rect, 4, theme::FIELD);
+            ui.painter().rect_filled(rect, 4, colors(ui).field);
         }
         let is_managed = self.managed.as_ref().is_some_and(|managed| managed.0 == name);
         let mut inside =
@@ -60,15 +60,15 @@ impl PresetMenu {
             let title = if index < 9 { format!("{}  {name}", index + 1) } else { format!("   {name}") };
             ui.add(
                 Label::new(RichText::new(title).color(if io.state.active_preset.as_deref() == Some(name) {
-                    ACCENT
+                    colors(ui).accent
                 } else {
-                    TEXT
+                    colors(ui).text
                 }))
                 .truncate(),
             );
             match preset {
                 Ok(preset) => note(ui, preset.about.chars().take(80).collect::<String>()),
-                Err(_) => ui.label(RichText::new("This file cannot be read").small().color(ERROR)),
+                Err(_) => ui.label(RichText::new("This file cannot be read").small().color(colors(ui).error)),
             };
         });
         if icons::button(&mut inside, Icon::More, &format!("Update, rename or delete {name}"), is_managed).clicked() {
@@ -82,7 +82,7 @@ impl PresetMenu {
                 ("Update with the current settings", Command::UpdatePreset(name.into())),
                 ("Delete", Command::DeletePreset(name.into())),
             ] {
-                if ui.add(Button::new(title).fill(theme::FIELD)).clicked() {
+                if ui.add(Button::new(title).fill(colors(ui).field)).clicked() {
                     command = Some(own);
                 }
             }
@@ -101,7 +101,7 @@ impl PresetMenu {
         ui.horizontal(|ui| {
             ui.label(faint("Blend"));
             let end = |ui: &mut Ui, index: usize| {
-                ui.add_sized([78.0, theme::ROW], Button::new(&presets[index].0).truncate().fill(theme::FIELD))
+                ui.add_sized([78.0, theme::ROW], Button::new(&presets[index].0).truncate().fill(colors(ui).field))
                     .on_hover_text("Click for the next preset")
                     .clicked()
             };
@@ -130,7 +130,7 @@ fn name_field(ui: &mut Ui, io: &Io, text: &mut String, hint: &str, verb: &str) -
             hint,
         );
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        ui.add_enabled(fault.is_none(), Button::new(verb).fill(theme::FIELD)).clicked() || is_entered
+        ui.add_enabled(fault.is_none(), Button::new(verb).fill(colors(ui).field)).clicked() || is_entered
     });
     if let Some(fault) = fault.as_ref().filter(|_| !name.is_empty()) {
         note(ui, fault);

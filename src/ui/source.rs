@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use egui::text::{LayoutJob, TextFormat};
-use egui::{Align, Button, Color32, DragValue, FontId, Label, Layout, ScrollArea, Sense, TextStyle, Ui};
+use egui::{Align, Color32, DragValue, FontId, Label, Layout, ScrollArea, Sense, TextStyle, Ui};
 
-use super::theme::{self, ACCENT, FAINT, TEXT, faint, named, quiet};
+use super::theme::{self, Palette, colors, faint, named, quiet};
 use super::{Action, Dialog, Io};
 use crate::document::Shader;
 use crate::glsl::token::{Kind, Tokens, text_at};
@@ -22,11 +22,6 @@ const LINE_HEIGHT: f32 = 17.0;
 const LONGEST_LINE: usize = 400;
 const KEYWORDS: &str = "if|else|for|while|do|switch|case|default|break|continue|return|discard|struct|const|in|out|inout|uniform|\
     attribute|varying|layout|flat|void|true|false|precision";
-const KEYWORD: Color32 = Color32::from_rgb(198, 150, 235);
-const TYPE: Color32 = Color32::from_rgb(110, 195, 205);
-const CALL: Color32 = Color32::from_rgb(135, 175, 250);
-const COMMENT: Color32 = Color32::from_rgb(125, 135, 145);
-const NUMBER: Color32 = Color32::from_rgb(175, 220, 150);
 
 /// In the order of the text.
 type Colors = Vec<(Range<usize>, Color32)>;
@@ -41,7 +36,7 @@ enum Tab {
 #[derive(Default)]
 pub struct SourceView {
     tab: Option<Tab>,
-    highlighted: Option<(Arc<File>, Colors)>,
+    highlighted: Option<(Arc<File>, egui::Theme, Colors)>,
 }
 
 /// Offers to write the numbers that have been dragged, if any have.
@@ -52,8 +47,7 @@ pub(super) fn write_button(ui: &mut Ui, io: &mut Io) {
     // It floats, so that the rows do not shift under the drag that brings it up.
     let corner = ui.max_rect().center_bottom();
     let area = egui::Area::new(egui::Id::unique("write")).pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(corner);
-    let button =
-        Button::new(egui::RichText::new(title).color(Color32::BLACK)).fill(ACCENT).min_size(egui::vec2(200.0, 24.0));
+    let button = theme::chief(ui, title).min_size(egui::vec2(200.0, 24.0));
     if count > 0
         && area
             .show(ui.ctx(), |ui| {
@@ -80,8 +74,10 @@ impl SourceView {
             }
         };
         let Some(file) = file else { return ui.take_available_space() };
-        self.highlighted.take_if(|kept| !Arc::ptr_eq(&kept.0, &file));
-        let (_, colors) = &*self.highlighted.get_or_insert_with(|| (Arc::clone(&file), highlight(&file.text)));
+        self.highlighted.take_if(|kept| !Arc::ptr_eq(&kept.0, &file) || kept.1 != ui.ctx().theme());
+        let (.., highlights) = &*self
+            .highlighted
+            .get_or_insert_with(|| (Arc::clone(&file), ui.ctx().theme(), highlight(&file.text, colors(ui))));
         let shader = document.shader.as_deref();
         let mut numbers: Vec<&Number> =
             shader.into_iter().flat_map(Shader::numbers).filter(|number| number.file.path == file.path).collect();
@@ -99,7 +95,7 @@ impl SourceView {
                 (style.drag_value_text_style, style.spacing.button_padding, style.spacing.interact_size) =
                     (TextStyle::Monospace, egui::vec2(1.0, 0.0), egui::vec2(8.0, LINE_HEIGHT));
                 for index in lines {
-                    let page = Page { file: &file, colors, numbers: &numbers, shader };
+                    let page = Page { file: &file, colors: highlights, numbers: &numbers, shader };
                     ui.push_id(index, |ui| {
                         ui.horizontal(|ui| {
                             page.line(ui, io, index);
@@ -147,23 +143,26 @@ impl SourceView {
     }
 }
 
-fn highlight(text: &str) -> Colors {
+fn highlight(text: &str, palette: &Palette) -> Colors {
     let tokens = Tokens::new(text);
     let code = tokens.code.iter().enumerate().filter_map(|(at, token)| {
         let color = match token.kind {
-            Kind::Number => NUMBER,
-            Kind::Word if Type::named(token.text).is_some() => TYPE,
-            Kind::Word if crate::glsl::name::is_one_of(token.text, KEYWORDS) => KEYWORD,
-            Kind::Word if text_at(&tokens.code, at + 1) == "(" => CALL,
+            Kind::Number => palette.number,
+            Kind::Word if Type::named(token.text).is_some() => palette.ty,
+            Kind::Word if crate::glsl::name::is_one_of(token.text, KEYWORDS) => palette.keyword,
+            Kind::Word if text_at(&tokens.code, at + 1) == "(" => palette.call,
             _ => return None,
         };
         Some((token.span(), color))
     });
     let directives = tokens.directives.iter().map(|directive| {
-        (directive.span.start..directive.arguments.first().map_or(directive.span.end, |first| first.start), KEYWORD)
+        (
+            directive.span.start..directive.arguments.first().map_or(directive.span.end, |first| first.start),
+            palette.keyword,
+        )
     });
     let mut colors: Vec<_> =
-        code.chain(directives).chain(tokens.comments.iter().map(|comment| (comment.span(), COMMENT))).collect();
+        code.chain(directives).chain(tokens.comments.iter().map(|comment| (comment.span(), palette.comment))).collect();
     colors.sort_by_key(|(span, _)| span.start);
     colors
 }
@@ -207,11 +206,11 @@ impl Page<'_> {
         let first = self.colors.partition_point(|(own, _)| own.end <= span.start);
         for (own, color) in self.colors[first..].iter().take_while(|(own, _)| own.start < span.end) {
             let (from, to) = (own.start.max(at), own.end.clamp(own.start.max(at), span.end));
-            add(at..from, TEXT);
+            add(at..from, colors(ui).text);
             add(from..to, *color);
             at = to;
         }
-        add(at..span.end, TEXT);
+        add(at..span.end, colors(ui).text);
         ui.add(Label::new(job).extend());
     }
 
@@ -237,8 +236,9 @@ impl Page<'_> {
             .speed(speed)
             .custom_formatter(spelled)
             .custom_parser(|text| text.trim().trim_end_matches(['f', 'F', 'u']).parse().ok());
-        ui.visuals_mut().override_text_color = Some(if before == written { NUMBER } else { ACCENT });
-        ui.visuals_mut().widgets.inactive.weak_bg_fill = theme::CARD;
+        ui.visuals_mut().override_text_color =
+            Some(if before == written { colors(ui).number } else { colors(ui).accent });
+        ui.visuals_mut().widgets.inactive.weak_bg_fill = colors(ui).card;
         let response = named(
             ui.add(drag.update_while_editing(false)),
             egui::Role::SpinButton,
@@ -248,7 +248,7 @@ impl Page<'_> {
         let response = response.on_hover_ui(|ui| {
             ui.monospace(&number.name);
             ui.colored_label(
-                FAINT,
+                colors(ui).faint,
                 if number.is_liftable() {
                     "Drag, or click to type. Right-click to reset."
                 } else {

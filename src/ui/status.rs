@@ -3,7 +3,7 @@
 use egui::{Align, Label, Layout, Link, RichText, Ui};
 
 use super::overlay::Overlay;
-use super::theme::{ACCENT, ERROR, WARNING, faint};
+use super::theme::{colors, faint};
 use super::{Action, Io};
 use crate::diagnostic::shown_path;
 use crate::playground::Command;
@@ -34,26 +34,30 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
                     .on_hover_text("The GPU's own time for the full picture");
             }
             if let Some(share) = status.export {
-                if ui.add(Link::new(RichText::new("Cancel").small().color(ACCENT))).clicked() {
+                if ui.add(Link::new(RichText::new("Cancel").small().color(colors(ui).accent))).clicked() {
                     io.send(Command::CancelExport);
                 }
-                ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(ACCENT));
+                ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors(ui).accent));
                 ui.label(RichText::new(format!("Exporting, {:.0}%", 100.0 * share)).small());
             }
             if let Some(first) = state.problems.first() {
                 let count = state.problems.iter().filter(|problem| problem.severity == first.severity).count();
                 let text = format!("{count} {}{}", <&str>::from(first.severity), if count == 1 { "" } else { "s" });
                 if ui
-                    .add(Link::new(RichText::new(text).small().color(if first.is_error() { ERROR } else { WARNING })))
+                    .add(Link::new(RichText::new(text).small().color(if first.is_error() {
+                        colors(ui).error
+                    } else {
+                        colors(ui).warning
+                    })))
                     .clicked()
                 {
                     overlay.toggle(&state.problems);
                 }
             }
-            let news = status
-                .activity
-                .as_ref()
-                .map_or_else(|| RichText::new(&status.news), |activity| RichText::new(activity).color(ACCENT));
+            let news = status.activity.as_ref().map_or_else(
+                || RichText::new(&status.news),
+                |activity| RichText::new(activity).color(colors(ui).accent),
+            );
             ui.add(Label::new(news.small()).truncate());
         });
     });

@@ -5,7 +5,7 @@ use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, U
 use super::icons::{self, Icon};
 use super::lab::{Tab, compare_menu};
 use super::presets::PresetMenu;
-use super::theme::{self, FAINT, faint, quiet};
+use super::theme::{self, colors, faint, quiet};
 use super::{Action, Dialog, Io, Layout, model_menu, view_menu};
 use crate::diagnostic::shown_path;
 use crate::dialect::Coverage;
@@ -89,7 +89,7 @@ fn drop_down(ui: &mut Ui, title: &str, value: &str) -> Response {
     };
     let response =
         ui.add(quiet((faint(title), value, egui::Atom::custom(egui::IdSalt::new(title), vec2(8.0, 8.0))), false));
-    icons::paint(ui.painter(), Icon::Open, response.rect.right_center() - vec2(10.0, 0.0), FAINT);
+    icons::paint(ui.painter(), Icon::Open, response.rect.right_center() - vec2(10.0, 0.0), colors(ui).faint);
     theme::named(response, egui::Role::ComboBox, title)
 }
 

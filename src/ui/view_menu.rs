@@ -57,6 +57,7 @@ fn picture(ui: &mut Ui, io: &mut Io) {
 fn window(ui: &mut Ui, io: &mut Io) {
     let mut preferences = io.state.preferences.clone();
     ui.checkbox(&mut preferences.hide_gizmos, "Hide the gizmos (G)");
+    ui.checkbox(&mut preferences.light_theme, "Light theme");
     ui.checkbox(&mut preferences.on_top, "Keep above other windows");
     labelled(ui, "Editor", |ui| {
         let field = ui.add(TextEdit::singleline(&mut preferences.editor).hint_text("gvim +{line} {file}"));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{ClippedPrimitive, TexturesDelta, ViewportId};
+use egui::{ClippedPrimitive, TexturesDelta, Theme, ViewportId};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -42,7 +42,7 @@ impl View {
         let painter = egui_glow::Painter::new(Arc::clone(&screen.gl), "", None, false)
             .map_err(|error| Diagnostic::error(Code::NoGl, format!("cannot draw the panels: {error}")))?;
         let (context, window) = (egui::Context::default(), &screen.window);
-        theme::apply(&context);
+        theme::apply(&context, Theme::Dark);
         let input = egui_winit::State::new(
             context,
             ViewportId::ROOT,
@@ -114,6 +114,10 @@ impl View {
     pub fn build(&mut self, state: &State) -> Vec<Action> {
         let (context, mut actions) = (self.input.egui_ctx().clone(), Vec::new());
         (self.last_frame, self.next_frame) = (Instant::now(), None);
+        let wanted = if state.preferences.light_theme { Theme::Light } else { Theme::Dark };
+        if context.theme() != wanted {
+            theme::apply(&context, wanted);
+        }
         let output = context
             .run_ui(self.input.take_egui_input(&self.screen.window), |ui| actions.extend(self.panels.show(ui, state)));
         self.input.handle_platform_output(&self.screen.window, output.platform_output);
@@ -132,7 +136,7 @@ impl View {
         let area = self.panels.picture.map_or([0; 4], |rect| {
             [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
         });
-        let [red, green, blue, _] = theme::PANEL.to_normalized_gamma_f32();
+        let [red, green, blue, _] = theme::palette(self.input.egui_ctx().theme()).panel.to_normalized_gamma_f32();
         self.screen.begin(state.picture.as_ref(), area, [red, green, blue]);
         self.painter.paint_and_update_textures(
             self.screen.window.inner_size().into(),

@@ -76,7 +76,7 @@ fn inspector(bencher: divan::Bencher) {
         .filter(|param| param.kind == relight::params::Kind::Uniform);
     assert!(uniforms.count() >= 1000);
     let (context, mut panels) = (egui::Context::default(), Panels::default());
-    theme::apply(&context);
+    theme::apply(&context, egui::Theme::Dark);
     let input = egui::RawInput {
         screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, egui::vec2(1280.0, 720.0))),
         ..Default::default()

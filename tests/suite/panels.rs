@@ -32,7 +32,7 @@ impl Window<'_> {
             }
         };
         let mut harness = Harness::builder().with_size(vec2(900.0, 600.0)).build_ui_state(show, app);
-        theme::apply(&harness.ctx);
+        theme::apply(&harness.ctx, egui::Theme::Dark);
         harness.run_steps(3);
         Self { harness, folder }
     }

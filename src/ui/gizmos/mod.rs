@@ -7,7 +7,7 @@ use egui::{Color32, Rect, Ui};
 use glam::Vec3;
 
 use super::Io;
-use super::theme::AXES;
+use super::theme::DARK;
 use crate::binding::{LightKind, Role};
 use crate::dialect::Coverage;
 use crate::params::{Light, Motion, Pose, Rig};
@@ -108,13 +108,13 @@ impl Gizmo<'_> {
         };
         for (index, axis) in Vec3::AXES.into_iter().enumerate().filter(|_| self.is_selected && canvas.shows(position)) {
             let arm = axis * 0.085 * position.distance(self.rig.camera.eye);
-            canvas.line(&[position, position + arm], AXES[index], 1.5);
+            canvas.line(&[position, position + arm], DARK.axes[index], 1.5);
             let dragged = canvas
                 .handle(
                     &format!("Move {name} along {}", ["X", "Y", "Z"][index]),
                     position + arm,
                     Handle::Tip,
-                    AXES[index],
+                    DARK.axes[index],
                 )
                 .1;
             place(dragged.and_then(|at| canvas.lens.on_line(at, position, axis)).map(|tip| tip - arm));

@@ -8,7 +8,7 @@ use glam::Vec3;
 use super::widgets::{field, slider};
 use crate::interface::Type;
 use crate::params::{Scale, Value};
-use crate::ui::theme::{self, ROW, named};
+use crate::ui::theme::{self, ROW, colors, named};
 
 /// It shows channels as the screen would, since the picture is the shader's own.
 pub fn picker(ui: &mut Ui, color: Vec3) -> Option<Vec3> {
@@ -33,7 +33,7 @@ pub fn show(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
     let ((mut tint, mut intensity), mut numbers) = (before, value.numbers().to_vec());
     let (rect, swatch) = ui.allocate_exact_size(vec2(1.5 * ROW, ROW - 4.0), Sense::click());
     let [red, green, blue] = tint.to_array().map(|level| (level * 255.0).round() as u8);
-    ui.painter().rect(rect, 4, Color32::from_rgb(red, green, blue), (1.0, theme::LINE), egui::StrokeKind::Inside);
+    ui.painter().rect(rect, 4, Color32::from_rgb(red, green, blue), (1.0, colors(ui).line), egui::StrokeKind::Inside);
     Popup::menu(&named(swatch, egui::Role::ColorWell, name))
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .show(|ui| {

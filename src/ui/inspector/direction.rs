@@ -6,7 +6,7 @@ use glam::{Quat, Vec3};
 use super::widgets::field;
 use crate::params::Value;
 use crate::scene::Camera;
-use crate::ui::theme::{ACCENT, FAINT, FIELD, LINE, ROW, named};
+use crate::ui::theme::{ROW, colors, named};
 
 /// `sign` turns the stored direction into the one that the ball's dot shows: for a light, the way towards it.
 pub fn show(ui: &mut Ui, name: &str, value: &Value, sign: f32, camera: Camera) -> Option<Value> {
@@ -17,10 +17,15 @@ pub fn show(ui: &mut Ui, name: &str, value: &Value, sign: f32, camera: Camera) -
     let seen = Quat::from_scaled_axis(Vec3::new(drag.y, drag.x, 0.0))
         * view.transform_vector3((before * sign).normalize_or(Vec3::Y));
     let (painter, dot) = (ui.painter(), rect.center() + vec2(seen.x, -seen.y) * (radius - 2.0));
-    painter.circle(rect.center(), radius, FIELD, Stroke::new(1.0, LINE));
-    painter.line_segment([rect.center(), dot], Stroke::new(1.0, FAINT));
+    painter.circle(rect.center(), radius, colors(ui).field, Stroke::new(1.0, colors(ui).line));
+    painter.line_segment([rect.center(), dot], Stroke::new(1.0, colors(ui).faint));
     // A hollow dot is on the far side.
-    painter.circle(dot, 3.5, if seen.z >= 0.0 { ACCENT } else { FIELD }, Stroke::new(1.2, ACCENT));
+    painter.circle(
+        dot,
+        3.5,
+        if seen.z >= 0.0 { colors(ui).accent } else { colors(ui).field },
+        Stroke::new(1.2, colors(ui).accent),
+    );
     let mut direction = if drag == egui::Vec2::ZERO { before } else { view.transpose().transform_vector3(seen) * sign };
     let width = (ui.available_width() - 2.0 * ui.spacing().item_spacing.x) / 3.0;
     for (index, axis) in ["x", "y", "z"].iter().enumerate() {

@@ -16,7 +16,7 @@ pub(super) use color::picker as color_picker;
 pub(super) use widgets::{field, slider};
 
 use super::icons::{self, Icon};
-use super::theme::{self, CARD, FAINT, ROW, faint, named, quiet};
+use super::theme::{self, ROW, colors, faint, named, quiet};
 use super::{Io, Layout, gizmos};
 use crate::document::Shader;
 use crate::params::{Light, LightState, Motion, Rig};
@@ -111,7 +111,7 @@ impl Inspector {
                 if !ui.is_rect_visible(rect) {
                     continue;
                 }
-                ui.painter().rect_filled(rect.intersect(ui.clip_rect().expand(8.0)), 6, CARD);
+                ui.painter().rect_filled(rect.intersect(ui.clip_rect().expand(8.0)), 6, colors(ui).card);
                 let mut place = Rect::from_min_size(
                     rect.min + vec2(PADDING, PADDING),
                     vec2(rect.width() - 2.0 * PADDING - 2.0, ROW),
@@ -155,7 +155,7 @@ fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, i
         ui.painter(),
         if is_open { Icon::Open } else { Icon::Closed },
         rect.left_center() + vec2(6.0, 0.0),
-        FAINT,
+        colors(ui).faint,
     );
     ui.add_space(16.0);
     ui.with_layout(Flow::right_to_left(Align::Center), |ui| {
@@ -166,10 +166,10 @@ fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, i
                 ui.painter().circle_filled(
                     dot.center(),
                     4.5,
-                    if rig.shines(light) { gizmos::color(rig, light) } else { theme::LINE },
+                    if rig.shines(light) { gizmos::color(rig, light) } else { colors(ui).line },
                 );
             }
-            ui.add(Label::new(egui::RichText::new(&card.title).color(egui::Color32::WHITE)).truncate());
+            ui.add(Label::new(egui::RichText::new(&card.title).color(colors(ui).strong)).truncate());
             let detail = light.map_or_else(
                 || if is_open { String::new() } else { card.rows.len().to_string() },
                 |(rig, light)| rig.kind(light).to_string(),

@@ -7,7 +7,7 @@ use super::widgets;
 use crate::params::{Kind, Param, Rig, Value};
 use crate::playground::Command;
 use crate::ui::Io;
-use crate::ui::theme::{self, ACCENT, ROW, faint, named};
+use crate::ui::theme::{self, ROW, colors, faint, named};
 
 pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
     ui.spacing_mut().item_spacing.x = 3.0;
@@ -29,7 +29,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
         (io.state.document.current(param, io.state.shot()), io.state.document.of_model(param).is_some());
     let is_changed = if is_of_model { rig.settings.own(param).is_some() } else { rig.settings.is_changed(param) };
     if is_of_model && !is_changed {
-        ui.painter().circle_stroke(mark.center(), 2.5, (1.0, theme::FAINT));
+        ui.painter().circle_stroke(mark.center(), 2.5, (1.0, colors(ui).faint));
     }
     if is_changed {
         let reset = named(
@@ -37,7 +37,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
             egui::Role::Button,
             &format!("Reset {}", param.name),
         );
-        ui.painter().circle_filled(mark.center(), if reset.hovered() { 4.0 } else { 2.5 }, ACCENT);
+        ui.painter().circle_filled(mark.center(), if reset.hovered() { 4.0 } else { 2.5 }, colors(ui).accent);
         if reset.on_hover_text("Changed. Click to reset").clicked() {
             io.send(Command::Reset(row.name.clone()));
         }

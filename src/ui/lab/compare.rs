@@ -6,7 +6,7 @@ use crate::lab::Showing;
 use crate::lab::compare::{Rival, Split};
 use crate::playground::Command;
 use crate::ui::gizmos::Canvas;
-use crate::ui::theme::{self, TEXT};
+use crate::ui::theme::{self, DARK};
 use crate::ui::{Action, Dialog, Io};
 
 /// More edges than this would hide the shading.
@@ -40,19 +40,19 @@ pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe:
         Split::SideBySide => picture.center().x,
         Split::Wipe(share) => picture.left() + share * picture.width(),
     };
-    painter.vline(x, picture.y_range(), Stroke::new(1.5, TEXT));
+    painter.vline(x, picture.y_range(), Stroke::new(1.5, DARK.text));
     let own = state.active_preset.clone().filter(|_| matches!(rival, Rival::Preset(_)));
     let own = own.unwrap_or_else(|| state.document.main().file_name().unwrap_or_default().to_string_lossy().into());
     for (text, align, shift) in [(own, Align2::RIGHT_BOTTOM, -12.0), (rival.label(), Align2::LEFT_BOTTOM, 12.0)] {
-        let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), TEXT);
+        let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), DARK.text);
         let rect = align.anchor_size(pos2(x + shift, picture.bottom() - 12.0), galley.size());
         painter.rect_filled(rect.expand(4.0), 4, Color32::from_black_alpha(180));
-        painter.galley(rect.min, galley, TEXT);
+        painter.galley(rect.min, galley, DARK.text);
     }
     if matches!(split, Split::Wipe(_)) {
         let grip = Rect::from_center_size(pos2(x, picture.center().y), vec2(14.0, picture.height()));
         let response = theme::named(ui.interact(grip, Id::unique("wipe"), Sense::DRAG), egui::Role::Slider, "Wipe");
-        painter.circle(grip.center(), 7.0, theme::CARD, Stroke::new(1.5, TEXT));
+        painter.circle(grip.center(), 7.0, DARK.card, Stroke::new(1.5, DARK.text));
         if let Some(pointer) = response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
             let share = ((pointer.x - picture.left()) / picture.width()).clamp(0.01, 0.99);
             io.change_lab(|lab| lab.showing = Showing::Comparison(Split::Wipe(share)));

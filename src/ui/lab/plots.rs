@@ -5,10 +5,12 @@ use egui_plot::{Line, LineStyle, Plot, VLine, uniform_grid_spacer};
 use strum::VariantArray;
 
 use crate::lab::plots::{Axis, INCIDENCE};
-use crate::ui::theme::{self, ACCENT, AXES, FAINT, faint};
+use crate::ui::theme::{self, colors, faint};
 use crate::ui::{Action, Dialog, Io};
 
-const SIDES: [egui::Color32; 2] = [ACCENT, AXES[2]];
+fn sides(ui: &Ui) -> [egui::Color32; 2] {
+    [colors(ui).accent, colors(ui).axes[2]]
+}
 
 pub(super) fn controls(ui: &mut Ui, io: &mut Io, selected: &mut Option<String>) {
     let lights = io.state.document.params().map_or(&[][..], |params| &params.lights);
@@ -21,8 +23,8 @@ pub(super) fn controls(ui: &mut Ui, io: &mut Io, selected: &mut Option<String>) 
         io.actions.push(Action::Ask(Dialog::Plots));
     }
     if let Some(rival) = &io.state.lab.rival {
-        ui.colored_label(SIDES[0], "this");
-        ui.colored_label(SIDES[1], rival.label());
+        ui.colored_label(sides(ui)[0], "this");
+        ui.colored_label(sides(ui)[1], rival.label());
     }
 }
 
@@ -38,6 +40,7 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
         }));
         return;
     }
+    let (sides, guide) = (sides(ui), colors(ui).faint);
     ui.columns(axes.len(), |columns| {
         for (ui, axis) in columns.iter_mut().zip(axes) {
             theme::note(ui, format!("Brightness against {axis}"));
@@ -52,14 +55,14 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
                 plot.y_grid_spacer(uniform_grid_spacer(|input| [2_f64.powf((input.bounds.1 / 2.0).log2().floor()); 3]));
             plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
                 if axis == Axis::Lobe {
-                    plot.vline(VLine::new("mirror", INCIDENCE).color(FAINT).style(LineStyle::dashed_dense()));
+                    plot.vline(VLine::new("mirror", INCIDENCE).color(guide).style(LineStyle::dashed_dense()));
                 }
                 for curve in curves.iter().filter(|curve| curve.axis == axis) {
                     let points =
                         curve.points.iter().filter(|point| point[1].is_finite()).map(|point| point.map(f64::from));
                     plot.line(
                         Line::new(["this", "other"][curve.side], points.collect::<Vec<_>>())
-                            .color(SIDES[curve.side])
+                            .color(sides[curve.side])
                             .style([LineStyle::Solid, LineStyle::dashed_loose()][curve.side])
                             .width(2.0_f32),
                     );

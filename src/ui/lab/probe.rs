@@ -10,7 +10,7 @@ use crate::lab::probe::{Probed, Reading};
 use crate::playground::State;
 use crate::ui::Io;
 use crate::ui::gizmos::Canvas;
-use crate::ui::theme::{self, ACCENT, AXES, ERROR, ROW, TEXT, faint, quiet};
+use crate::ui::theme::{self, DARK, ROW, colors, faint, quiet};
 
 /// Of an arrow, as a share of its distance from the eye.
 const ARROW: f32 = 0.17;
@@ -62,9 +62,9 @@ fn value(ui: &mut Ui, io: &mut Io, reading: &Reading, title: &str) -> egui::Resp
     let showing = Showing::Variable(reading.name.clone());
     let (is_shown, is_finite) = (io.state.lab.showing == showing, reading.value.iter().all(|value| value.is_finite()));
     let text = RichText::new(format!("{title} {}", numbers(reading))).monospace().color(if is_finite {
-        ACCENT
+        colors(ui).accent
     } else {
-        ERROR
+        colors(ui).error
     });
     let response = ui.add(quiet(text, is_shown));
     if response.clicked() {
@@ -123,10 +123,14 @@ pub(super) fn marker(ui: &Ui, io: &Io, picture: Rect, light: Option<usize>) {
         .try_normalize()
     });
     let of_light = to_light.into_iter().flat_map(|l| {
-        [("L", l, ACCENT), ("R", (-l).reflect(normal), AXES[0]), ("H", (l + view).normalize_or_zero(), AXES[1])]
+        [
+            ("L", l, DARK.accent),
+            ("R", (-l).reflect(normal), DARK.axes[0]),
+            ("H", (l + view).normalize_or_zero(), DARK.axes[1]),
+        ]
     });
     let canvas = Canvas::new(ui, picture, rig.camera);
-    for (name, direction, color) in [("N", normal, AXES[2]), ("V", view, TEXT)].into_iter().chain(of_light) {
+    for (name, direction, color) in [("N", normal, DARK.axes[2]), ("V", view, DARK.text)].into_iter().chain(of_light) {
         let Some(tip) = canvas.point(position + direction * ARROW * rig.camera.eye.distance(position)) else {
             continue;
         };

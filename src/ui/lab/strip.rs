@@ -21,7 +21,7 @@ pub(super) fn show(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe: &mut bo
     let area = Area::new(Id::unique("strip")).pivot(Align2::LEFT_TOP).fixed_pos(picture.left_top() + vec2(8.0, 8.0));
     area.show(ui.ctx(), |ui| {
         ui.set_max_width(picture.width() - 16.0);
-        theme::card().show(ui, |ui| {
+        theme::card(ui).show(ui, |ui| {
             ui.horizontal_wrapped(|ui| {
                 if icons::button(ui, Icon::Close, "Back to the picture", false).clicked() {
                     let ends_comparison = matches!(lab.showing, Showing::Comparison(_) | Showing::Picture);
