@@ -68,6 +68,8 @@ roles! {
     Date "date" Point,
     /// Of the pass that reads it.
     Resolution "resolution" Pair,
+    /// One over that.
+    Texel "texel" Pair,
     /// Of the sampler whose name is this one's without "Resolution".
     MapSize "size" Pair,
     /// As that, but zero until an image has been chosen for the sampler.

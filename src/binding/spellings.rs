@@ -46,6 +46,7 @@ const SAMPLERS: &[(&str, Role)] = &[
 /// What the scene feeds, by the name alone.
 const SCENE: &[(&str, Role)] = &[
     ("time|elapsed|seconds !delta|scale|speed|step|life*|fog|start|max|offset", Role::Time),
+    ("inv*|rcp resolution|screen|viewport|frame !shadow*|map", Role::Texel),
     ("resolution !tex*|shadow*|map|channel", Role::Resolution),
     ("screen|window|viewport|canvas size|res|dim*", Role::Resolution),
     ("mouse", Role::Mouse),

@@ -50,7 +50,7 @@ pub fn probe(scene: &Scene, pixel: IVec2, is_json: bool) -> Outcome {
     }
     let (mut gpu, document) = Opened::new(scene)?.checked()?;
     let (document, shot) =
-        Timeline::new(&document, size, None)?.arrive(&mut gpu).map_err(Unpainted::into_diagnostic)?;
+        Timeline::new(&document, None, size, None)?.arrive(&mut gpu).map_err(Unpainted::into_diagnostic)?;
     let probed = probe::pixel(&mut gpu, &document, shot, pixel.with_y(height as i32 - 1 - pixel.y))?;
     report::say(&if is_json { report::probe_json(&probed, document.main()) } else { report::probe(&probed) });
     Ok(ExitCode::SUCCESS)

@@ -27,7 +27,8 @@ pub fn render(scene: &Scene, output: &Path, view: &View, animation: &AnimationAr
     let plan = plan(scene, output, animation)?;
     let (mut gpu, document) = Opened::new(scene)?.checked()?;
     let rival = view.compare.as_ref().map(|other| open_rival(&mut gpu, &document, other)).transpose()?;
-    let mut export = Export::new(&document, rival, showing(view), plan, output)?;
+    let mut export =
+        Export::new(&document, rival.as_ref().map(|(rival, own)| (rival, own)), showing(view), plan, output)?;
     static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
     // Without the handler, Ctrl+C merely leaves a temporary file behind.
     let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
@@ -80,12 +81,12 @@ fn showing(view: &View) -> Showing {
 }
 
 /// `other` is a preset if the shader has one of that name, and otherwise a path.
-fn open_rival(gpu: &mut Gpu, document: &Document, other: &Path) -> Result<Document, Faults> {
+fn open_rival(gpu: &mut Gpu, document: &Document, other: &Path) -> Result<(Rival, Document), Faults> {
     let preset = document.presets().names().into_iter().find(|name| other.as_os_str() == name.as_str());
     let path = std::path::absolute(other).map_err(|error| Diagnostic::about(other, Code::WrongCall, error))?;
     let rival = preset.map_or(Rival::Shader(path), Rival::Preset);
     let mut opened = rival.open(document)?;
     opened.settle(gpu);
     let faults = opened.diagnostics();
-    if faults.iter().any(Diagnostic::is_error) { Err(Faults(faults)) } else { Ok(rival.following(document, &opened)) }
+    if faults.iter().any(Diagnostic::is_error) { Err(Faults(faults)) } else { Ok((rival, opened)) }
 }

@@ -7,9 +7,11 @@ use super::{Convention, Coverage, Extent, Host, Program, Slot, Turn};
 use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::token::{Tokens, text_at};
-use crate::interface::{LONGEST_SIDE, SCENE, Size};
+use crate::interface::{LONGEST_SIDE, SCENE, SCENE_DEPTH, SCENE_NORMAL, Size};
 use crate::rewrite::vertex::Wish;
-use crate::source::{MOST_POSTS, Text};
+use crate::source::Text;
+
+const MOST_BUFFERS: usize = 16;
 
 /// The start of a buffer's macro, of its sampler and of its name, in the order that the kinds run.
 const BUFFERS: [(&str, &str, &str); 3] = [
@@ -19,7 +21,7 @@ const BUFFERS: [(&str, &str, &str); 3] = [
 ];
 
 const SCENE_SAMPLERS: [(&str, &str); 3] =
-    [("u_scene", SCENE), ("u_sceneDepth", "scene-depth"), ("u_sceneNormal", "scene-normal")];
+    [("u_scene", SCENE), ("u_sceneDepth", SCENE_DEPTH), ("u_sceneNormal", SCENE_NORMAL)];
 
 const PLATFORM: &str = if cfg!(windows) {
     "PLATFORM_WIN"
@@ -45,7 +47,11 @@ pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
     let others = slots(tokens, &asked).map_err(|cause| Diagnostic::about(&host.sources.main, Code::Limit, cause))?;
     let on_model = asked.iter().any(|name| name.starts_with("MODEL_VERTEX_"))
         || others.iter().any(|other| other.slot.turn == Turn::Behind);
-    let has_model = host.choices.has_model || asked.contains("MODEL_VERTEX_NORMAL");
+    // A library may ask about the model on behalf of a shader that has no use for one.
+    let declares_normal =
+        |tokens: &Tokens| tokens.code.windows(2).any(|w| (w[0].text, w[1].text) == ("vec3", "v_normal"));
+    let has_model =
+        host.choices.has_model || (asked.contains("MODEL_VERTEX_NORMAL") && all.iter().any(declares_normal));
     let defined = |name: &&&str| match **name {
         "MODEL_VERTEX_COLOR" => host.choices.has_colors,
         "MODEL_VERTEX_NORMAL" | "MODEL_VERTEX_TEXCOORD" | "MODEL_VERTEX_TANGENT" => has_model,
@@ -126,8 +132,8 @@ fn slots<'t>(tokens: &Tokens, asked: &BTreeSet<&'t str>) -> Result<Vec<Extra<'t>
             slots.push(Extra { slot, selector, sampler: Some(sampler) });
         }
     }
-    if slots.len() > MOST_POSTS {
-        return Err(format!("it has more than the limit of {MOST_POSTS} buffers"));
+    if slots.len() > MOST_BUFFERS {
+        return Err(format!("it has more than the limit of {MOST_BUFFERS} buffers"));
     }
     for (selector, slot, sign) in [
         ("BACKGROUND", Slot::new("background", Turn::Behind), ["u_resolution", "v_texcoord"]),

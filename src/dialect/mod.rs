@@ -55,11 +55,13 @@ pub struct Slot {
     pub extent: Extent,
     /// What it leaves transparent is then filled in from the colours around.
     pub is_filled: bool,
+    /// It is a buffer, and so keeps the pixels that it discards from the frame before.
+    pub discards: bool,
 }
 
 impl Slot {
     fn new(name: &str, turn: Turn) -> Self {
-        Self { name: name.into(), turn, extent: Extent::Share(1.0), is_filled: false }
+        Self { name: name.into(), turn, extent: Extent::Share(1.0), is_filled: false, discards: false }
     }
 }
 
@@ -100,7 +102,7 @@ impl Host<'_> {
     /// The stages, with the vertex shader that they lack, and with `defines` beside the user's own.
     fn program(
         &self,
-        slot: Slot,
+        mut slot: Slot,
         sources: &[StageText],
         defines: &[String],
         wish: Wish,
@@ -108,7 +110,9 @@ impl Host<'_> {
         stages::check(sources, self.newest)?;
         let (mut stages, mut notes, mut coverage, mut entries) = (Vec::new(), Vec::new(), Coverage::Model, None);
         for source in sources {
-            limits::check(&Tokens::new(source.text.as_str()))
+            let tokens = Tokens::new(source.text.as_str());
+            slot.discards |= slot.turn == Turn::Before && tokens.mentions("discard");
+            limits::check(&tokens)
                 .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
             let defines: Vec<String> =
                 self.choices.defines.iter().chain(defines).chain(&source.selector).cloned().collect();

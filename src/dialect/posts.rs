@@ -1,40 +1,64 @@
 //! Post-processing files. Their samplers say by name what they read.
 
 use super::{Convention, Extent, Host, Program, Slot, Turn};
+use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::name::Name;
 use crate::glsl::outline::Outline;
 use crate::glsl::token::Tokens;
-use crate::interface::{PREVIOUS, SCENE};
+use crate::interface::{PREVIOUS, SCENE, SCENE_DEPTH, SCENE_NORMAL};
 use crate::source::Text;
 
 /// Rows as for [`Name::fits`].
 const READINGS: [(&str, &str); 4] = [
-    ("depth !shadow*|light", "scene-depth"),
-    ("norm*", "scene-normal"),
-    ("prev*|last|input|source|src|screen|image", PREVIOUS),
-    ("scene|hdr|color|colour", SCENE),
+    ("depth !shadow*|light", SCENE_DEPTH),
+    ("norm*", SCENE_NORMAL),
+    ("prev*|last|input|source|src|screen|image|diffuse", PREVIOUS),
+    ("scene", SCENE),
 ];
+/// These mean the scene only beside another sampler.
+const COLORS: &str = "hdr|color|colour";
+const TEXEL: [&str; 3] = ["texel", "pixel size|step", "tex offset"];
 
 pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
-    let program = |(index, text): (usize, &Text)| {
+    let (mut programs, mut known) = (Vec::new(), Vec::<Convention>::new());
+    let of_scene: Vec<_> = (host.sources.stages.iter().filter(|_| !host.sources.posts.is_empty()))
+        .map(|stage| Tokens::new(stage.text.as_str()))
+        .collect();
+    for (number, text) in (1..).zip(&host.sources.posts) {
         let tokens = Tokens::new(text.as_str());
-        let slot = Slot { extent: extent(text, &tokens)?, ..Slot::new(&format!("post-{}", index + 1), Turn::After) };
-        let mut program = host.covering(slot, text.clone(), &[])?;
-        let outline = Outline::new(&tokens.code);
-        let samplers: Vec<_> =
-            outline.variables.iter().filter(|own| own.is("uniform") && own.ty == "sampler2D").collect();
-        for sampler in &samplers {
-            let name = Name::new(sampler.name);
-            let numbered =
-                name.words().skip_while(|word| *word != "post").nth(1).filter(|number| number.parse::<u8>().is_ok());
-            let named = name.look_up(&READINGS).or((samplers.len() == 1).then_some(PREVIOUS));
-            let pass = numbered.map(|number| format!("post-{number}")).or(named.map(str::to_owned));
-            program.conventions.extend(pass.map(|pass| Convention::reading(sampler.name, &pass)));
+        let slot = Slot { extent: extent(text, &tokens)?, ..Slot::new(&format!("post-{number}"), Turn::After) };
+        let (mut conventions, mut defines) = (conventions(&Outline::new(&tokens.code)), Vec::new());
+        // A name is one value in all passes, so one that means something else in another gets a name of its own.
+        for own in &mut conventions {
+            let is_taken = known.iter().any(|other| other.name == own.name && other != own);
+            if is_taken || of_scene.iter().any(|stage| stage.mentions(&own.name)) {
+                let renamed = format!("post{number}_{}", own.name);
+                defines.push(format!("{}={renamed}", own.name));
+                own.name = renamed;
+            }
         }
-        Ok(program)
-    };
-    host.sources.posts.iter().enumerate().map(program).collect()
+        known.extend(conventions.iter().cloned());
+        let mut program = host.covering(slot, text.clone(), &defines)?;
+        program.conventions.extend(conventions);
+        programs.push(program);
+    }
+    Ok(programs)
+}
+
+fn conventions(outline: &Outline) -> Vec<Convention> {
+    let uniforms = |ty: &'static str| outline.variables.iter().filter(move |own| own.is("uniform") && own.ty == ty);
+    let is_alone = uniforms("sampler2D").count() == 1;
+    let readings = uniforms("sampler2D").filter_map(|sampler| {
+        let name = Name::new(sampler.name);
+        let numbered =
+            name.words().skip_while(|word| *word != "post").nth(1).filter(|number| number.parse::<u8>().is_ok());
+        let named = name.look_up(&READINGS).or(is_alone.then_some(PREVIOUS)).or(name.has(COLORS).then_some(SCENE));
+        let pass = numbered.map(|number| format!("post-{number}")).or(named.map(str::to_owned))?;
+        Some(Convention::reading(sampler.name, &pass))
+    });
+    let texels = uniforms("vec2").filter(|own| TEXEL.iter().any(|row| Name::new(own.name).fits(row)));
+    readings.chain(texels.map(|own| Convention::new(own.name, Role::Texel, None))).collect()
 }
 
 /// From `@scale(0.25)` in any comment.

@@ -93,6 +93,7 @@ impl Document {
         }
         let mut shader = passes.remove(0);
         for other in &passes {
+            shader.params.clash(&other.params).map_or(Ok(()), |fault| Err(vec![fault]))?;
             shader.params.absorb(&other.params, &other.code.slot.name);
             shader.warnings.extend(
                 other.warnings.iter().filter(|own| !shader.warnings.contains(own)).cloned().collect::<Vec<_>>(),

@@ -9,7 +9,9 @@ use super::stock::{self, numbers};
 use super::wiring::Wiring;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Coverage, Turn};
-use crate::interface::{Feed, Filter, Format, Frame, Pass, Plane, Precision, Raster, Sampling, Surface, Wrap};
+use crate::interface::{
+    Feed, Filter, Format, Frame, Pass, Plane, Precision, Raster, SCENE_NORMAL, Sampling, Surface, Wrap,
+};
 
 /// How much of a frame is drawn.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -110,12 +112,8 @@ impl Feeder<'_> {
         passes.extend(behind.map(|behind| Pass { clear, ..behind }));
         if wiring.reads_normals && !is_measured {
             let to_view = self.rig.to_space(Some(crate::binding::Space::View));
-            let blank = stock::cover(
-                "scene-normal",
-                &stock::NORMALS,
-                wiring.normals(),
-                vec![numbers("view", to_view.as_ref())],
-            );
+            let blank =
+                stock::cover(SCENE_NORMAL, &stock::NORMALS, wiring.normals(), vec![numbers("view", to_view.as_ref())]);
             let raster = Raster { blending: Default::default(), ..main.raster };
             passes.push(Pass {
                 raster,

@@ -164,6 +164,7 @@ impl<'f> Feeder<'f> {
             Role::CameraDistance => Vec4::splat(camera.eye.distance(camera.target)),
             Role::ModelRadius => Vec4::splat(self.document.bounds().high.distance(self.document.bounds().centre())),
             Role::Resolution => size.as_vec2().extend(1.0).extend(1.0),
+            Role::Texel => size.as_vec2().recip().extend(1.0).extend(1.0),
             Role::MapSize | Role::ChosenSize => self.map_size(pass, param).unwrap_or_default().extend(1.0).extend(1.0),
             Role::Mouse => (self.moment.pointer * size.as_vec2()).extend(0.0).extend(0.0),
             Role::Drag => self.moment.mouse(size),

@@ -316,8 +316,16 @@ impl Document {
                 .iter()
                 .chain(shader.params.stand_ins.iter().filter(move |own| stands(&own.0)).map(|own| &own.1))
         });
-        let mut all: Vec<Diagnostic> =
-            self.read.faults.iter().chain(refused).chain(of_assets).chain(warnings).cloned().collect();
+        let mut all: Vec<Diagnostic> = self
+            .read
+            .faults
+            .iter()
+            .chain(refused)
+            .chain(of_assets)
+            .chain(warnings)
+            .cloned()
+            .chain(self.dead_ends())
+            .collect();
         all.sort_by_key(|diagnostic| diagnostic.severity);
         all.dedup();
         all

@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Document, Moment, Reach};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::graph::MOST_TURNS;
-use crate::gpu::{Drawn, Gpu, Stopped};
+use crate::gpu::{Drawn, GoOn, Gpu, Stopped};
 use crate::interface::{DENSE, Frame, Image, Precision, Size, Texels};
 
 /// Offsets within a pixel, no two in one row or column. Shifting the projection smooths edges with the very program
@@ -64,12 +64,12 @@ impl Unpainted {
 
 impl Document {
     /// `go_on` is asked now and then, and is told what one whole frame looks like costing.
-    pub fn draw(&self, gpu: &mut Gpu, frame: &Frame, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Unpainted> {
+    pub fn draw(&self, gpu: &mut Gpu, frame: &Frame, go_on: GoOn) -> Result<Drawn, Unpainted> {
         gpu.draw(frame, go_on).map_err(|stopped| self.unpainted(stopped))
     }
 
     /// Draws what later frames will read of this one, and no picture.
-    pub fn advance(&self, gpu: &mut Gpu, shot: Shot, go_on: &dyn Fn(Duration) -> bool) -> Result<(), Unpainted> {
+    pub fn advance(&self, gpu: &mut Gpu, shot: Shot, go_on: GoOn) -> Result<(), Unpainted> {
         let frame = self.frame(Shot { reach: Reach::Feedback, ..shot }, Vec2::ZERO)?;
         gpu.run(&frame, go_on).map(drop).map_err(|stopped| self.unpainted(stopped))
     }
@@ -93,7 +93,7 @@ impl Document {
         }
     }
 
-    pub fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: &dyn Fn(Duration) -> bool) -> Result<Drawn, Unpainted> {
+    pub fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: GoOn) -> Result<Drawn, Unpainted> {
         let mut draw = |jitter| self.draw(gpu, &self.frame(shot, jitter)?, go_on);
         if !shot.is_smooth
             || !self.shader.as_ref().is_some_and(|shader| shader.has_edges())

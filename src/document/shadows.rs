@@ -10,8 +10,8 @@ use super::feed::Feeder;
 use super::stock::{self, numbers};
 use crate::binding::{Form, LightKind, Role};
 use crate::interface::{
-    CUBE_FACES, FARTHEST, Feed, Filter, Format, Layout, Pass, Plane, Precision, SHADOW_SIDE, Sampling, Size, Surface,
-    Wrap, first_index,
+    CUBE_FACES, FARTHEST, Feed, Filter, Format, Layout, MOST_FACES, Pass, Plane, Precision, SHADOW_SIDE, Sampling,
+    Size, Surface, Wrap, first_index,
 };
 use crate::params::{Light, Param};
 use crate::scene::Bounds;
@@ -101,18 +101,22 @@ impl Feeder<'_> {
         let is_cube = sampler.layout == Layout::Cube;
         let has_color = !sampler.compares && (is_cube || param.meaning.form == Some(Form::Moments));
         let side = if is_cube { CUBE_SIDE } else { SHADOW_SIDE };
+        let (views, units) = match sampler.layout {
+            Layout::Cube => self.cube(param, sampler.compares)?,
+            Layout::Layers => (self.layers(param), [0.0; 5]),
+            _ => (vec![self.light_view(param)], [0.0; 5]),
+        };
         let format = Format {
             size: Size::new(side, side),
             layout: sampler.layout,
+            layers: if is_cube { 1 } else { views.len() },
             color: has_color.then_some(Precision::Pairs),
             has_depth: true,
         };
-        let (views, units) =
-            if is_cube { self.cube(param, sampler.compares)? } else { (vec![self.light_view(param)], [0.0; 5]) };
         let mut hasher = DefaultHasher::new();
         (self.geometry, has_color, sampler.layout).hash(&mut hasher);
-        bytemuck::cast_slice::<_, u32>(&[views[0].as_ref(), self.rig.placement.as_ref(), &units[..]].concat())
-            .hash(&mut hasher);
+        let matrices = views.iter().chain([&self.rig.placement]).flat_map(Mat4::to_cols_array);
+        matrices.chain(units).for_each(|number| number.to_bits().hash(&mut hasher));
         let stamp = Some(hasher.finish());
         let surface =
             passes.iter().find(|pass| pass.stamp == stamp).map(|pass| pass.surface.clone()).unwrap_or_else(|| {
@@ -140,6 +144,17 @@ impl Feeder<'_> {
         let filter = if sampler.compares || (has_color && !is_cube) { Filter::Linear } else { Filter::Nearest };
         let plane = if has_color { Plane::Color } else { Plane::Depth };
         Some(Feed::Drawn(surface, plane, Sampling::new(Wrap::Unshadowed, filter)))
+    }
+
+    /// For each layer of an array, the view of the light's matrix with that index. GL takes the last layer for any
+    /// beyond it, so cascades, which are all one view, need only one.
+    fn layers(&self, param: &Param) -> Vec<Mat4> {
+        let matrices =
+            self.rig.params.list.iter().filter(|own| own.role() == Role::LightMatrix && own.covers == param.covers);
+        let of_index = |index| matrices.clone().find(|own| first_index(&own.name) == Some(index));
+        let mut views: Vec<Mat4> = (0..MOST_FACES).map_while(of_index).map(|own| self.light_view(own)).collect();
+        views.truncate(views.windows(2).rposition(|pair| pair[0] != pair[1]).map_or(1, |last| last + 2));
+        if views.is_empty() { vec![self.light_view(param)] } else { views }
     }
 
     /// The matrix of each face; and the light's place, with the distances that are 1 in the colour and in the depth.

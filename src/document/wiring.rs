@@ -7,9 +7,12 @@ use std::sync::Arc;
 
 use super::paint::Shot;
 use super::{Document, Shader};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::dialect::{Coverage, Extent, Turn};
-use crate::interface::{Format, Keeper, LONGEST_SIDE, PREVIOUS, Plane, Precision, SCENE, Size, Surface};
-use crate::params::{Picture, Value};
+use crate::interface::{
+    Format, KEYBOARD, Keeper, LONGEST_SIDE, PREVIOUS, Plane, Precision, SCENE, SCENE_DEPTH, SCENE_NORMAL, Size, Surface,
+};
+use crate::params::{Param, Picture, Value};
 
 /// Something that a pass can read.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,8 +60,8 @@ impl<'w> Wiring<'w> {
         let is_model = self.passes[self.main].code.coverage == Coverage::Model;
         match name {
             SCENE => Some(Source::Pass(self.main, Plane::Color)),
-            "scene-depth" => is_model.then_some(Source::Pass(self.main, Plane::Depth)),
-            "scene-normal" => is_model.then_some(Source::Normals),
+            SCENE_DEPTH => is_model.then_some(Source::Pass(self.main, Plane::Depth)),
+            SCENE_NORMAL => is_model.then_some(Source::Normals),
             PREVIOUS => Some(Source::Pass(reader.checked_sub(1)?, Plane::Color)),
             _ => Some(Source::Pass(self.passes.iter().position(|pass| pass.code.slot.name == name)?, Plane::Color)),
         }
@@ -67,7 +70,7 @@ impl<'w> Wiring<'w> {
 
     /// The last pass that a later frame reads.
     pub fn last_fed_back(&self) -> Option<usize> {
-        self.is_read.iter().rposition(|read| read.1)
+        self.is_read.iter().zip(&self.passes).rposition(|(read, pass)| read.1 || pass.code.slot.discards)
     }
 
     pub fn is_read(&self, pass: usize) -> bool {
@@ -120,6 +123,32 @@ impl Document {
         self.surfaces = Arc::default();
     }
 
+    /// The pass that a sampler reads. For `previous`, that is as its first reader sees it.
+    pub fn pass_read_by(&self, param: &Param) -> Option<&str> {
+        let (shader, Value::Picture(Picture::Pass(name), _)) = (self.shader.as_ref()?, self.settings.value(param))
+        else {
+            return None;
+        };
+        let wiring = Wiring::new(self, shader, Shot::plain(Size::new(1, 1)));
+        let reads = |pass: &&Shader| pass.interface.uniforms.iter().any(|uniform| *uniform.name == *param.name);
+        match wiring.source(wiring.passes.iter().position(reads)?, name)? {
+            Source::Pass(read, _) => Some(&wiring.passes[read].code.slot.name),
+            Source::Normals => Some(SCENE_NORMAL),
+        }
+    }
+
+    /// A warning for each sampler that the user has set to a pass that there is not.
+    pub(super) fn dead_ends(&self) -> impl Iterator<Item = Diagnostic> {
+        let params = self.params().into_iter().flat_map(|params| &params.list);
+        params.filter(|param| param.ty.sampler().is_some()).filter_map(|param| match self.settings.own(param)? {
+            Value::Picture(Picture::Pass(name), _) if name != KEYBOARD && self.pass_read_by(param).is_none() => {
+                let cause = format!("`{}` is set to `{name}`, and there is no such pass for it to read", param.name);
+                Some(Diagnostic::warning(Code::SkippedPass, cause).in_file(self.main()))
+            }
+            _ => None,
+        })
+    }
+
     /// All that a sampler could read beside images.
     pub fn pass_names(&self) -> Vec<String> {
         let Some(shader) = &self.shader else { return Vec::new() };
@@ -129,7 +158,7 @@ impl Document {
             .filter(|slot| slot.turn != Turn::Behind)
             .map(|slot| &*slot.name);
         let has_posts = shader.passes().any(|pass| pass.code.slot.turn == Turn::After);
-        let of_scene = [PREVIOUS, "scene-depth", "scene-normal"].into_iter().filter(|_| has_posts);
-        passes.chain(of_scene).chain([crate::interface::KEYBOARD]).map(str::to_owned).collect()
+        let of_scene = [PREVIOUS, SCENE_DEPTH, SCENE_NORMAL].into_iter().filter(|_| has_posts);
+        passes.chain(of_scene).chain([KEYBOARD]).map(str::to_owned).collect()
     }
 }

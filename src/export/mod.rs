@@ -5,15 +5,14 @@ mod timeline;
 
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 pub use sink::Kind;
 use sink::Sink;
-pub use timeline::{Animation, Motion, Timeline};
+pub use timeline::{Animation, Motion, Other, Timeline};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Document, Moment, Shot, Unpainted, explain};
-use crate::gpu::Gpu;
+use crate::gpu::{GoOn, Gpu};
 use crate::interface::{Precision, Size};
 use crate::lab::{Legend, Showing};
 
@@ -55,8 +54,6 @@ impl Plan {
 pub struct Export {
     path: PathBuf,
     timeline: Timeline,
-    /// The other side of a comparison.
-    rival: Option<Document>,
     showing: Showing,
     precision: Precision,
     frames: Range<u32>,
@@ -70,7 +67,7 @@ pub struct Export {
 impl Export {
     pub fn new(
         document: &Document,
-        rival: Option<Document>,
+        rival: Other,
         showing: Showing,
         plan: Plan,
         path: &Path,
@@ -87,8 +84,7 @@ impl Export {
         let rate = plan.animation.as_ref().map(|animation| animation.rate);
         Ok(Self {
             path: path.into(),
-            timeline: Timeline::new(document, plan.size, plan.animation)?,
-            rival: rival.as_ref().map(Document::apart),
+            timeline: Timeline::new(document, rival, plan.size, plan.animation)?,
             showing,
             precision: if kind == Kind::Exr { Precision::Floats } else { Precision::Bytes },
             next: frames.start,
@@ -100,8 +96,8 @@ impl Export {
     }
 
     /// Makes a still of the frame that `document` is at, buffers and all, and not of one that is run up from the start.
-    pub fn of_the_moment(self, document: &Document, moment: Moment) -> Self {
-        Self { timeline: self.timeline.frozen(document, moment), ..self }
+    pub fn of_the_moment(self, document: &Document, rival: Other, moment: Moment) -> Self {
+        Self { timeline: self.timeline.frozen(document, rival, moment), ..self }
     }
 
     pub fn path(&self) -> &Path {
@@ -123,13 +119,10 @@ impl Export {
     }
 
     /// Draws one frame, or gets a little nearer to it.
-    pub fn step(&mut self, gpu: &mut Gpu, go_on: &dyn Fn(Duration) -> bool) -> Result<(), Unpainted> {
+    pub fn step(&mut self, gpu: &mut Gpu, go_on: GoOn) -> Result<(), Unpainted> {
         let Some(shot) = self.timeline.approach(gpu, self.next, go_on)? else { return Ok(()) };
         let (document, shot) = (&self.timeline.document, Shot { precision: self.precision, is_smooth: true, ..shot });
-        if let Some(rival) = &mut self.rival {
-            (rival.settings.camera, rival.settings.view) = (document.settings.camera, document.settings.view);
-        }
-        let (drawn, legend) = self.showing.paint(gpu, (document, self.rival.as_ref()), shot, go_on)?;
+        let (drawn, legend) = self.showing.paint(gpu, (document, self.timeline.follower().as_ref()), shot, go_on)?;
         if self.is_still() {
             let is_blank = self.showing == Showing::Picture
                 && explain::looks_blank(&drawn.image, document.settings.view.background);

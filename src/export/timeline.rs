@@ -9,8 +9,9 @@ use glam::Vec2;
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Document, Moment, STEPS_A_SECOND, Shot, Unpainted};
-use crate::gpu::Gpu;
+use crate::gpu::{GoOn, Gpu};
 use crate::interface::Size;
+use crate::lab::compare::Rival;
 use crate::params::{Settings, blend};
 
 /// Four hours.
@@ -42,9 +43,13 @@ impl Animation {
     }
 }
 
+/// The other side of a comparison, and its own document.
+pub type Other<'o> = Option<(&'o Rival, &'o Document)>;
+
 pub struct Timeline {
     /// As it was last set.
     pub document: Document,
+    rival: Option<(Rival, Document)>,
     size: Size,
     from: Settings,
     to: Option<Settings>,
@@ -55,7 +60,12 @@ pub struct Timeline {
 }
 
 impl Timeline {
-    pub fn new(document: &Document, size: Size, animation: Option<Animation>) -> Result<Self, Diagnostic> {
+    pub fn new(
+        document: &Document,
+        rival: Other,
+        size: Size,
+        animation: Option<Animation>,
+    ) -> Result<Self, Diagnostic> {
         let to = match (animation.as_ref().map(|animation| &animation.motion), document.params()) {
             (Some(Motion::Blend(name)), Some(params)) => Some(document.presets().load(name)?.settings.fitted(params)),
             _ => None,
@@ -63,13 +73,20 @@ impl Timeline {
         let (mut own, from) = (document.apart(), document.settings.clone());
         // A save must not change it halfway.
         own.set_stale(false);
-        Ok(Self { document: own, size, from, to, animation, steps: document.has_feedback().then_some(0), frozen: None })
+        let steps = (document.has_feedback() || rival.is_some_and(|rival| rival.1.has_feedback())).then_some(0);
+        let rival = rival.map(|(rival, own)| (rival.clone(), own.apart()));
+        Ok(Self { document: own, rival, size, from, to, animation, steps, frozen: None })
     }
 
-    pub(super) fn frozen(self, document: &Document, moment: Moment) -> Self {
+    pub(super) fn frozen(self, document: &Document, rival: Other, moment: Moment) -> Self {
         let mut document = document.clone();
         document.set_stale(false);
-        Self { document, steps: None, frozen: Some(moment), ..self }
+        let rival = rival.map(|(rival, own)| (rival.clone(), own.clone()));
+        Self { document, rival, steps: None, frozen: Some(moment), ..self }
+    }
+
+    pub(super) fn follower(&self) -> Option<Document> {
+        self.rival.as_ref().map(|(rival, own)| rival.following(&self.document, own))
     }
 
     fn time_of(&self, frame: u32) -> f64 {
@@ -97,16 +114,12 @@ impl Timeline {
         settings.view.time = time;
         self.document.settings = settings;
         self.document.settle(gpu);
+        gpu.tidy();
         Shot { moment: Some(self.frozen.unwrap_or(Moment::at(time))), ..Shot::plain(self.size) }
     }
 
     /// Runs some of the feedback that comes before `frame`. Once that is all done, gives the shot that draws it.
-    pub(super) fn approach(
-        &mut self,
-        gpu: &mut Gpu,
-        frame: u32,
-        go_on: &dyn Fn(Duration) -> bool,
-    ) -> Result<Option<Shot>, Unpainted> {
+    pub(super) fn approach(&mut self, gpu: &mut Gpu, frame: u32, go_on: GoOn) -> Result<Option<Shot>, Unpainted> {
         let (time, started) = (self.time_of(frame), Instant::now());
         let due = Moment::at(time).frame;
         if self.steps.is_some() && due > MOST_STEPS {
@@ -120,6 +133,7 @@ impl Timeline {
             }
             let shot = self.go_to(gpu, f64::from(step) / STEPS_A_SECOND);
             self.document.advance(gpu, shot, go_on)?;
+            self.follower().map(|follower| follower.advance(gpu, shot, go_on)).transpose()?;
             self.steps = Some(step + 1);
         }
         Ok(Some(self.go_to(gpu, time)))

@@ -54,7 +54,7 @@ impl From<String> for Stopped {
     }
 }
 
-type GoOn<'g> = &'g dyn Fn(Duration) -> bool;
+pub type GoOn<'g> = &'g dyn Fn(Duration) -> bool;
 
 impl Gpu {
     /// `go_on` is asked between portions, and is told what the whole frame looks like costing.

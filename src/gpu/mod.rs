@@ -28,7 +28,7 @@ use std::sync::Arc;
 use glow::HasContext;
 
 pub use context::Driver;
-pub use draw::{Drawn, Stopped, Timed};
+pub use draw::{Drawn, GoOn, Stopped, Timed};
 pub use screen::Screen;
 
 use crate::diagnostic::Diagnostic;
@@ -119,6 +119,11 @@ impl Gpu {
         self.textures.forget_dropped();
         self.kept.forget_dropped();
         !self.is_lost
+    }
+
+    /// How many GL objects are alive. Each holds the context.
+    pub fn objects(&self) -> usize {
+        Rc::strong_count(&self.gl) - 1
     }
 
     pub fn is_software(&self) -> bool {

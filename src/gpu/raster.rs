@@ -31,7 +31,7 @@ pub fn apply(gl: &Gl, raster: Raster) {
             Blending::Add => gl.blend_func(glow::ONE, glow::ONE),
             _ => gl.blend_func(glow::SRC_ALPHA, glow::ONE_MINUS_SRC_ALPHA),
         }
-        // Triangles are not sorted, so what is see-through must not hide what is drawn after it.
+        // Light that is added hides nothing. With alpha, most of a model is usually opaque, and must.
         gl.depth_mask(raster.blending != Blending::Add);
         gl.cull_face(if raster.culling == Culling::Front { glow::FRONT } else { glow::BACK });
         gl.front_face(if raster.is_mirrored { glow::CW } else { glow::CCW });

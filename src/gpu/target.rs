@@ -9,12 +9,12 @@ use glow::{HasContext, PixelPackData};
 
 use super::object::{Gl, Object};
 use super::textures::{DEPTHS, Texture};
-use crate::interface::{Format, Image, Layout, Plane, Precision, STUCK_OUTPUT, Texels};
+use crate::interface::{Format, Image, Layout, MOST_FACES, Plane, Precision, STUCK_OUTPUT, Texels};
 
 pub struct Target {
     pub format: Format,
     /// For each face, the stamp of the pass that last drew it, and what that took.
-    pub stamps: [Cell<Option<(u64, Duration)>>; 6],
+    pub stamps: [Cell<Option<(u64, Duration)>>; MOST_FACES],
     framebuffer: Object<glow::Framebuffer>,
     color: Option<Texture>,
     depth: Option<Texture>,
@@ -30,14 +30,14 @@ fn attach(gl: &Gl, point: u32, texture: Option<&Texture>, face: usize) {
             Some(texture) if texture.layout != Layout::Layers => {
                 gl.framebuffer_texture_2d(glow::FRAMEBUFFER, point, texture.face(face), id, 0)
             }
-            _ => gl.framebuffer_texture_layer(glow::FRAMEBUFFER, point, id, 0, 0),
+            _ => gl.framebuffer_texture_layer(glow::FRAMEBUFFER, point, id, 0, face as i32),
         }
     }
 }
 
 impl Target {
     pub fn new(gl: &Gl, format: Format) -> Result<Self, String> {
-        let Format { size, layout, .. } = format;
+        let size = format.size;
         let color = format.color.map(|precision| match precision {
             Precision::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
             Precision::Floats => (glow::RGBA32F, glow::RGBA, glow::FLOAT),
@@ -48,8 +48,8 @@ impl Target {
             stamps: Default::default(),
             // SAFETY: the context is current.
             framebuffer: Object::new(gl, unsafe { gl.create_framebuffer() })?,
-            color: color.map(|storage| Texture::blank(gl, layout, size, storage)).transpose()?,
-            depth: format.has_depth.then(|| Texture::blank(gl, layout, size, DEPTHS)).transpose()?,
+            color: color.map(|storage| Texture::blank(gl, format, storage)).transpose()?,
+            depth: format.has_depth.then(|| Texture::blank(gl, format, DEPTHS)).transpose()?,
             reports: OnceCell::new(),
         };
         target.start(gl, 0, None, false)?;
@@ -92,7 +92,11 @@ impl Target {
             outputs.resize(STUCK_OUTPUT.1 as usize, glow::NONE);
             outputs.push(glow::COLOR_ATTACHMENT1);
             if self.reports.get().is_none() {
-                let reports = Texture::blank(gl, Layout::Flat, size, (glow::R8, glow::RED, glow::UNSIGNED_BYTE))?;
+                let reports = Texture::blank(
+                    gl,
+                    Format::flat(size, Precision::Bytes),
+                    (glow::R8, glow::RED, glow::UNSIGNED_BYTE),
+                )?;
                 self.reports.get_or_init(|| reports);
             }
         }

@@ -10,7 +10,8 @@ use rustc_hash::FxHashMap;
 
 use super::object::{Gl, Object};
 use crate::interface::{
-    CUBE_FACES, Decoding, FARTHEST, Filter, Image, Layout, Sampler, Sampling, Size, Texels, Wrap, linear_from_srgb,
+    CUBE_FACES, Decoding, FARTHEST, Filter, Format, Image, Layout, Sampler, Sampling, Size, Texels, Wrap,
+    linear_from_srgb,
 };
 
 /// GL's names for how texels are stored, for the channels that are given, and for the type of each.
@@ -52,9 +53,10 @@ impl Texture {
     }
 
     /// To be drawn on. A depth reads the same in red, green and blue, as it did in old GL.
-    pub fn blank(gl: &Gl, layout: Layout, size: Size, storage: Storage) -> Result<Self, String> {
+    pub fn blank(gl: &Gl, Format { layout, size, layers, .. }: Format, storage: Storage) -> Result<Self, String> {
         let texture = Self::new(gl, layout, (storage == DEPTHS).then_some(0))?;
-        (0..if layout == Layout::Cube { 6 } else { 1 }).for_each(|face| texture.fill(gl, face, size, storage, None));
+        (0..if layout == Layout::Cube { 6 } else { 1 })
+            .for_each(|face| texture.fill(gl, face, (size, layers as i32), storage, None));
         Ok(texture)
     }
 
@@ -69,7 +71,7 @@ impl Texture {
                 Texels::Bytes(texels) => ((of_bytes, glow::RGBA, glow::UNSIGNED_BYTE), texels.as_flattened()),
                 Texels::Floats(texels) => ((glow::RGBA32F, glow::RGBA, glow::FLOAT), cast_slice(texels)),
             };
-            texture.fill(gl, face, image.size, storage, Some(bytes));
+            texture.fill(gl, face, (image.size, 1), storage, Some(bytes));
         };
         match sampler.layout {
             Layout::Cube => (0..6).for_each(|face| fill(face, &cube_face(&image, face))),
@@ -78,17 +80,33 @@ impl Texture {
         Ok(texture)
     }
 
-    fn fill(&self, gl: &Gl, face: usize, size: Size, (stored, format, component): Storage, bytes: Option<&[u8]>) {
+    fn fill(
+        &self,
+        gl: &Gl,
+        face: usize,
+        (size, layers): (Size, i32),
+        (stored, format, component): Storage,
+        bytes: Option<&[u8]>,
+    ) {
         let (stored, width, height) = (stored as i32, size.width as i32, size.height as i32);
         let (target, data) = (target(self.layout), PixelUnpackData::Slice(bytes));
         let slices = if self.layout == Layout::Volume && height % width == 0 { height / width } else { 1 };
-        // SAFETY: the context is current, the texture is bound, and `bytes` has a texel of that format for each of `size`.
+        // SAFETY: the context is current, the texture is bound, and `bytes` has a texel of that format for each of them.
         unsafe {
             match self.layout {
                 Layout::Line => gl.tex_image_1d(target, 0, stored, width, 0, format, component, data),
-                Layout::Layers | Layout::Volume => {
-                    gl.tex_image_3d(target, 0, stored, width, height / slices, slices, 0, format, component, data)
-                }
+                Layout::Layers | Layout::Volume => gl.tex_image_3d(
+                    target,
+                    0,
+                    stored,
+                    width,
+                    height / slices,
+                    slices * layers,
+                    0,
+                    format,
+                    component,
+                    data,
+                ),
                 _ => gl.tex_image_2d(self.face(face), 0, stored, width, height, 0, format, component, data),
             }
         }

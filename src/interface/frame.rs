@@ -70,13 +70,15 @@ pub enum Precision {
 pub struct Format {
     pub size: Size,
     pub layout: Layout,
+    /// Of an array, up to [`MOST_FACES`]. Otherwise 1.
+    pub layers: usize,
     pub color: Option<Precision>,
     pub has_depth: bool,
 }
 
 impl Format {
     pub fn flat(size: Size, precision: Precision) -> Self {
-        Self { size, layout: Layout::Flat, color: Some(precision), has_depth: false }
+        Self { size, layout: Layout::Flat, layers: 1, color: Some(precision), has_depth: false }
     }
 }
 
@@ -160,3 +162,6 @@ pub const DENSE: usize = 100_000;
 pub struct Frame {
     pub passes: Vec<Pass>,
 }
+
+/// Of a cube, or layers of an array, that passes can draw on.
+pub const MOST_FACES: usize = 8;

@@ -8,14 +8,12 @@ pub mod plots;
 pub mod probe;
 mod stage;
 
-use std::time::Duration;
-
 use compare::Split;
 pub use false_color::{FAULT_COLORS, ramp};
 pub use stage::Setup;
 
 use crate::document::{Document, Shot, Unpainted};
-use crate::gpu::{Drawn, Gpu};
+use crate::gpu::{Drawn, GoOn, Gpu};
 
 /// What the picture shows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,9 +58,6 @@ impl std::fmt::Display for Legend {
         }
     }
 }
-
-/// Asked now and then whether to go on, and told what one whole frame looks like costing.
-type GoOn<'g> = &'g dyn Fn(Duration) -> bool;
 
 impl Showing {
     /// `rival` is the other side of a comparison.

@@ -164,6 +164,19 @@ impl Params {
         }
     }
 
+    /// An error for a uniform that `other` has with another type, since a name is one value in all passes.
+    pub fn clash(&self, other: &Self) -> Option<Diagnostic> {
+        other.list.iter().find_map(|param| {
+            let own = self.get(&param.name).filter(|own| own.ty != param.ty && own.section != Section::Unused)?;
+            let cause = format!(
+                "`{}` is a {} here and a {} in another pass, but passes share a uniform by its name: rename one",
+                param.name, param.ty, own.ty
+            );
+            (param.section != Section::Unused)
+                .then(|| Diagnostic::error(Code::Link, cause).at(param.spot.as_ref().map(Spot::place)))
+        })
+    }
+
     /// Adds those of another pass whose names are new, with the lights that they make up. The rest go under its name.
     pub fn absorb(&mut self, other: &Self, pass: &str) {
         let is_new = |light: &Light| other.members(light).all(|param| self.get(&param.name).is_none());
@@ -175,6 +188,8 @@ impl Params {
         }
         for mut param in other.list.iter().cloned() {
             param.light = param.light.and_then(|light| lights[light]);
+            // Trial renders judge a lit surface, which says nothing of this pass.
+            param.is_doubtful = false;
             param.covers = param.covers.iter().filter_map(|&light| lights[light]).collect();
             if matches!(param.section, Section::Other | Section::Material) {
                 param.section = Section::Named(pass.into());

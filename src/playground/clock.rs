@@ -27,7 +27,7 @@ impl Playground {
         let (clock, state) = (&mut self.schedule.clock, &mut self.state);
         let view = &mut state.document.settings.view;
         let elapsed = ticks.zip(clock.last_tick).map(|(now, then)| (now - then).as_secs_f64() * view.speed);
-        if let Some(step) = elapsed.or((clock.steps > 0).then_some(1.0 / STEPS_A_SECOND)) {
+        if let Some(step) = elapsed.or((clock.steps > 0 && clock.is_drawn).then_some(1.0 / STEPS_A_SECOND)) {
             view.time += step;
             if std::mem::take(&mut clock.is_drawn) {
                 clock.steps = clock.steps.saturating_sub(1);
@@ -48,6 +48,14 @@ impl Playground {
     /// Call when a picture of `moment` arrives.
     pub(super) fn note_drawn(&mut self, moment: Option<Moment>) {
         self.schedule.clock.is_drawn |= moment == Some(self.schedule.clock.drawing);
+        // With no next frame to come, a press would be news for ever.
+        if let Some(drawn) = moment.filter(|_| self.state.is_playing && !self.state.uses_time()) {
+            let before = self.state.moment;
+            self.state.moment.outlive(&drawn);
+            if self.state.moment != before {
+                self.schedule.spoil_picture();
+            }
+        }
     }
 
     /// Back to frame 0, with empty buffers.

@@ -11,10 +11,14 @@ use crate::diagnostic::{Code, Diagnostic, shown_path};
 use crate::document::Unpainted;
 use crate::export::{Export, Plan};
 
+const CANCELLED: &str = "The export is cancelled";
+
 #[derive(Default)]
 pub struct Exports {
     /// Between its steps.
     pub waiting: Option<Box<Export>>,
+    /// The last task was one of its steps.
+    pub has_had_turn: bool,
     is_cancelled: Arc<AtomicBool>,
 }
 
@@ -29,17 +33,24 @@ impl Playground {
         if self.state.status.export.is_some() {
             return Err(Diagnostic::about(path, Code::Export, "another export is still running"));
         }
+        if self.schedule.loading.is_some() {
+            return Err(Diagnostic::about(path, Code::Export, "a model or an image is still loading"));
+        }
         let (state, is_on_show) = (&self.state, plan.animation.is_none() && Some(plan.size) == self.state.size);
-        let export = Export::new(&state.document, self.follower(), state.lab.showing.clone(), plan, path)?;
+        let export = Export::new(&state.document, self.other(), state.lab.showing.clone(), plan, path)?;
         let is_of_the_moment = is_on_show || (export.is_still() && !state.document.has_feedback());
-        let export = if is_of_the_moment { export.of_the_moment(&state.document, state.moment) } else { export };
-        self.exports = Exports { waiting: Some(Box::new(export)), is_cancelled: Arc::default() };
+        let export =
+            if is_of_the_moment { export.of_the_moment(&state.document, self.other(), state.moment) } else { export };
+        self.exports = Exports { waiting: Some(Box::new(export)), ..Exports::default() };
         (self.state.status.export, self.has_news) = (Some(0.0), true);
         Ok(())
     }
 
     pub(super) fn cancel_export(&mut self) {
         self.exports.is_cancelled.store(true, Ordering::Relaxed);
+        if self.exports.waiting.take().is_some() {
+            self.absorb_export(Stepped::Done(CANCELLED.into()));
+        }
     }
 
     pub(super) fn export_job(&mut self) -> Option<Job> {
@@ -52,7 +63,7 @@ impl Playground {
                 Err(Unpainted::CalledOff(Default::default()))
             };
             Event::Exported(match stepped {
-                Err(Unpainted::CalledOff(_)) => Stepped::Done("The export is cancelled".into()),
+                Err(Unpainted::CalledOff(_)) => Stepped::Done(CANCELLED.into()),
                 Err(unpainted) => Stepped::Failed(unpainted.into_diagnostic()),
                 Ok(()) if export.is_drawn() => {
                     let news = format!("Exported {}", shown_path(export.path()));

@@ -66,12 +66,12 @@ impl Playground {
             Task::Draft(scale) => {
                 self.schedule.finish = if scale < 1.0 { Finish::Reduced } else { Finish::Full };
                 self.schedule.is_measured = false;
-                let shot = Shot { size: shot.size.scaled(scale), ..shot };
+                let (shot, can_be_reduced) = (Shot { size: shot.size.scaled(scale), ..shot }, self.can_be_reduced());
                 Box::new(move |gpu| {
                     Outcome::Painted(
                         shot,
                         lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &|cost| {
-                            cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE || !document.can_be_reduced()
+                            cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE || !can_be_reduced
                         }),
                     )
                 })

@@ -9,6 +9,7 @@ use glam::Vec2;
 use super::Playground;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Adjustments, Demand, Document, Shot, preview};
+use crate::export::Other;
 use crate::gpu::{Gpu, Timed};
 use crate::interface::Image;
 use crate::lab::checks::Finding;
@@ -139,9 +140,15 @@ impl Playground {
 
     /// The other side of the comparison, in this document's scene.
     pub(super) fn follower(&self) -> Option<Document> {
-        let (rival, document) =
-            self.state.lab.rival.as_ref().zip(self.rival.as_ref().filter(|rival| rival.shader.is_some()))?;
-        Some(rival.following(&self.state.document, document))
+        self.other().map(|(rival, document)| rival.following(&self.state.document, document))
+    }
+
+    pub(super) fn other(&self) -> Other<'_> {
+        self.state.lab.rival.as_ref().zip(self.rival.as_ref().filter(|rival| rival.shader.is_some()))
+    }
+
+    pub(super) fn can_be_reduced(&self) -> bool {
+        self.rival.iter().chain([&self.state.document]).all(Document::can_be_reduced)
     }
 
     /// The rival, unless it is pinned and so follows no file.

@@ -92,7 +92,12 @@ impl Playground {
     fn adopt(&mut self, rebuilt: Rebuilt) {
         let (outcome, main) = (rebuilt.shader.clone(), self.state.document.main().to_owned());
         let files = self.state.document.files().to_vec();
+        let passes = self.state.document.pass_names();
         self.state.document.absorb(rebuilt);
+        // Buffers go by their places in the list, and a new one expects to see frame 0.
+        if !passes.is_empty() && self.state.document.pass_names() != passes && self.state.document.has_feedback() {
+            self.restart_frames();
+        }
         self.schedule.has_read = true;
         // The shader's own file was missing until now, or the folder has a new first one: it has a state of its own.
         if self.state.document.main() != main {

@@ -144,7 +144,7 @@ impl Playground {
             .state
             .status
             .cost
-            .filter(|cost| *cost > TOO_SLOW && self.state.document.can_be_reduced())
+            .filter(|cost| *cost > TOO_SLOW && self.can_be_reduced())
             .map_or(1.0, |cost| 2.0 * cost.div_duration_f32(TOO_SLOW));
         // Whole fractions, so that the size does not change from frame to frame.
         Task::Draft((1.0 / excess.sqrt().ceil()).max(SMALLEST_SCALE))
@@ -180,21 +180,16 @@ impl Playground {
             && schedule.unshown < 2
             && self.of_picture.as_ref().is_none_or(|fault| !fault.is_error()))
         .then(|| (self.draft(), next_frame));
-        let chore = self
-            .exports
-            .waiting
-            .as_ref()
-            .map(|_| (Task::Export, now))
-            .or_else(|| Some((self.idle_task(can_paint)?, schedule.idle_from())))
-            .or_else(|| {
-                let is_due =
-                    can_paint && !schedule.is_checked && !schedule.is_pointer_down && schedule.doubted.is_none();
-                is_due.then(|| (Task::Check, schedule.idle_from().max(schedule.last_activity + CHECK_AFTER)))
-            });
+        let export = self.exports.waiting.as_ref().map(|_| (Task::Export, now));
+        let (early, late) = if self.exports.has_had_turn { (None, export) } else { (export, None) };
+        let chore = self.idle_task(can_paint).map(|task| (task, schedule.idle_from())).or_else(|| {
+            let is_due = can_paint && !schedule.is_checked && !schedule.is_pointer_down && schedule.doubted.is_none();
+            is_due.then(|| (Task::Check, schedule.idle_from().max(schedule.last_activity + CHECK_AFTER)))
+        });
         let wants_previews = can_paint && !schedule.is_measured && self.state.lab.previews == Previews::NowAndThen;
         let previews = (wants_previews && !schedule.is_untried)
             .then(|| (Task::Measure, schedule.idle_from().max(schedule.last_measured + PREVIEWS_AFTER)));
-        [chore, previews, frame].into_iter().flatten().min_by_key(|(_, from)| now.max(*from))
+        [early, chore, previews, frame, late].into_iter().flatten().min_by_key(|(_, from)| now.max(*from))
     }
 
     fn idle_task(&self, can_paint: bool) -> Option<Task> {
@@ -235,6 +230,7 @@ impl Playground {
             self.tick(now);
         }
         self.schedule.is_outdated.store(false, Ordering::Relaxed);
+        self.exports.has_had_turn = task == Task::Export;
         self.start(&task);
         self.schedule.running = Some((task, now));
     }

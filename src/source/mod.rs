@@ -13,7 +13,7 @@ use std::sync::Arc;
 
 pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Reader, open_at_most, read_at_most};
 pub use pairing::{SHADER_EXTENSIONS, shaders_in};
-pub use posts::MOST_POSTS;
+use posts::MOST_POSTS;
 pub use shadertoy::{Channel, Tab, Toy};
 pub use text::{Splice, Spot, Text};
 

@@ -96,3 +96,11 @@ fn an_error_in_one_pass_is_at_its_line() {
         shader("uniform sampler2D u_buffer0;", "#ifdef BUFFER_0\nc = oops;\n#else\nc = read(u_buffer0, st);\n#endif");
     assert_eq!(folder.check("a.frag"), ["compile a.frag:8:5"]);
 }
+
+#[test]
+fn a_library_that_asks_about_the_model_does_not_bring_one() {
+    let library = "vec3 n() {\n#ifdef MODEL_VERTEX_NORMAL\nreturn v_normal;\n#else\nreturn vec3(1, 0, 0);\n#endif\n}\n";
+    let folder = Folder::with("n.glsl", library);
+    folder.write("a.frag", "uniform float u_time;\n#include \"n.glsl\"\nvoid main() { gl_FragColor = vec4(n(), 1); }");
+    assert_eq!(folder.render("a.frag").get_pixel(0, 0).0, [255, 0, 0]);
+}

@@ -233,7 +233,7 @@ fn a_model_loads_without_what_is_missing_corrupt_or_on_a_network() {
         ("m.obj", "bad-image m.obj"),
         ("\\\\host\\share\\a.png", "bad-model m.mtl"),
     ] {
-        folder.write("m.mtl", format!("newmtl b\nmap_Kd {map}"));
+        folder.write("m.mtl", format!("newmtl a\nnewmtl b\nmap_Kd {map}"));
         assert_eq!((folder.check("a.frag m.obj"), folder.colour("a.frag m.obj")), (vec![warning.to_owned()], [255; 3]));
     }
     std::fs::remove_file(folder.path("m.mtl")).unwrap();
@@ -319,4 +319,22 @@ fn a_dense_model_is_drawn_whole() {
     assert!(
         folder.render(&format!("a.frag dense.obj {FRONT}")) == folder.render(&format!("a.frag coarse.obj {FRONT}"))
     );
+}
+
+#[test]
+fn a_plys_faces_may_have_texture_coordinates_of_their_own() {
+    let text = "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\nproperty float z\nelement face 1\n\
+        property list uchar int vertex_indices\nproperty list uchar float texcoord\nend_header\n\
+        -1 -1 0\n1 -1 0\n0 1 0\n3 0 1 2 6 0.2 0.4 0.2 0.4 0.2 0.4\n";
+    let folder = Folder::with("a.ply", text);
+    folder.write("a.frag", painted("", "uv, 0"));
+    assert_eq!(folder.colour("a.frag a.ply --camera 0,0,3"), [51, 102, 0]);
+}
+
+#[test]
+fn a_material_that_its_library_lacks_is_a_warning() {
+    let folder = Folder::with("a.obj", "mtllib a.mtl\nusemtl oak\nv 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    folder.write("a.mtl", "newmtl ash\nKd 1 0 0\n");
+    folder.write("a.frag", painted("", "1.0"));
+    assert!(folder.run("check a.frag a.obj").err.contains("no material `oak`"));
 }

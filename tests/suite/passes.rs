@@ -6,7 +6,7 @@ use relight::params::View;
 use relight::playground::Command;
 
 use crate::shadertoy::tab;
-use crate::support::{Folder, ON_SPHERE, Session, assert_matches, flat, painted};
+use crate::support::{Folder, ON_SPHERE, Session, assert_matches, assert_near, flat, painted};
 
 #[test]
 fn post_files_run_in_order_on_unclamped_light_and_share_uniforms() {
@@ -124,4 +124,50 @@ fn each_pass_has_a_timing_and_a_thumbnail() {
     assert_eq!(results.passes.iter().map(|pass| &*pass.name).collect::<Vec<_>>(), ["buffer-a", "image"]);
     assert!(results.passes.iter().all(|pass| !pass.cost.is_zero()));
     assert_eq!((results.measured.previews["buffer-a"].texel(5, 5).x * 255.0).round(), 1.0);
+}
+
+#[test]
+fn a_post_files_names_mean_what_they_do_there_whatever_the_scene_calls_its_own() {
+    let folder = Folder::with("a.frag", painted("uniform sampler2D tex;", "0.2 + 0.2 * texture(tex, uv).r"));
+    let post = |declarations: &str, color| flat(&format!("in vec2 uv; {declarations}"), color);
+    folder.write(
+        "a.post1.frag",
+        post("uniform sampler2D tex; uniform vec2 texelSize;", "texture(tex, uv).r, 48.0 * texelSize.x, 0"),
+    );
+    let color = "exposure * texture(hdrBuffer, uv).rg, 24.0 * invResolution.y";
+    folder.write(
+        "a.post2.frag",
+        post("uniform sampler2D hdrBuffer; uniform vec2 invResolution; uniform float exposure;", color),
+    );
+    assert_near(folder.colour("a.frag --model sphere --set tex=white"), [102, 128, 64]);
+    assert!(folder.run("check a.frag --set tex=post-7").err.contains("no such pass"));
+}
+
+#[test]
+fn a_uniform_with_two_types_is_an_error() {
+    let folder = Folder::with("a.frag", flat("uniform float tint;", "tint"));
+    folder.write("a.post.frag", flat("uniform vec3 tint;", "tint"));
+    assert_eq!(folder.check("a.frag"), ["link a.post.frag:2:14"]);
+}
+
+#[test]
+fn a_buffer_that_discards_is_run_from_the_start() {
+    let folder = Folder::with("Buffer A.glsl", tab("if (iFrame > 5) discard; o = vec4(iFrame) / 255.0;"));
+    folder.write("Image.glsl", tab("o = c(0) / 255.0;"));
+    assert_eq!(folder.colour("Image.glsl --time 1"), [5; 3]);
+}
+
+#[test]
+fn both_sides_of_a_comparison_run_their_feedback() {
+    let picture = counter().0.render("Image.glsl --compare Image.glsl --time 1");
+    assert_eq!([24, 72].map(|x| picture.get_pixel(x, 48).0), [[61, 10, 0]; 2]);
+}
+
+#[test]
+fn a_new_buffer_starts_the_frames_again() {
+    let (folder, mut session) = counter();
+    (0..3).for_each(|_| session.apply(Command::Step));
+    assert_eq!(session.colour().unwrap()[0], 4);
+    folder.write("Buffer B.glsl", tab("o = vec4(1);"));
+    session.until(|session| session.colour().unwrap()[0] == 1);
 }

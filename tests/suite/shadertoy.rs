@@ -119,6 +119,9 @@ fn the_mouse_and_the_keys_are_as_on_the_site() {
         (Command::Step, [124, 124, 52]),
         (Command::Press(Some(Vec2::new(0.75, 0.0))), [172, 124, 52]),
         (Command::Press(None), [172, 76, 52]),
+        (Command::Play(true), [172, 76, 52]),
+        (Command::Press(Some(Vec2::new(0.25, 0.5))), [124, 124, 52]),
+        (Command::Play(false), [124, 124, 52]),
     ] {
         session.apply(command);
         assert_eq!(session.colour(), Some(wanted));

@@ -103,3 +103,20 @@ fn a_map_is_drawn_again_only_when_its_light_or_the_model_has_changed() {
     assert!(is_redrawn(Command::Set("lightPos".into(), relight::params::Value::Numbers(vec![0.0, 3.0, 0.0]))));
     assert!(is_redrawn(Command::SetPlacement(relight::scene::Placement { turn: Vec3::Y, ..Default::default() })));
 }
+
+#[test]
+fn each_layer_of_an_array_is_the_map_of_its_own_light() {
+    let render = |maps: &str, lookup: &str| {
+        let declarations = format!(
+            "in vec3 P, N; struct L {{ vec3 position; mat4 lightSpace; }}; uniform L lights[2]; uniform {maps};
+            #define LIT(i) (q = lights[i].lightSpace * vec4(P, 1), q /= q.w, {lookup}) * dot(normalize(N), normalize(lights[i].position - P))
+            vec3 lit() {{ vec4 q; float a = LIT(0); float b = LIT(1); return vec3(a, b, 0); }}"
+        );
+        let folder = Folder::with("a.frag", flat(&declarations, "lit()"));
+        folder.write("a.vert", VERTEX);
+        folder.render("a.frag --set lights[0].position=3,5,0 --set lights[1].position=-3,5,1")
+    };
+    let layered = render("sampler2DArrayShadow shadowMaps", "texture(shadowMaps, vec4(q.xy, i, q.z))");
+    assert!(layered == render("sampler2DShadow shadowMaps[2]", "texture(shadowMaps[i], q.xyz)"));
+    assert!(layered != render("sampler2DShadow shadowMaps[2]", "max(texture(shadowMaps[i], q.xyz), 1.0)"));
+}

@@ -74,6 +74,7 @@ fn fitted(reader: &Reader, mut parts: Parts) -> Result<Model, Diagnostic> {
     if parts.is_empty() {
         return Err(reader.fault("there are no triangles in it"));
     }
+    check_size(reader, parts.iter().map(|(mesh, _)| mesh.triangles().len()).sum())?;
     let positions = parts.iter().flat_map(|(mesh, _)| &mesh.positions).copied();
     let bounds = Bounds::of(positions.clone());
     if !bounds.radius.is_normal() || !positions.clone().all(|position| position.is_finite()) {

@@ -1,5 +1,6 @@
 //! An OBJ's material libraries.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use glam::Vec3;
@@ -34,6 +35,18 @@ impl<'l, 'r> Libraries<'l, 'r> {
         Ok(read.map_err(|fault| self.reader.do_without(fault)).unwrap_or_default())
     }
 
+    /// Warns of a material that is missing from libraries that were read.
+    pub fn require(&mut self, names: &BTreeSet<String>) {
+        let known: BTreeSet<&String> = self.materials.iter().map(|(_, material)| &material.name).collect();
+        // Exporters write these for "no material".
+        let missing = names
+            .iter()
+            .find(|name| !known.contains(name) && !["", "(null)", "None", "default"].contains(&name.as_str()));
+        if let Some((name, (file, _))) = missing.zip(self.materials.first()) {
+            self.reader.do_without(Diagnostic::about(file, Code::BadModel, format!("it has no material `{name}`")));
+        }
+    }
+
     pub fn material(&mut self, id: Option<usize>) -> Material {
         let mut material = Material::default();
         let Some((file, own)) = id.and_then(|id| self.materials.get(id)) else { return material };
@@ -42,13 +55,13 @@ impl<'l, 'r> Libraries<'l, 'r> {
             // Exporters write black beside a colour map, and mean the map alone.
             (Quantity::Color, own.diffuse.filter(|color| own.diffuse_texture.is_none() || *color != [0.0; 3])),
             (Quantity::Ambient, own.ambient),
-            (Quantity::Specular, own.specular),
+            // A power of 0 would make the whole surface a highlight, and is written to mean none.
+            (Quantity::Specular, own.specular.map(|color| if own.shininess == Some(0.0) { [0.0; 3] } else { color })),
             (Quantity::Emission, own.emissive),
         ] {
             let alpha = own.dissolve.filter(|_| quantity == Quantity::Color).unwrap_or(1.0);
             color.into_iter().for_each(|color| material.set(quantity, Vec3::from(color).extend(alpha)));
         }
-        // A power of 0 would make the whole surface a highlight.
         let shininess = own.shininess.map(|power| power.max(1.0));
         let number = |key| extra(key).and_then(|text| text.parse::<f32>().ok());
         for (quantity, level) in [

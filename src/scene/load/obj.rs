@@ -1,28 +1,30 @@
 //! Wavefront OBJ.
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, BufRead, Read};
 
 use bytemuck::allocation::pod_collect_to_vec;
 use glam::Vec3;
 
-use super::{CREASE, Parts, Reader, check_size, mtl, polygons};
+use super::{CREASE, Parts, Reader, mtl, polygons};
 use crate::diagnostic::Diagnostic;
 use crate::interface::Mesh;
 use crate::scene::mesh;
 
 pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
-    let (mut text, libraries) =
-        (Lines { text: reader.text(reader.path)?, count: 0 }, RefCell::new(mtl::Libraries::new(reader)));
+    let (mut text, libraries) = (
+        Lines { text: reader.text(reader.path)?, count: 0, materials: BTreeSet::new() },
+        RefCell::new(mtl::Libraries::new(reader)),
+    );
     let options = tobj::LoadOptions { triangulate: false, ..tobj::GPU_LOAD_OPTIONS };
     let loaded = tobj::load_obj_buf(&mut text, &options, |name| libraries.borrow_mut().read(&name.to_string_lossy()));
     let mut libraries = libraries.into_inner();
     let (objects, _) = loaded.map_err(|error| libraries.reader.fault(cause(error, text.count)))?;
+    libraries.require(&text.materials);
     // One part for each material, however many groups there are.
     let mut groups: BTreeMap<Option<usize>, Vec<Mesh>> = BTreeMap::new();
     for tobj::Model { mesh, .. } in objects {
-        check_size(libraries.reader, mesh.indices.len() / 3)?;
         groups.entry(mesh.material_id).or_default().push(converted(mesh));
     }
     Ok(groups.into_iter().map(|(id, meshes)| (mesh::joined(meshes, CREASE), libraries.material(id))).collect())
@@ -61,6 +63,8 @@ fn converted(read: tobj::Mesh) -> Mesh {
 struct Lines<T> {
     text: T,
     count: usize,
+    /// All that are used. The library passes over those that it does not know.
+    materials: BTreeSet<String>,
 }
 
 impl<T: Read> Read for Lines<T> {
@@ -85,6 +89,7 @@ impl<T: BufRead> BufRead for Lines<T> {
         if line.starts_with(['v', 'f']) {
             line.truncate(line.find('#').unwrap_or(line.len()));
         }
+        self.materials.extend(line.strip_prefix("usemtl").map(|name| name.trim().to_owned()));
         Ok(length)
     }
 }

@@ -5,6 +5,7 @@ use std::io::BufRead;
 use glam::{Vec2, Vec3, Vec4};
 use ply_rs_bw::parser::{self, Parser};
 use ply_rs_bw::ply::{ElementDef, Header, Property, PropertyAccess, PropertyAccessResult};
+use rustc_hash::FxHashMap;
 
 use super::{Parts, Reader, check_indices, check_size, polygons};
 use crate::diagnostic::Diagnostic;
@@ -14,10 +15,11 @@ use crate::scene::material::{Material, Quantity};
 /// Elements are read this many at a time, so that only the mesh grows with the file.
 const BATCH: usize = 8192;
 
-/// Any element: a vertex uses the numbers, and a face the list.
+/// Any element: a vertex uses the numbers, and a face the lists.
 struct Element {
     numbers: [f32; 12],
     corners: Vec<u32>,
+    uvs: Vec<f32>,
 }
 
 /// The place of a property among an element's numbers.
@@ -41,7 +43,7 @@ fn slot(name: &str) -> Option<usize> {
 
 impl PropertyAccess for Element {
     fn new() -> Self {
-        Self { numbers: [1.0; 12], corners: Vec::new() }
+        Self { numbers: [1.0; 12], corners: Vec::new(), uvs: Vec::new() }
     }
 
     fn set_property(&mut self, name: &str, property: Property) -> PropertyAccessResult {
@@ -55,6 +57,7 @@ impl PropertyAccess for Element {
             (None, list) if name.starts_with("vertex_ind") => {
                 self.corners = list.to_u32_list().unwrap_or(vec![u32::MAX])
             }
+            (None, Property::ListFloat(uvs)) if name == "texcoord" => self.uvs = uvs,
             _ => return PropertyAccessResult::Ignored,
         }
         PropertyAccessResult::Set
@@ -63,13 +66,14 @@ impl PropertyAccess for Element {
 
 pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
     let mut file = parser::Reader::new(reader.open(reader.path)?.0);
-    let header = Parser::<Element>::new().read_header(&mut file).map_err(|error| reader.fault(error))?;
+    let header = Parser::<Element>::new().read_header(&mut file).map_err(|error| reader.fault(cause(&error)))?;
     header.elements.values().try_for_each(|element| check_size(reader, element.count))?;
     let (mut mesh, mut corners, mut arities) = (Mesh::default(), Vec::new(), Vec::new());
+    let mut corner_uvs = Vec::new();
     for (name, definition) in &header.elements {
         let has = |wanted| definition.properties.keys().any(|name| slot(name) == Some(wanted));
         let (has_normals, has_uvs, has_colors) = (has(3), has(6), has(8));
-        let take = |Element { numbers, corners: own }| match name.as_str() {
+        let take = |Element { numbers, corners: own, uvs }| match name.as_str() {
             "vertex" => {
                 mesh.positions.push(Vec3::from_slice(&numbers));
                 mesh.normals.extend(has_normals.then(|| Vec3::from_slice(&numbers[3..])));
@@ -78,6 +82,7 @@ pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
             }
             "face" => {
                 arities.push(own.len() as u32);
+                corner_uvs.extend(uvs.as_chunks().0.iter().copied().map(Vec2::from));
                 corners.extend(own);
             }
             _ => {}
@@ -85,6 +90,9 @@ pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
         each(&mut file, &header, definition, take).map_err(|cause| reader.fault(cause))?;
     }
     check_indices(reader, &corners, mesh.positions.len())?;
+    if corner_uvs.len() == corners.len() {
+        mesh = split(&mesh, &mut corners, corner_uvs);
+    }
     let mut rest = &corners[..];
     for face in arities.iter().filter_map(|&count| rest.split_off(..count as usize)) {
         polygons::triangulate(face, &mesh.positions, &mut mesh.indices);
@@ -97,6 +105,28 @@ pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
     Ok(vec![(mesh, material)])
 }
 
+/// With a vertex for each pair of an old vertex and a corner's own texture coordinates.
+fn split(old: &Mesh, corners: &mut [u32], uvs: Vec<Vec2>) -> Mesh {
+    let (mut mesh, mut known) = (Mesh::default(), FxHashMap::default());
+    for (corner, uv) in corners.iter_mut().zip(uvs) {
+        let index = *corner as usize;
+        *corner = *known.entry((index, uv.to_array().map(f32::to_bits))).or_insert_with(|| {
+            mesh.positions.push(old.positions[index]);
+            mesh.normals.extend(old.normals.get(index));
+            mesh.colors.extend(old.colors.get(index));
+            mesh.uvs.push(uv);
+            mesh.uvs.len() as u32 - 1
+        });
+    }
+    mesh
+}
+
+/// On one line, and without the dump of the library's grammar.
+fn cause(error: &parser::ParseError) -> String {
+    let text = error.to_string();
+    text.split("Error:").next().unwrap_or_default().split_whitespace().collect::<Vec<_>>().join(" ")
+}
+
 fn each(
     file: &mut parser::Reader<impl BufRead>,
     header: &Header,
@@ -106,11 +136,11 @@ fn each(
     for first in (0..definition.count).step_by(BATCH) {
         let batch = ElementDef { count: BATCH.min(definition.count - first), ..definition.clone() };
         let elements = Parser::<Element>::new().read_payload_for_element(file, &batch, header);
-        let cause = |error: parser::ParseError| match error.kind() {
+        let explain = |error: parser::ParseError| match error.kind() {
             std::io::ErrorKind::UnexpectedEof => format!("it ends before its last {}", definition.name),
-            _ => error.to_string().split_whitespace().collect::<Vec<_>>().join(" "),
+            _ => cause(&error),
         };
-        elements.map_err(cause)?.into_iter().for_each(&mut take);
+        elements.map_err(explain)?.into_iter().for_each(&mut take);
     }
     Ok(())
 }

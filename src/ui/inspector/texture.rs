@@ -17,7 +17,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let (document, name) = (&io.state.document, &*param.name);
     let (image, sampling) = document.image(param, &document.chief_part().material);
     let is_drawn = param.role() == Role::ShadowMap && *picture == Picture::Auto;
-    let pass = if let Picture::Pass(pass) = picture { Some(pass.as_str()) } else { is_drawn.then_some(name) };
+    let pass = document.pass_read_by(param).or(is_drawn.then_some(name));
     if pass.is_some() {
         io.wants_previews = io.wants_previews.max(Previews::NowAndThen);
     }
