@@ -148,16 +148,22 @@ fn without_gl_or_a_display_it_says_so() {
 
 #[test]
 fn the_commands_that_the_docs_show_all_work() {
-    let folder = Folder::new();
-    let pages = [include_str!("../../README.md"), include_str!("../../docs/command-line.md")];
-    let is_command =
-        |line: &&str| ["new", "render", "check", "inspect", "preset"].contains(&line.split(' ').next().unwrap());
-    let lines: Vec<&str> = pages
-        .iter()
-        .flat_map(|page| page.lines())
-        .filter_map(|line| line.strip_prefix("$ relight "))
-        .filter(is_command)
-        .collect();
-    assert!(lines.len() >= 6);
-    lines.iter().for_each(|line| drop(folder.succeed(line)));
+    let root = std::path::Path::new(env!("CARGO_MANIFEST_DIR"));
+    let pages = std::fs::read_dir(root.join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    // The window's own calls start with a path, or have nothing after the program's name.
+    let commands = ["new", "render", "check", "inspect", "preset", "probe", "plot", "completions"];
+    let is_command = |line: &&str| commands.contains(&line.split(' ').next().unwrap());
+    let mut count = 0;
+    for page in pages.filter(|path| path.extension().unwrap() == "md").chain([root.join("README.md")]) {
+        let (folder, text) = (Folder::new(), std::fs::read_to_string(page).unwrap());
+        // The one page that has its reader write a shader calls it this.
+        let shown = text.split("```glsl\n").nth(1).and_then(|rest| rest.split("```").next());
+        folder.write("torch.frag", shown.unwrap_or_default());
+        let lines = text.lines().filter_map(|line| line.strip_prefix("$ relight ")).filter(is_command);
+        for line in lines {
+            folder.succeed(line);
+            count += 1;
+        }
+    }
+    assert!(count >= 15, "{count}");
 }

@@ -1,0 +1,70 @@
+//! Long use, two windows at once, and a disk with no room. `tests/bench/soak.py` does the first in the real window.
+
+use relight::document::{Document, Request, Shot};
+use relight::gpu::{Driver, Gpu};
+use relight::interface::Size;
+use relight::playground::Command;
+
+use crate::support::{Folder, Session, flat};
+
+#[test]
+fn gl_objects_do_not_pile_up() {
+    let saves: usize = std::env::var("RELIGHT_SOAK_SAVES").map_or(240, |text| text.parse().unwrap());
+    let (folder, driver) = (Folder::new(), Driver::headless().unwrap());
+    let mut gpu = Gpu::new(&driver).unwrap();
+    let mut document = Document::new(Request { paths: vec![folder.path("a.frag")], ..Request::default() });
+    let save = |count: usize| {
+        let text = flat(&format!("uniform sampler2D map{count};"), &format!("texture(map{count}, vec2(0.5))"));
+        match count % 4 {
+            0 | 1 => folder.write("a.frag", text),
+            2 => folder.write("a.frag", &text[..text.len() / 2]),
+            _ => std::fs::remove_file(folder.path("a.frag")).unwrap(),
+        }
+        document.set_stale(true);
+        document.settle(&mut gpu);
+        assert!(document.paint(&mut gpu, Shot::plain(Size::new(8 + count as u32 % 4, 8)), &|_| true).is_ok());
+        gpu.tidy();
+        gpu.objects()
+    };
+    let counts: Vec<usize> = (0..saves).map(save).collect();
+    println!("{} objects at most", counts.iter().max().unwrap());
+    assert_eq!(counts[..saves / 2].iter().max(), counts[saves / 2..].iter().max());
+}
+
+#[test]
+fn two_windows_on_one_folder_keep_each_others_presets() {
+    let folder = Folder::with("a.frag", flat("uniform float level;", "level"));
+    let mut windows = [0.2, 0.4].map(|level| {
+        let mut session = Session::open(&folder, "a.frag");
+        session.set("level", &[level]);
+        session
+    });
+    let save = |name: &str| Command::SavePreset(name.into());
+    windows[0].apply(save("one"));
+    windows[1].apply(save("two"));
+    windows[1].apply(save("one"));
+    assert_eq!(windows[1].codes(), ["preset-exists"]);
+    assert_eq!(["one", "two"].map(|name| folder.colour(&format!("a.frag --preset {name}"))[0]), [51, 102]);
+    // The first cannot take back its save once the second has written over it.
+    windows[1].apply(Command::UpdatePreset("one".into()));
+    windows[0].apply(Command::Undo);
+    assert_eq!(folder.colour("a.frag --preset one")[0], 102);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_write_with_no_room_leaves_the_old_file_whole() {
+    let folder = Folder::with("a.frag", flat("uniform float level;", "level"));
+    folder.succeed("preset save kept a.frag --set level=0.2");
+    folder.write("out.png", "old");
+    let before = folder.read("presets/a/kept.toml");
+    for line in ["preset save kept a.frag --force --set level=1", "render a.frag --size 8x8 -o out.png"] {
+        let script = format!("trap '' XFSZ; ulimit -f 0; MESA_SHADER_CACHE_DISABLE=true exec \"$0\" {line}");
+        let mut shell = std::process::Command::new("sh");
+        let output =
+            shell.args(["-c", &script, env!("CARGO_BIN_EXE_relight")]).current_dir(folder.path("")).output().unwrap();
+        assert!(String::from_utf8_lossy(&output.stderr).contains("cannot write"), "{output:?}");
+    }
+    assert_eq!([folder.read("presets/a/kept.toml"), folder.read("out.png")], [before, "old".into()]);
+    assert_eq!(std::fs::read_dir(folder.path("presets/a")).unwrap().count(), 1);
+}

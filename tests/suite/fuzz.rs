@@ -1,0 +1,173 @@
+//! Our own text handling, on mutations of our own examples. A run is short and seeded. With `RELIGHT_FUZZ_SECONDS`, each
+//! target runs for that long from a fresh seed, and an input that takes seconds is a failure too.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use fastrand::Rng;
+use relight::dialect::{self, Choices};
+use relight::document::Code;
+use relight::glsl::annotation::Annotation;
+use relight::glsl::token::Tokens;
+use relight::interface::{Interface, Type};
+use relight::params::{Value, collect};
+use relight::rewrite::Build;
+use relight::source::{Files, Reader, Sources, gather};
+
+const ROUNDS: usize = 300;
+const ANYWHERE: &str =
+    "\n|\r\n|\r|\\\n| |\t|é|\u{feff}|😀|\0|(|)|[|]|{|}|,|;|:|.|-|#|\"|/*|*/|//|0|1|-1|1e999|nan|4294967296|0x|1.|.5f";
+
+/// Changes one of `seeds` in a few places, and gives the result to `target`, again and again.
+fn fuzz(seeds: &[&str], words: &str, target: impl Fn(&str)) {
+    let seconds: Option<u64> = std::env::var("RELIGHT_FUZZ_SECONDS").ok().map(|text| text.parse().unwrap());
+    let (mut rng, started) = (seconds.map_or(Rng::with_seed(1), |_| Rng::new()), Instant::now());
+    let words: Vec<&str> = words.split('|').chain(ANYWHERE.split('|')).collect();
+    let is_due = |round: &usize| seconds.map_or(*round < ROUNDS, |seconds| started.elapsed().as_secs() < seconds);
+    let run = |_| {
+        let mut text = rng.choice(seeds).unwrap().to_string();
+        (0..rng.usize(1..6)).for_each(|_| mutate(&mut text, &words, &mut rng));
+        let began = Instant::now();
+        assert!(catch_unwind(AssertUnwindSafe(|| target(&text))).is_ok(), "it panicked on {text:?}");
+        assert!(seconds.is_none() || began.elapsed().as_secs() < 10, "it was slow on {text:?}");
+    };
+    println!("{} inputs", (0..).take_while(is_due).map(run).count());
+}
+
+fn mutate(text: &mut String, words: &[&str], rng: &mut Rng) {
+    let mut span = || {
+        let start = text.floor_char_boundary(rng.usize(..=text.len()));
+        let longest = [1, 4, 16, 200][rng.usize(..4)];
+        start..text.ceil_char_boundary(start + rng.usize(..=longest))
+    };
+    let (here, there) = (span(), span());
+    let word = rng.choice(words).unwrap();
+    match rng.u8(..12) {
+        0..4 => text.insert_str(here.start, word),
+        4 | 5 => text.replace_range(here, word),
+        6 => text.replace_range(here, ""),
+        7 => text.insert_str(text[..here.start].rfind('\n').map_or(0, |end| end + 1), &format!("{word}\n")),
+        8 | 9 => text.insert_str(here.start, &text.clone()[there]),
+        10 => text.insert_str(here.start, &word.repeat(rng.usize(..300))),
+        _ => text.truncate(here.start),
+    }
+}
+
+/// One text is `/a.glsl`, and also two files that it may include.
+struct Everywhere<'e>(&'e str);
+
+impl Reader for Everywhere<'_> {
+    fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
+        match path.file_name().and_then(|name| name.to_str()) {
+            Some("a.glsl" | "b.h") => Ok(self.0.into()),
+            Some("c.h") => Ok(self.0.as_bytes()[..self.0.len() / 2].into()),
+            _ => Err(std::io::ErrorKind::NotFound.into()),
+        }
+    }
+
+    fn list(&self, _: &Path) -> std::io::Result<Vec<PathBuf>> {
+        Err(std::io::ErrorKind::NotADirectory.into())
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        path.into()
+    }
+}
+
+/// Every byte that is said to come from a file has a place in it.
+fn read(text: &str) -> Option<Sources> {
+    let sources = gather(&mut Files::new(&Everywhere(text)), &["/a.glsl".into()], &[]);
+    let sources = sources.map_err(|fault| relight::diagnostic::render(&fault, false)).ok()?;
+    for own in sources.stages.iter().map(|stage| &stage.text) {
+        for (at, letter) in own.as_str().char_indices().step_by(1 + own.as_str().len() / 50) {
+            let place = own.place(at..at + letter.len_utf8());
+            assert!(place.is_none_or(|place| place.line_text.get(place.marked).is_some()));
+        }
+    }
+    Some(sources)
+}
+
+/// All that happens to a text before the driver sees it.
+fn analyse(text: &str) {
+    let Some(sources) = read(text) else { return };
+    let Ok(programs) = dialect::complete(&sources, &Choices::default(), 450) else { return };
+    for code in Code::of_all(&sources.main, &programs) {
+        collect(code.facts(), &Interface::default(), &Default::default(), &Default::default());
+        let values: Vec<&[f64]> = code.live.numbers.iter().map(|number| &number.literal.value[..]).collect();
+        for build in [Build::Exact, Build::Twin] {
+            assert_eq!(code.live.texts(&values, &build).len(), code.live.stages.len());
+        }
+    }
+}
+
+const EXAMPLES: [&str; 6] = [
+    include_str!("../../shaders/torch.frag"),
+    include_str!("../../shaders/spot_shadow.frag"),
+    include_str!("../../shaders/many_lights.frag"),
+    include_str!("sound/old.glsl"),
+    include_str!("sound/view.glsl"),
+    "#define S(x) sin(x * 2.)\nvoid mainImage(out vec4 o, vec2 p) { float a; for (int i = 0; i < 3; i++) a += S(p.x); o = texture(iChannel0, p) * a; }",
+];
+
+#[test]
+fn includes() {
+    let seed = "#pragma once\n#include \"b.h\"\n#ifndef G\n#define G\n#if 0\n#include <c.h>\n#elif defined(G)\n#include \"x\"\n#endif\n#endif\nvoid main() {}\n";
+    let words = "#include \"b.h\"|#include \"c.h\"|#include |#pragma once|#if |#ifdef G|#else|#endif|#undef G|#define G G G|defined|&&|<<|/|%|!|../";
+    fuzz(&[seed, &seed.replace("#include \"x\"", "")], words, |text| drop(read(text)));
+}
+
+#[test]
+fn stage_splitting() {
+    let marked = "#version 330\n#shader vertex\nvoid main() { gl_Position = vec4(1); }\n#shader fragment\nout vec4 o;\nvoid main() { o = vec4(1); }\n";
+    let selected = marked.replace("#shader vertex", "#ifdef VERTEX").replace("#shader fragment", "#else") + "#endif\n";
+    let words = "#shader vertex|#type fragment|#pragma stage geometry|// vertex|#version 120|#version 300 es|#ifdef FRAGMENT|#endif|EmitVertex();|layout(|#extension |#line 9";
+    fuzz(&[marked, &selected], words, analyse);
+}
+
+#[test]
+fn annotations() {
+    let seed = "uniform float a; // @range(0, 1) @log @step(0.1) @default(0.5) @group(Some name) Text @angle(degrees) @hide\nuniform int b; /* @choices(x, y) @role(light.color) @color */";
+    fuzz(&[seed], "@|@range(|@default(|@choices(|@role(|@step(0)|@scale(|..", |text| {
+        let tokens = Tokens::new(text);
+        for annotation in tokens.code.iter().filter_map(|token| Annotation::after(text, &tokens.comments, token.start))
+        {
+            assert!(annotation.faults.iter().all(|(span, _)| text.get(span.clone()).is_some()));
+            assert!(annotation.range.is_none_or(|(low, high)| low < high && (high - low).is_finite()));
+        }
+        analyse(&format!("{text}\nvoid main() {{ gl_FragColor = vec4(a * float(b)); }}"));
+    });
+}
+
+#[test]
+fn literal_rewriting() {
+    let words = "1.0|2u|0.5e-3|vec3(|vec4(1.)|mat3|const |float |uniform |struct |for (;;)|while (|if (|else |return |#define N 3|#define F(x) F(x)|N|[2]|[]|*|=|?|++|.xyz|.x|##|main()|texture(|dot(|pow(|normalize(|switch (|case 1:|in |out ";
+    fuzz(&EXAMPLES, words, analyse);
+}
+
+#[test]
+fn driver_logs() {
+    let seed = "0:12(5): error: `x' undeclared\n0(7) : warning C7050: \"y\" might be used\nERROR: 0:3: 'z' : syntax error\nerror: linking\n  more\n";
+    fuzz(&[seed], "error|ERROR: |warning|0:|(5)| : |99999999999999999999", |text| {
+        assert!(!relight::gpu::log::parse(text, None, true).is_empty());
+    });
+}
+
+#[test]
+fn values_to_set() {
+    fuzz(
+        &["1,2,3", "#ff8000", "vec3(1, 0.5, -2)", "true", "30deg", "wall.png, clamp, srgb"],
+        "vec4(|#|deg|inf|,flip|e|f",
+        |text| {
+            for ty in ["float", "int", "uint", "bool", "vec3", "ivec4", "mat3", "sampler2D"]
+                .map(|name| Type::named(name).unwrap())
+            {
+                let value = Value::parse(text, ty, 1.0, Path::new("/"));
+                assert!(
+                    value.is_err()
+                        || value.is_ok_and(|value| value.fits(ty) && value.numbers().iter().all(|own| own.is_finite()))
+                );
+            }
+        },
+    );
+}
