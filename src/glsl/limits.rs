@@ -4,14 +4,19 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::outline::{Outline, Variable};
 use super::token::{Token, Tokens, nesting};
 
 pub const MOST_NESTING: i32 = 256;
 pub const MOST_EXPRESSION_TOKENS: usize = 4_000;
 pub const MOST_EXPANDED_TOKENS: u64 = 4_000_000;
+const MOST_INLINED_TOKENS: u64 = 20_000_000;
+const MOST_ELEMENTS: u64 = 1_000_000;
+
+type Passed = (Range<usize>, String);
 
 /// The token at which a limit is passed, and which one.
-pub fn check(tokens: &Tokens) -> Result<(), (Range<usize>, String)> {
+pub fn check(tokens: &Tokens) -> Result<(), Passed> {
     for run in std::iter::once(&tokens.code).chain(tokens.directives.iter().map(|directive| &directive.arguments)) {
         let (mut depth, mut length) = (0, 0);
         for token in run {
@@ -37,7 +42,49 @@ pub fn check(tokens: &Tokens) -> Result<(), (Range<usize>, String)> {
             return Err((token, message));
         }
     }
+    let outline = Outline::new(&tokens.code);
+    check_calls(&tokens.code, &outline).and_then(|()| check_variables(&tokens.code, &outline))
+}
+
+/// Drivers inline every call. Of several functions with one name the smallest counts, so that no sound text is refused.
+fn check_calls(code: &[Token], outline: &Outline) -> Result<(), Passed> {
+    let mut known: FxHashMap<&str, (u64, i32)> = FxHashMap::default();
+    for function in &outline.functions {
+        let own = &code[function.tokens.clone()];
+        let calls =
+            own.windows(2).skip(2).filter(|pair| pair[1].text == "(").filter_map(|pair| known.get(pair[0].text));
+        let (size, depth) =
+            calls.fold((own.len() as u64, 0), |all, call| (all.0.saturating_add(call.0), all.1.max(call.1 + 1)));
+        if function.name == "main" && (size > MOST_INLINED_TOKENS || depth > MOST_NESTING) {
+            let message = format!(
+                "calls inline to more than {MOST_INLINED_TOKENS} tokens, or nest more than {MOST_NESTING} deep"
+            );
+            return Err((own[1].span(), message));
+        }
+        known.entry(function.name).and_modify(|least| *least = (size, depth).min(*least)).or_insert((size, depth));
+    }
     Ok(())
+}
+
+fn check_variables(code: &[Token], outline: &Outline) -> Result<(), Passed> {
+    let mut structs: FxHashMap<&str, u64> = FxHashMap::default();
+    for variable in outline.variables.iter().filter(|variable| !variable.is("buffer")) {
+        if !variable.members.is_empty() {
+            let size = variable.members.iter().map(|member| elements(member, &structs)).fold(0, u64::saturating_add);
+            structs.insert(variable.ty, size);
+        }
+        if elements(variable, &structs) > MOST_ELEMENTS {
+            let name = if variable.name.is_empty() { variable.ty } else { variable.name };
+            let span = code.iter().find(|token| token.text == name).map(Token::span).unwrap_or_default();
+            return Err((span, format!("`{name}` has more than {MOST_ELEMENTS} elements")));
+        }
+    }
+    Ok(())
+}
+
+fn elements(variable: &Variable, structs: &FxHashMap<&str, u64>) -> u64 {
+    let lengths = variable.array.split(['[', ']']).filter_map(|length| length.parse().ok());
+    lengths.fold(structs.get(variable.ty).copied().unwrap_or(1), u64::saturating_mul)
 }
 
 struct Macros<'t, 'a> {
@@ -97,6 +144,18 @@ mod tests {
     fn deep_brackets_are_refused() {
         assert!(passes(&"(".repeat(256)));
         assert!(!passes(&"(".repeat(257)));
+    }
+
+    #[test]
+    fn so_are_calls_and_structs_that_double_and_huge_arrays() {
+        let calls = |n: usize, body: &str| {
+            let function = |i: usize| format!("void f{}() {{ {} }}", i + 1, body.replace('$', &i.to_string()));
+            (0..n).map(function).collect::<String>() + &format!("void main() {{ f{n}(); }}")
+        };
+        let structs = |n: usize| (0..n).map(|i| format!("struct S{} {{ S{i} a, b; }};", i + 1)).collect::<String>();
+        assert!(passes(&calls(10, "f$(); f$();")) && passes(&calls(200, "f$();")) && passes(&structs(10)));
+        assert!(!passes(&calls(40, "f$(); f$();")) && !passes(&calls(300, "f$();")) && !passes(&structs(40)));
+        assert!(passes("uniform vec4 a[4096];") && !passes("uniform vec4 a[4096][4096];"));
     }
 
     #[test]

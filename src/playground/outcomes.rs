@@ -136,6 +136,10 @@ impl Playground {
             } else {
                 "Waiting for a fix"
             }),
+            // The picture may be there already, with the news held back for this second reading.
+            None if !self.state.document.diagnostics().iter().any(|fault| fault.is_error()) => {
+                self.announce_reload(Instant::now())
+            }
             None => {}
         }
         self.schedule.saved.take_if(|_| !self.state.document.is_stale() && self.schedule.finish != Finish::Stale);

@@ -93,6 +93,8 @@ fn analyse(text: &str) {
     let Some(sources) = read(text) else { return };
     let Ok(programs) = dialect::complete(&sources, &Choices::default(), 450) else { return };
     for code in Code::of_all(&sources.main, &programs) {
+        // The analysis has a thread of its own, and outlives a panic there.
+        assert!(code.unfollowed.as_ref().is_none_or(|lost| !lost.message.contains("analysis failed")));
         collect(code.facts(), &Interface::default(), &Default::default(), &Default::default());
         let values: Vec<&[f64]> = code.live.numbers.iter().map(|number| &number.literal.value[..]).collect();
         for build in [Build::Exact, Build::Twin] {
@@ -143,6 +145,11 @@ fn annotations() {
 fn literal_rewriting() {
     let words = "1.0|2u|0.5e-3|vec3(|vec4(1.)|mat3|const |float |uniform |struct |for (;;)|while (|if (|else |return |#define N 3|#define F(x) F(x)|N|[2]|[]|*|=|?|++|.xyz|.x|##|main()|texture(|dot(|pow(|normalize(|switch (|case 1:|in |out ";
     fuzz(&EXAMPLES, words, analyse);
+}
+
+#[test]
+fn what_long_runs_have_found() {
+    ["void main() { float a, b, c; out vec4 o; }"].into_iter().for_each(analyse);
 }
 
 #[test]

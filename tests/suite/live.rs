@@ -174,3 +174,14 @@ fn after_a_crash_in_the_driver_the_shader_opens_paused() {
     session.apply(Command::Resume);
     assert_eq!((session.codes(), session.colour(), marker.exists()), (vec![], Some([10; 3]), false));
 }
+
+#[test]
+fn the_first_good_save_of_an_empty_file_is_announced() {
+    let folder = Folder::with("a.frag", "");
+    let mut session = Session::open(&folder, "a.frag");
+    assert_eq!(session.state().status.news, "Waiting for a fix");
+    folder.write("a.frag", flat("", "1.0"));
+    session.until_shows([255; 3]);
+    session.rest();
+    assert!(session.state().status.news.starts_with("Reloaded a.frag"), "{}", session.state().status.news);
+}

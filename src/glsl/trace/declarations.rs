@@ -115,7 +115,8 @@ impl<'a> Tracer<'_, 'a> {
         };
         if name.0 != "gl_Position" {
             let slot = self.variables.declare(name.0.clone(), value);
-            if is_out {
+            // Inside a function it is an error, and its slot would not last.
+            if is_out && self.calls.is_empty() {
                 self.outputs.push((keys, slot));
             }
         }
