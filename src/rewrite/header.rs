@@ -89,8 +89,10 @@ pub fn with_header(text: &Text, defines: &[String], newest: u32, notes: &mut Vec
         notes.push(Diagnostic::warning(Code::VersionLowered, message).at(text.place(stated.span.clone())));
     }
     let mut header = format!("#version {version} core\n");
-    for (extension, _) in LENIENCIES.iter().filter(|(_, core_from)| (version + 1..=newest).contains(core_from)) {
-        header += &format!("#extension {extension} : enable\n");
+    for (extension, core_from) in LENIENCIES.into_iter().filter(|(_, core_from)| version < *core_from) {
+        let line = format!("#extension {extension} : enable\n");
+        // An older driver may have it too, and would warn if not.
+        header += &if core_from <= newest { line } else { format!("#ifdef {extension}\n{line}#endif\n") };
     }
     for define in defines {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));

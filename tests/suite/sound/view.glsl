@@ -1,5 +1,5 @@
 #shader vertex
-#version 410
+#version 330
 layout(location = 0) in vec3 vertex;
 layout(location = 1) in vec3 vertexNormal;
 uniform mat4 modelView, projection;
@@ -11,7 +11,7 @@ void main() {
     gl_Position = projection * modelView * vec4(vertex, 1.0);
 }
 #shader fragment
-#version 410
+#version 330
 in Surface { vec3 at; vec3 facing; } surface;
 struct Spot { vec3 position, axis, power; float inner, outer, linear; };
 uniform Spot spots[2];
