@@ -13,6 +13,9 @@ use rustc_hash::FxHashMap;
 
 use super::token::{Token, Tokens};
 
+/// The preprocessor never returns from a text that ends inside a macro with `##`. A backslash may eat one line break.
+const END: &str = "\n\n";
+
 /// With spaces for comments, byte for byte: glsl-lang's lexer does not see the end of one that closes with `**/`.
 fn without_comments(text: &str, tokens: &Tokens) -> String {
     let mut bytes = text.as_bytes().to_vec();
@@ -40,7 +43,7 @@ pub fn active_tokens(text: &str) -> Tokens<'_> {
         .map(|token| token.start)
         .collect();
     probes.iter().for_each(|&probe| directives[probe] = b';');
-    let skipped: Vec<Range<usize>> = process(&String::from_utf8_lossy(&directives), ProcessorState::default())
+    let skipped: Vec<Range<usize>> = process(&(String::from_utf8_lossy(&directives) + END), ProcessorState::default())
         .filter_map(|event| match event.ok()? {
             Event::Token { token, masked: true } => Some(token.text_range().range().into()),
             Event::Directive { directive, masked: true } => Some(directive.text_range().range().into()),
@@ -67,7 +70,7 @@ pub fn lexemes(text: &str, tokens: &Tokens) -> Vec<(Lexeme, NodeSpan)> {
     }
     if !is_simple {
         // The preprocessor's complaints are mostly about extensions, and those are for the driver to judge.
-        let all = DefaultLexer::new(&without_comments(text, tokens), &options)
+        let all = DefaultLexer::new(&(without_comments(text, tokens) + END), &options)
             .run(ParseContext::default())
             .flatten()
             .map(|(start, lexeme, end)| (lexeme, NodeSpan::from_lexer(start, end)))

@@ -4,7 +4,7 @@ use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use glow::{HasContext, PixelUnpackData};
-use glutin::config::{Config, ConfigTemplateBuilder, GlConfig};
+use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
 use glutin::context::{NotCurrentGlContext, PossiblyCurrentContext};
 use glutin::display::{GetGlDisplay, GlDisplay};
 use glutin::surface::{GlSurface, Surface, SwapInterval, WindowSurface};
@@ -42,7 +42,9 @@ pub(super) fn template() -> ConfigTemplateBuilder {
 pub(super) fn leanest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
     configs
         .min_by_key(|config| {
-            (!config.hardware_accelerated(), config.num_samples(), config.alpha_size(), config.depth_size())
+            // Deeper ones come first on Wayland, where one of 10 bits can show as black.
+            let is_usual = matches!(config.color_buffer_type(), Some(ColorBufferType::Rgb { r_size: 8, .. }));
+            (!config.hardware_accelerated(), !is_usual, config.num_samples(), config.alpha_size(), config.depth_size())
         })
         .expect("a config")
 }

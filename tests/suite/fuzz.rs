@@ -149,7 +149,8 @@ fn literal_rewriting() {
 
 #[test]
 fn what_long_runs_have_found() {
-    ["void main() { float a, b, c; out vec4 o; }"].into_iter().for_each(analyse);
+    let pasting = ["void main() {}\n#define CAT(a, b) a##b", "void main() {}\n#if 1\n#endif\n#define CAT(a) a##\\"];
+    ["void main() { float a, b, c; out vec4 o; }"].into_iter().chain(pasting).for_each(analyse);
 }
 
 #[test]
