@@ -42,7 +42,7 @@ pub(super) fn template() -> ConfigTemplateBuilder {
 pub(super) fn leanest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
     configs
         .min_by_key(|config| {
-            // Deeper ones come first on Wayland, where one of 10 bits can show as black.
+            // Deeper ones come first on Wayland, and a compositor that draws in software can show them as black.
             let is_usual = matches!(config.color_buffer_type(), Some(ColorBufferType::Rgb { r_size: 8, .. }));
             (!config.hardware_accelerated(), !is_usual, config.num_samples(), config.alpha_size(), config.depth_size())
         })
