@@ -130,6 +130,14 @@ fn the_window_exports_at_any_size_goes_on_meanwhile_and_can_cancel() {
     let animation = Some(Animation { motion: Motion::None, seconds: 3000.0, rate: 50.0 });
     session.playground.apply(Command::Export(Plan { animation, ..plan }, folder.path("out/long.gif")));
     session.until(|session| session.state().status.export > Some(0.0));
+    session.playground.apply(Command::Play(true));
+    let paused = session.colour();
+    for _ in 0..40 {
+        let frame = session.state().moment.frame;
+        session.playground.apply(Command::Shown(std::time::Duration::from_millis(16)));
+        session.until(|session| session.state().moment.frame > frame);
+    }
+    assert!(session.state().status.export.is_some() && session.colour() != paused);
     folder.write("a.frag", flat("", "0.2"));
     session.until_shows([51; 3]);
     session.playground.apply(Command::CancelExport);

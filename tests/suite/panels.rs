@@ -3,6 +3,7 @@
 use egui::{Key, Modifiers, Role, Vec2, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
+use relight::export::{Kind, Motion};
 use relight::params::{Picture, Value};
 use relight::ui::{Action, Dialog, Panels, theme};
 
@@ -276,4 +277,23 @@ fn a_click_on_an_error_asks_for_the_editor_at_its_place() {
     window.harness.get_by_label("a.frag:5:19").click();
     window.session();
     assert_eq!(window.harness.state().for_shell, [Action::Edit(window.folder.path("a.frag"), 5, 19)]);
+}
+
+#[test]
+fn the_export_dialog_asks_where_to_put_what_was_chosen() {
+    let mut window = Window::open(Folder::new(), &example("point"));
+    window.session();
+    for label in ["Export", "What turntable", "As gif", "Save as…"] {
+        window.click(Role::Button, label);
+    }
+    let [Action::Ask(Dialog::Export(plan, Kind::Gif))] = &window.harness.state().for_shell[..] else { panic!() };
+    assert_eq!(plan.animation.as_ref().unwrap().motion, Motion::Turntable);
+}
+
+#[test]
+fn the_light_theme_is_remembered() {
+    let mut window = Window::with("", "1.0");
+    window.click(Role::Button, "View");
+    window.click(Role::CheckBox, "Light theme");
+    assert!(Session::open(&window.folder, "a.frag").state().preferences.light_theme);
 }
