@@ -43,10 +43,11 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
     let (sides, guide) = (sides(ui), colors(ui).faint);
     ui.columns(axes.len(), |columns| {
         for (ui, axis) in columns.iter_mut().zip(axes) {
-            theme::note(ui, format!("Brightness against {axis}"));
+            ui.add(egui::Label::new(faint(format!("Brightness by {axis}")).small()).truncate());
             let plot = Plot::new(axis.to_string())
                 .include_y(0.0)
                 .include_y(1.0)
+                .custom_x_axes(vec![egui_plot::AxisHints::new_x().label_spacing(16.0..=24.0)])
                 .y_axis_min_width(24.0)
                 .y_axis_formatter(|mark, _| mark.value.to_string());
             let step = if axis == Axis::Distance { 2.0 } else { 30.0 };
