@@ -20,6 +20,10 @@ const END: &str = "\n\n";
 fn without_comments(text: &str, tokens: &Tokens) -> String {
     let mut bytes = text.as_bytes().to_vec();
     tokens.comments.iter().for_each(|comment| bytes[comment.span()].fill(b' '));
+    // A quote that is never closed would hide the `END` from a macro.
+    for define in tokens.named("define") {
+        bytes[define.span.clone()].iter_mut().filter(|byte| **byte == b'"').for_each(|byte| *byte = b' ');
+    }
     String::from_utf8(bytes).unwrap_or_default()
 }
 

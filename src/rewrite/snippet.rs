@@ -180,7 +180,7 @@ impl<'s, 'a> Snippet<'s, 'a> {
     fn declare(&self, at: usize) -> String {
         let name = self.code[at].text;
         let array = if text_at(self.code, at + 1) == "[" { format!("[{ARRAY_LENGTH}]") } else { String::new() };
-        let is_bound = text_at(self.code, at - 1) == "<" && text_at(self.code, at + 1) == ";";
+        let is_bound = text_at(self.code, at.wrapping_sub(1)) == "<" && text_at(self.code, at + 1) == ";";
         match name {
             "PI" | "M_PI" => format!("const float {name} = {:?};\n", std::f32::consts::PI),
             _ if is_bound => format!("const int {name} = {ARRAY_LENGTH};\n"),
@@ -195,17 +195,18 @@ impl<'s, 'a> Snippet<'s, 'a> {
     fn type_at(&self, first: usize, is_member: bool) -> Type {
         let (code, name) = (self.code, self.code[first].text);
         let mut ty = type_by_name(&Name::new(name), is_member);
-        for at in (first..code.len()).filter(|&at| code[at].text == name && (text_at(code, at - 1) == ".") == is_member)
+        for at in (first..code.len())
+            .filter(|&at| code[at].text == name && (text_at(code, at.wrapping_sub(1)) == ".") == is_member)
         {
             let start = if is_member {
                 (0..at).rev().find(|&owner| code[owner].is_word() && self.past(owner) == at - 1).unwrap_or(at)
             } else {
                 at
             };
-            let (before, after) = (text_at(code, start - 1), text_at(code, self.past(at)));
+            let (before, after) = (text_at(code, start.wrapping_sub(1)), text_at(code, self.past(at)));
             let statement =
                 code[..at].iter().rposition(|token| matches!(token.text, ";" | "{" | "}")).map_or(0, |end| end + 1);
-            let open = (statement..start).rev().find(|&open| {
+            let open = (statement.max(1)..start).rev().find(|&open| {
                 code[open].text == "("
                     && closing(code, open) > at
                     && code[open - 1].is_word()

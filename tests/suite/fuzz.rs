@@ -1,8 +1,10 @@
 //! Our own text handling, on mutations of our own examples. A run is short and seeded. With `RELIGHT_FUZZ_SECONDS`, each
-//! target runs for that long from a fresh seed, and an input that takes seconds is a failure too.
+//! target runs for that long from a fresh seed.
 
+use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{Sender, TryRecvError, channel};
 use std::time::Instant;
 
 use fastrand::Rng;
@@ -15,6 +17,8 @@ use relight::params::{Value, collect};
 use relight::rewrite::Build;
 use relight::source::{Files, Reader, Sources, gather};
 
+use crate::support::PATIENCE;
+
 const ROUNDS: usize = 300;
 const ANYWHERE: &str =
     "\n|\r\n|\r|\\\n| |\t|é|\u{feff}|😀|\0|(|)|[|]|{|}|,|;|:|.|-|#|\"|/*|*/|//|0|1|-1|1e999|nan|4294967296|0x|1.|.5f";
@@ -25,14 +29,27 @@ fn fuzz(seeds: &[&str], words: &str, target: impl Fn(&str)) {
     let (mut rng, started) = (seconds.map_or(Rng::with_seed(1), |_| Rng::new()), Instant::now());
     let words: Vec<&str> = words.split('|').chain(ANYWHERE.split('|')).collect();
     let is_due = |round: &usize| seconds.map_or(*round < ROUNDS, |seconds| started.elapsed().as_secs() < seconds);
+    let inputs = watchdog();
     let run = |_| {
         let mut text = rng.choice(seeds).unwrap().to_string();
         (0..rng.usize(1..6)).for_each(|_| mutate(&mut text, &words, &mut rng));
-        let began = Instant::now();
+        let _ = inputs.send(text.clone());
         assert!(catch_unwind(AssertUnwindSafe(|| target(&text))).is_ok(), "it panicked on {text:?}");
-        assert!(seconds.is_none() || began.elapsed().as_secs() < 10, "it was slow on {text:?}");
     };
     println!("{} inputs", (0..).take_while(is_due).map(run).count());
+}
+
+/// Ends the process, and prints the last input that it was sent, if the next is long in coming.
+fn watchdog() -> Sender<String> {
+    let (inputs, sent) = channel();
+    std::thread::spawn(move || {
+        let last = std::iter::from_fn(|| sent.recv_timeout(PATIENCE / 3).ok()).last();
+        if sent.try_recv() == Err(TryRecvError::Empty) {
+            let _ = writeln!(std::io::stderr(), "it hung on {last:?}");
+            std::process::exit(1);
+        }
+    });
+    inputs
 }
 
 fn mutate(text: &mut String, words: &[&str], rng: &mut Rng) {
@@ -149,7 +166,12 @@ fn literal_rewriting() {
 
 #[test]
 fn what_long_runs_have_found() {
-    let pasting = ["void main() {}\n#define CAT(a, b) a##b", "void main() {}\n#if 1\n#endif\n#define CAT(a) a##\\"];
+    let pasting = [
+        "#define S(x) x##\"\nvoid main() {}\n",
+        "void main() {}\n#define CAT(a, b) a##b",
+        "void main() {}\n#if 1\n#endif\n#define CAT(a) a##\\",
+    ];
+    analyse("a = (b * c);\nvec3 shade(vec3 n) { return a * n; }");
     ["void main() { float a, b, c; out vec4 o; }"].into_iter().chain(pasting).for_each(analyse);
 }
 
