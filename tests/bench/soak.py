@@ -25,9 +25,11 @@ def usage(pid: int) -> dict[str, int]:
     process = Path(f"/proc/{pid}")
     status = dict(line.split(":", 1) for line in (process / "status").read_text().splitlines())
     files = [entry.read_text() for entry in (process / "fdinfo").iterdir()]
+    # Mesa adds up to four threads for its shader cache as it sees fit.
+    threads = [(task / "comm").read_text() for task in (process / "task").iterdir()]
     return {
         "mb": int(status["VmRSS"].split()[0]) // 1024,
-        "threads": int(status["Threads"]),
+        "threads": sum("disk$" not in name for name in threads),
         "files": len(files),
         "watches": sum(text.count("inotify wd:") for text in files),
     }

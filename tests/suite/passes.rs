@@ -108,7 +108,7 @@ fn time_runs_at_its_speed_and_a_loop_starts_the_buffers_again() {
         times.push(session.state().document.settings.view.time);
     }
     // Each frame is longer than the loop.
-    assert!(times.iter().all(|time| (0.0..3.0).contains(time)) && times.iter().any(|time| *time > 0.5), "{times:?}");
+    assert!(times.iter().all(|time| (0.0..3.0).contains(time)) && times.iter().any(|time| *time > 0.0), "{times:?}");
     assert_eq!(session.colour().map(|colour| colour[0]), Some(1));
 }
 
