@@ -11,6 +11,7 @@ pub mod gpu;
 pub mod interface;
 pub mod lab;
 pub mod params;
+pub mod paths;
 pub mod playground;
 pub mod rewrite;
 pub mod scene;

@@ -83,10 +83,9 @@ fn viewpoints(
 ) -> FxHashSet<Origin> {
     let likeness = |origin: Origin| match origin {
         Origin::Eye => (false, 0),
-        Origin::Input(id) => (
-            binder.names[id].has(LIGHT) || binder.inputs[id].name.contains("[]"),
-            facing.get(&origin).copied().unwrap_or(0),
-        ),
+        Origin::Input(id) => {
+            (binder.names[id].has(LIGHT) || binder.inputs[id].is_in_array(), facing.get(&origin).copied().unwrap_or(0))
+        }
     };
     let pairs = dots.iter().filter_map(|(_, a, b)| match a.kind {
         Kind::Mirrored(one) => b.origin().map(|other| [one, other]),
@@ -133,7 +132,7 @@ impl Finder<'_, '_> {
         let is_space = leaf.has("space") || leaf.words().next().is_some_and(|first| is_one_of(first, POSITION));
         name.has(CAMERA)
             && !leaf.has(LIGHT)
-            && (!name.has(LIGHT) || (leaf.has(CAMERA) && !is_space && !self.binder.inputs[id].name.contains("[]")))
+            && (!name.has(LIGHT) || (leaf.has(CAMERA) && !is_space && !self.binder.inputs[id].is_in_array()))
     }
 
     fn cameras(&mut self) {

@@ -3,6 +3,7 @@
 use super::geometry::{Geometry, Kind, Origin};
 use super::{Binder, Role};
 use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
+use crate::interface::is_counted;
 
 /// By the power of the distance: the role, and a start that dims a light gently across the scene.
 pub const TERMS: [(Role, f64); 3] =
@@ -39,14 +40,16 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry) {
                     give_term(binder, factor, power, light, id)
                 }
                 (Op::Divide | Op::Compare(_), None) if terms[left].is_some() || node.op != Op::Divide => {
-                    if let Some(range) = binder.subject(side).filter(|&id| {
-                        !binder.inputs[id].name.contains('#') && !binder.names[id].has("bias|far|shadow*")
-                    }) && binder.give(
-                        range,
-                        Role::LightRange,
-                        "the distance to a light is measured against it",
-                        Some(id),
-                    ) {
+                    if let Some(range) = binder
+                        .subject(side)
+                        .filter(|&id| !is_counted(&binder.inputs[id].name) && !binder.names[id].has("bias|far|shadow*"))
+                        && binder.give(
+                            range,
+                            Role::LightRange,
+                            "the distance to a light is measured against it",
+                            Some(id),
+                        )
+                    {
                         binder.bound[range].light.get_or_insert(light);
                     }
                 }

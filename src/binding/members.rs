@@ -5,6 +5,7 @@ use super::geometry::{Geometry, Kind};
 use super::spellings::{LIGHT, MATERIAL};
 use super::{Binder, Meaning, Role, Unit, spellings};
 use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
+use crate::interface::is_counted;
 
 pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
     shininess(binder, geometry);
@@ -13,7 +14,7 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
         .all(|_, input| input.kind != InputKind::Attribute && !input.ty.is_matrix() && input.ty.sampler().is_none())
     {
         let input = &binder.inputs[id];
-        if input.name.contains('#')
+        if is_counted(&input.name)
             || binder.bound[id].light.is_some()
             || (binder.is_settled[id] && !binder.role(id).is_of_light())
         {
@@ -50,7 +51,7 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
         // "The ambient light" is the scene's, unless it is one term of a light among others.
         let is_sky = name.has("ambi*|amb")
             && !is_inside
-            && !input.name.contains("[]")
+            && !input.is_in_array()
             && (!parent(binder, id).is_empty()
                 || (stem(binder, id).is_empty()
                     && name.words().find(|word| word.starts_with("amb") || *word == "light") != Some("light")));
@@ -99,8 +100,10 @@ pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
     unnamed_colors(binder, &influence, lights.len());
     // One value for a whole array of lights belongs to none of them.
     for id in 0..binder.inputs.len() {
-        let is_array = |id: InputId| binder.inputs[id].name.contains("[]");
-        if binder.bound[id].light.is_some_and(|light| is_array(lights[light].anchor) && !is_array(id)) {
+        if binder.bound[id]
+            .light
+            .is_some_and(|light| binder.inputs[lights[light].anchor].is_in_array() && !binder.inputs[id].is_in_array())
+        {
             binder.bound[id].light = None;
         }
     }
@@ -198,11 +201,10 @@ fn owner(binder: &Binder, lights: &[Light], influence: &[Lit], id: InputId) -> (
     if let (Lit::By(light), "") = (scaled, own_path) {
         return (Some(light), false);
     }
-    let is_array = |id: InputId| binder.inputs[id].name.contains("[]");
     let score = |(index, light): (usize, &Light)| {
         let path = parent(binder, light.anchor);
         let shared = own_path.split('.').zip(path.split('.')).take_while(|(a, b)| a == b && !a.is_empty()).count();
-        let is_alike = is_array(id) == is_array(light.anchor);
+        let is_alike = binder.inputs[id].is_in_array() == binder.inputs[light.anchor].is_in_array();
         let is_inside =
             shared > 0 && is_alike && (binder.names[light.anchor].has(MATERIAL) || !binder.names[id].has(MATERIAL));
         let words = stem(binder, light.anchor).iter().filter(|word| stem(binder, id).contains(word)).count();
@@ -223,7 +225,7 @@ fn unnamed_colors(binder: &mut Binder, influence: &[Lit], light_count: usize) {
             && spellings::of_surface(&binder.leaves[id], input.ty).is_none();
         let light = match if is_nameless { lights_scaled(binder, influence, id) } else { Lit::Not } {
             Lit::Not => continue,
-            Lit::By(light) if light_count > 1 || input.name.contains("[]") => binder.bound[id].light.or(Some(light)),
+            Lit::By(light) if light_count > 1 || input.is_in_array() => binder.bound[id].light.or(Some(light)),
             _ => binder.bound[id].light,
         };
         binder.bound[id].light = light;

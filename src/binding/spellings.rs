@@ -2,7 +2,7 @@
 //!
 //! A row is groups of words: each group must be matched, and one that starts with `!` must not be. See [`Name::fits`].
 
-use super::role::{Meaning, Role, Space};
+use super::{Meaning, Role, Space};
 use crate::glsl::name::{Name, is_one_of};
 use crate::interface::Type;
 

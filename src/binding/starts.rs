@@ -1,7 +1,7 @@
 //! A starting value for each uniform: by its role, by its name, or else the one that does least to what it meets.
 
 use super::falloff::TERMS;
-use super::{Binder, Role, Unit};
+use super::{Binder, Role};
 use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
 use crate::interface::Type;
 
@@ -61,11 +61,7 @@ pub(super) fn choose(binder: &mut Binder) {
             }
             _ if !binder.bound[id].start.is_empty() => binder.bound[id].start.clone(),
             Role::InnerCone | Role::OuterCone => {
-                vec![meaning.unit.unwrap_or(Unit::Cosine).store(if meaning.role == Role::InnerCone {
-                    22.0
-                } else {
-                    30.0
-                })]
+                vec![meaning.cone_unit().store(if meaning.role == Role::InnerCone { 22.0 } else { 30.0 })]
             }
             Role::Ambient | Role::MaterialAmbient | Role::LightAmbient => ambient(binder, id, is_textured),
             // Some shaders add the material's colour to the map's, and take black to mean "use the map".
@@ -98,7 +94,7 @@ pub(super) fn choose(binder: &mut Binder) {
 /// 255 for a colour that the shader divides by that, 100 for a percentage, and otherwise 1.
 fn full_scale(binder: &Binder, id: InputId) -> f64 {
     let graph = binder.graph;
-    let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
+    let uses = binder.uses_of(id);
     let divisor = uses
         .iter()
         .find(|(user, _)| graph[*user].op == Op::Divide)
@@ -153,7 +149,7 @@ fn ambient(binder: &Binder, id: InputId, is_textured: bool) -> Vec<f64> {
 
 fn is_added_to_a_map(binder: &Binder, id: InputId) -> bool {
     let graph = binder.graph;
-    let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
+    let uses = binder.uses_of(id);
     !uses.is_empty()
         && uses
             .iter()
@@ -168,7 +164,7 @@ fn guess(binder: &mut Binder, id: InputId) -> Vec<f64> {
     {
         return vec![if ty.is_real() { value } else { value.round() }];
     }
-    let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
+    let uses = binder.uses_of(id);
     let is_all =
         |test: &dyn Fn(NodeId, NodeId) -> bool| !uses.is_empty() && uses.iter().all(|&(user, own)| test(user, own));
     let is_end_of_shading = |end: usize| {

@@ -4,6 +4,7 @@ use super::anchors::Light;
 use super::{Binder, Choice, LightKind, Role};
 use crate::glsl::graph::{Graph, InputId, InputKind, NodeId, Op};
 use crate::interface::Type;
+use crate::interface::is_counted;
 
 /// Each value tried costs a pass over the graph, so a program with very many switches has the rest left alone.
 const MOST_NODE_VISITS: usize = 600_000;
@@ -61,7 +62,7 @@ impl Uses {
                         let label = graph
                             .input_at(other)
                             .map(|constant| binder.inputs[constant].name.clone())
-                            .filter(|name| !name.contains('#'));
+                            .filter(|name| !is_counted(name));
                         match graph.constant(other) {
                             Some(value) => uses.values.push((value, label)),
                             None if graph[other].op != Op::Counter => continue,
@@ -114,9 +115,8 @@ fn decide(binder: &mut Binder, lights: &[Light], id: InputId, node: NodeId, uses
     let affected: Vec<usize> = (0..lights.len())
         .filter(|&light| outcomes.iter().any(|outcome| outcome[light] != outcomes[0][light]))
         .collect();
-    let is_array = |input: InputId| binder.inputs[input].name.contains("[]");
     let own_light = binder.bound[id].light.or(match affected[..] {
-        [only] if is_array(id) == is_array(lights[only].anchor) => Some(only),
+        [only] if binder.inputs[id].is_in_array() == binder.inputs[lights[only].anchor].is_in_array() => Some(only),
         _ => None,
     });
     let kind_at = |index: usize| own_light.and_then(|light| outcomes[index][light]);
@@ -133,7 +133,7 @@ fn decide(binder: &mut Binder, lights: &[Light], id: InputId, node: NodeId, uses
     let is_named =
         binder.bound[id].light.is_some() || binder.names[id].has("light*|lamp*|sun*|spot*|flash*|point|dir*|type|kind");
     let is_own = is_named && own_light.is_some_and(|light| affected.contains(&light));
-    if (uses.bounds_a_loop || uses.is_masked) && !affected.is_empty() && !is_array(id) {
+    if (uses.bounds_a_loop || uses.is_masked) && !affected.is_empty() && !binder.inputs[id].is_in_array() {
         let (role, reason) = if uses.bounds_a_loop {
             (Role::LightCount, "bounds the loop over the lights")
         } else {

@@ -21,7 +21,7 @@ pub fn bind(binder: &mut Binder, paths: &Paths) {
     }
     for &id in &attributes {
         let (graph, ty) = (binder.graph, binder.inputs[id].ty);
-        let uses = binder.node_of(id).map(|node| binder.uses(node)).unwrap_or_default();
+        let uses = binder.uses_of(id);
         let is_directed = |user: usize| {
             matches!(graph[user].callee(), "normalize" | "dot" | "reflect")
                 || (graph[user].op == Op::Multiply && graph[user].args.iter().any(|&arg| graph[arg].ty.is_matrix()))

@@ -4,11 +4,12 @@ use std::io::Write;
 
 use serde_json::{Value as Json, json};
 
-use crate::diagnostic::{Diagnostic, shown_path};
+use crate::diagnostic::Diagnostic;
 use crate::document::{Document, Shot};
 use crate::interface::Scalar;
 use crate::lab::probe::{Probed, Reading};
 use crate::params::{Kind, Param, Picture, Value};
+use crate::paths::shown_path;
 
 /// One line or more, to standard output. A reader that has gone away, as `head` does, is no fault.
 pub fn say(text: &str) {

@@ -109,15 +109,11 @@ impl Scene {
             include_folders: self.include.iter().map(absolute).collect::<Result<_, _>>()?,
             defines: self.define.clone(),
         };
-        let model = match &self.model {
-            Some(model) => Some(
-                model
-                    .to_str()
-                    .and_then(|name| name.parse().ok())
-                    .map_or(ModelSource::File(absolute(model)?), ModelSource::BuiltIn),
-            ),
-            None => None,
+        let source = |model: &PathBuf| {
+            let built_in = model.to_str().and_then(|name| name.parse().ok()).map(ModelSource::BuiltIn);
+            built_in.map_or_else(|| absolute(model).map(ModelSource::File), Ok)
         };
+        let model = self.model.as_ref().map(source).transpose()?;
         let mut adjustments = Adjustments {
             preset: self.preset.clone(),
             model,

@@ -2,11 +2,12 @@
 
 mod terminal;
 
+use crate::paths::shown_path;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-pub use terminal::{print, render, shown_path};
+pub use terminal::{print, render};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
 #[strum(serialize_all = "kebab-case")]
@@ -135,6 +136,10 @@ impl Diagnostic {
         }
     }
 
+    pub fn unwritable(file: &Path, cause: impl fmt::Display) -> Self {
+        Self::about(file, Code::Unwritable, format!("cannot write: {cause}"))
+    }
+
     pub fn in_file(self, file: &Path) -> Self {
         Self { file: Some(file.into()), ..self }
     }
@@ -155,8 +160,13 @@ impl Diagnostic {
     }
 }
 
+/// To end a message about an unknown name. It is empty if there is no candidate.
+pub fn suggestion<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(wanted, candidates).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
+}
+
 /// The candidate that `wanted` is most like.
-pub fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+fn nearest<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let wanted = wanted.to_lowercase();
     let likeness = |candidate: &str| {
         let candidate = candidate.to_lowercase();

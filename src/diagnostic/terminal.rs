@@ -1,17 +1,11 @@
 //! Diagnostics as text, in the layout of rustc.
 
 use std::io::Write;
-use std::path::Path;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::{Diagnostic, Severity};
-
-/// A path relative to the working folder when it lies inside it, so that terminals can link it.
-pub fn shown_path(path: &Path) -> String {
-    let inside = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
-    inside.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().to_string()
-}
+use crate::paths::shown_path;
 
 /// To standard error, in colour if that is a terminal.
 pub fn print(diagnostics: &[Diagnostic]) {

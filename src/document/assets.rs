@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use super::Document;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::dialect::Coverage;
 use crate::interface::Image;
 use crate::params::{Picture, Value};
 use crate::scene::load::{Attempt, Progress, load};
@@ -107,17 +106,18 @@ impl Document {
         self.model().bounds.placed(self.rig().map(|rig| rig.placement).unwrap_or_default())
     }
 
+    pub fn draws_model(&self) -> bool {
+        self.shader.as_ref().is_some_and(|shader| shader.draws_model())
+    }
+
     /// The triangles that the shader draws, with no floor.
     pub fn triangles(&self) -> usize {
-        let is_model = self.shader.as_ref().is_some_and(|shader| shader.code.coverage == Coverage::Model);
-        if is_model { self.model().triangles() } else { 1 }
+        if self.draws_model() { self.model().triangles() } else { 1 }
     }
 
     /// The model and images that the settings call for.
     pub(super) fn assets(&self) -> Vec<Load> {
-        let samplers =
-            self.params().into_iter().flat_map(|params| &params.list).filter(|param| param.ty.sampler().is_some());
-        let images = samplers.filter_map(|param| {
+        let images = self.samplers().filter_map(|param| {
             if let Value::Picture(Picture::File(path), _) = self.settings.value(param) {
                 Some(Load::Image(path.clone()))
             } else {

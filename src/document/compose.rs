@@ -8,7 +8,7 @@ use super::paint::{Shot, UNDRAWN, Unpainted};
 use super::stock::{self, numbers};
 use super::wiring::Wiring;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::dialect::{Coverage, Turn};
+use crate::dialect::Turn;
 use crate::interface::{
     Feed, Filter, Format, Frame, Pass, Plane, Precision, Raster, SCENE_NORMAL, Sampling, Surface, Wrap,
 };
@@ -92,7 +92,7 @@ impl Feeder<'_> {
     /// Adds the main pass, with what lies behind it and what later passes want to know of it.
     fn scene(&self, surface: Surface, passes: &mut Vec<Pass>) {
         let (wiring, view, is_measured) = (self.wiring, self.document.settings.view, self.shot.reach == Reach::Main);
-        let is_model = wiring.passes[wiring.main].code.coverage == Coverage::Model;
+        let is_model = wiring.passes[wiring.main].draws_model();
         let mut main = self.pass(wiring.main, surface.clone(), passes);
         main.raster = Raster {
             tests_depth: is_model,

@@ -6,8 +6,8 @@ use super::paint::{Shot, UNDRAWN};
 use super::{Document, Shader};
 use crate::binding::{LightKind, Role};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::dialect::Coverage;
 use crate::gpu::Gpu;
+use crate::interface::is_counted;
 use crate::interface::{Image, Size, Type};
 use crate::params::{Kind, Param, Rig, Value};
 
@@ -62,7 +62,7 @@ pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<D
     let is_zero = |param: &&Param| {
         !param.is_fed()
             && !param.ty.is_matrix()
-            && !param.name.contains('#')
+            && !is_counted(&param.name)
             && param.ty.components() > 0
             && document.settings.value(param).numbers().iter().take(3).all(|number| *number == 0.0)
     };
@@ -140,7 +140,7 @@ fn unfed(shader: &Shader, count_matrices: bool) -> Option<&Param> {
 }
 
 fn buried_light<'s>(document: &Document, shader: &'s Shader, rig: &Rig) -> Option<(&'s str, &'s Param)> {
-    let model = (shader.code.coverage == Coverage::Model).then(|| document.model())?;
+    let model = shader.draws_model().then(|| document.model())?;
     let mut lights = shader
         .params
         .lights

@@ -226,8 +226,8 @@ fn stream(role: Role) -> Stream {
 impl Document {
     /// The part that stands for all in the inspector: the one with the most triangles.
     pub fn chief_part(&self) -> Part {
-        let is_model = self.shader.as_ref().is_some_and(|shader| shader.code.coverage == Coverage::Model);
-        let chief = is_model.then(|| self.model().parts.iter().max_by_key(|part| part.mesh.indices.len()).cloned());
+        let chief =
+            self.draws_model().then(|| self.model().parts.iter().max_by_key(|part| part.mesh.indices.len()).cloned());
         chief.flatten().unwrap_or_else(screen)
     }
 

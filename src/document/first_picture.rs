@@ -10,7 +10,6 @@ use glam::{Vec2, Vec3};
 use super::paint::Shot;
 use super::{Bench, Document, Staging};
 use crate::binding::Role;
-use crate::dialect::Coverage;
 use crate::gpu::Gpu;
 use crate::interface::Size;
 use crate::params::{Kind, LightState, Param, Params, Picture, Pose, Rig, Section, Settings, Value, Widget};
@@ -52,7 +51,7 @@ impl Look {
 
 pub fn improve(gpu: &mut Gpu, document: &mut Document) {
     let Some(shader) = document.shader.clone() else { return };
-    let (params, is_screen) = (&shader.params, shader.code.coverage == Coverage::Screen);
+    let (params, is_screen) = (&shader.params, !shader.draws_model());
     let mut trial = Trial {
         gpu,
         document: Document {

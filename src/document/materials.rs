@@ -60,11 +60,7 @@ pub fn material_value(params: &Params, param: &Param, material: &Material) -> Op
 impl Document {
     /// The panorama around the scene: the one that the shader is given, or else the user's, or else the sky.
     pub(super) fn environment(&self) -> Arc<Image> {
-        let samplers = self
-            .params()
-            .into_iter()
-            .flat_map(|params| &params.list)
-            .filter(|param| param.role() == Role::EnvironmentMap);
+        let samplers = self.samplers().filter(|param| param.role() == Role::EnvironmentMap);
         let own = samplers.filter_map(|param| self.chosen_image(param)).next();
         own.or_else(|| self.images.get(self.settings.environment.as_ref()?)?.loaded.clone())
             .unwrap_or_else(|| Texture::Plain(Plain::Sky).image())

@@ -17,6 +17,7 @@ mod moment;
 mod paint;
 mod previews;
 mod pyramid;
+mod request;
 mod shader;
 mod shadows;
 mod stock;
@@ -36,6 +37,7 @@ pub use compose::Reach;
 pub use moment::{Moment, STEPS_A_SECOND};
 pub use paint::{Shot, UNDRAWN, Unpainted};
 pub use previews::preview;
+pub use request::{PathKind, Request};
 pub use shader::Shader;
 pub use variant::{Bench, Staging};
 
@@ -43,47 +45,14 @@ use crate::diagnostic::Diagnostic;
 use crate::dialect::Choices;
 use crate::gpu::Gpu;
 use crate::interface::{Image, Keeper};
-use crate::params::{Params, Rig, Settings, Starts};
-use crate::scene::{MODEL_EXTENSIONS, Model, ModelSource, images};
+use crate::params::{Param, Params, Rig, Settings, Starts};
+use crate::scene::{Model, ModelSource};
 use crate::source::{Disk, File, Files, main_file};
 use crate::store::presets::Presets;
 use crate::watch::Wanted;
 
 /// Enough for the few numbers that are being balanced against each other.
 const MOST_LATELY_CHANGED: usize = 12;
-
-/// What to open. All paths are absolute.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Request {
-    /// Stages, or a folder of them.
-    pub paths: Vec<PathBuf>,
-    pub include_folders: Vec<PathBuf>,
-    pub defines: Vec<String>,
-}
-
-/// What a path on the command line, or dropped on the window, is taken for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum PathKind {
-    Shader,
-    Model,
-    Image,
-}
-
-impl PathKind {
-    pub fn of(path: &Path) -> Self {
-        // Other formats of models are told that they are not supported, rather than compiled as shaders.
-        let is_one_of = |extensions: &[&str]| {
-            path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
-        };
-        if is_one_of(MODEL_EXTENSIONS) || is_one_of(&["fbx", "dae", "3ds", "blend", "usdz"]) {
-            Self::Model
-        } else if is_one_of(images::IMAGE_EXTENSIONS) {
-            Self::Image
-        } else {
-            Self::Shader
-        }
-    }
-}
 
 /// The outcome of [`Document::rebuild`].
 #[derive(Debug)]
@@ -184,6 +153,10 @@ impl Document {
 
     pub fn params(&self) -> Option<&Params> {
         self.shader.as_ref().map(|shader| &shader.params)
+    }
+
+    pub fn samplers(&self) -> impl Iterator<Item = &Param> {
+        self.params().into_iter().flat_map(|params| &params.list).filter(|param| param.ty.sampler().is_some())
     }
 
     pub fn rig(&self) -> Option<Rig<'_>> {

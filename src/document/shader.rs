@@ -53,9 +53,14 @@ impl Shader {
         all.map(|changed| (&changed.0.name, changed)).collect::<BTreeMap<_, _>>().into_values().collect()
     }
 
+    /// Otherwise it covers the picture.
+    pub fn draws_model(&self) -> bool {
+        self.code.coverage == Coverage::Model
+    }
+
     /// Only what a projection places has edges that can be smoothed.
     pub fn has_edges(&self) -> bool {
-        self.code.coverage == Coverage::Model
+        self.draws_model()
             && [Role::Projection, Role::ViewProjection, Role::ModelViewProjection]
                 .into_iter()
                 .any(|role| self.params.has(role))

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use super::paint::Shot;
 use super::{Document, Shader};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::dialect::{Coverage, Extent, Turn};
+use crate::dialect::{Extent, Turn};
 use crate::interface::{
     Format, KEYBOARD, Keeper, LONGEST_SIDE, PREVIOUS, Plane, Precision, SCENE, SCENE_DEPTH, SCENE_NORMAL, Size, Surface,
 };
@@ -57,7 +57,7 @@ impl<'w> Wiring<'w> {
     }
 
     fn source(&self, reader: usize, name: &str) -> Option<Source> {
-        let is_model = self.passes[self.main].code.coverage == Coverage::Model;
+        let is_model = self.passes[self.main].draws_model();
         match name {
             SCENE => Some(Source::Pass(self.main, Plane::Color)),
             SCENE_DEPTH => is_model.then_some(Source::Pass(self.main, Plane::Depth)),
@@ -94,7 +94,7 @@ impl<'w> Wiring<'w> {
     pub fn surface(&self, pass: usize, frames_ago: u32) -> Surface {
         let frame = self.shot.moment.map_or(0, |moment| moment.frame);
         let turn = usize::from(self.is_read[pass].1 && frame % 2 != frames_ago % 2);
-        let has_depth = self.passes[pass].code.coverage == Coverage::Model;
+        let has_depth = self.passes[pass].draws_model();
         self.kept(1 + 2 * pass + turn, Format { has_depth, ..Format::flat(self.size(pass), Precision::Floats) })
     }
 
@@ -139,8 +139,7 @@ impl Document {
 
     /// A warning for each sampler that the user has set to a pass that there is not.
     pub(super) fn dead_ends(&self) -> impl Iterator<Item = Diagnostic> {
-        let params = self.params().into_iter().flat_map(|params| &params.list);
-        params.filter(|param| param.ty.sampler().is_some()).filter_map(|param| match self.settings.own(param)? {
+        self.samplers().filter_map(|param| match self.settings.own(param)? {
             Value::Picture(Picture::Pass(name), _) if name != KEYBOARD && self.pass_read_by(param).is_none() => {
                 let cause = format!("`{}` is set to `{name}`, and there is no such pass for it to read", param.name);
                 Some(Diagnostic::warning(Code::SkippedPass, cause).in_file(self.main()))

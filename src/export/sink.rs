@@ -1,6 +1,5 @@
 //! Where an export's frames go.
 
-use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufWriter, Read, Seek, Write};
 use std::path::{Path, PathBuf};
@@ -34,10 +33,6 @@ enum Form {
     Mp4 { ffmpeg: Ffmpeg, file: Unfinished },
 }
 
-fn fault(path: &Path, cause: impl Display) -> Diagnostic {
-    Diagnostic::about(path, Code::Unwritable, format!("cannot write: {cause}"))
-}
-
 impl Sink {
     /// `rate` is in frames a second, for an animation.
     pub fn open(path: &Path, kind: Kind, size: Size, rate: Option<f64>) -> Result<Self, Diagnostic> {
@@ -54,7 +49,7 @@ impl Sink {
                     )?;
                     encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder)
                 };
-                Form::Gif { encoder: start().map_err(|error| fault(path, error))?, rate, file }
+                Form::Gif { encoder: start().map_err(|error| Diagnostic::unwritable(path, error))?, rate, file }
             }
             (Kind::Mp4, rate) => {
                 let program = which::which("ffmpeg").map_err(|_| {
@@ -63,7 +58,8 @@ impl Sink {
                 })?;
                 let file = Unfinished::new(path)?;
                 Form::Mp4 {
-                    ffmpeg: Ffmpeg::start(&program, file.path(), size, rate).map_err(|error| fault(path, error))?,
+                    ffmpeg: Ffmpeg::start(&program, file.path(), size, rate)
+                        .map_err(|error| Diagnostic::unwritable(path, error))?,
                     file,
                 }
             }
@@ -76,7 +72,7 @@ impl Sink {
             Form::Files { kind, are_numbered } => {
                 let path = if *are_numbered { numbered(&self.path, index, *kind) } else { self.path.clone() };
                 let encoded = if *kind == Kind::Exr { encode_exr(image) } else { encode_png(image) };
-                write_atomically(&path, &encoded.map_err(|error| fault(&path, error))?)
+                write_atomically(&path, &encoded.map_err(|error| Diagnostic::unwritable(&path, error))?)
             }
             Form::Gif { encoder, rate, .. } => {
                 let (size, pixels) = (image.size, rgb_rows(image, image.size));
@@ -85,10 +81,10 @@ impl Sink {
                 let frame = gif::Frame::from_rgb_speed(size.width as u16, size.height as u16, &pixels, PALETTE_SPEED);
                 encoder
                     .write_frame(&gif::Frame { delay: (end - start) as u16, ..frame })
-                    .map_err(|error| fault(&self.path, error))
+                    .map_err(|error| Diagnostic::unwritable(&self.path, error))
             }
             Form::Mp4 { ffmpeg, .. } => {
-                ffmpeg.add(&rgb_rows(image, image.size)).map_err(|cause| fault(&self.path, cause))
+                ffmpeg.add(&rgb_rows(image, image.size)).map_err(|cause| Diagnostic::unwritable(&self.path, cause))
             }
         }
     }
@@ -101,7 +97,7 @@ impl Sink {
             }
             Form::Mp4 { mut ffmpeg, file } => (ffmpeg.end(), file),
         };
-        closed.map_err(|cause| fault(&self.path, cause)).and_then(|()| file.finish())
+        closed.map_err(|cause| Diagnostic::unwritable(&self.path, cause)).and_then(|()| file.finish())
     }
 }
 

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::token::Token;
-use crate::diagnostic::nearest;
+use crate::diagnostic::suggestion;
 
 const TAGS: [&str; 11] =
     ["allow", "range", "log", "step", "enum", "default", "role", "color", "angle", "group", "hide"];
@@ -92,10 +92,7 @@ impl Annotation {
             // It holds for the whole shader, and the checks read it themselves.
             ("allow", _) => {}
             _ => {
-                return Err(format!(
-                    "unknown annotation `@{tag}`; did you mean `@{}`?",
-                    nearest(tag, TAGS).unwrap_or_default()
-                ));
+                return Err(format!("unknown annotation `@{tag}`{}", suggestion(tag, TAGS)));
             }
         }
         Ok(())

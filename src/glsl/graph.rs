@@ -38,6 +38,12 @@ pub struct Input {
     pub node: NodeId,
 }
 
+impl Input {
+    pub fn is_in_array(&self) -> bool {
+        self.name.contains("[]")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Comparison {
     Less,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::outline::Outline;
 use super::pinned::Pinned;
-use super::token::{Kind, Token, Tokens, closing, nesting, split, text_at};
+use super::token::{Kind, Token, Tokens, closing, nesting, split, text_at, text_before};
 use crate::interface::{Scalar, Type, user_spelling};
 
 /// Tokens on each side.
@@ -113,7 +113,7 @@ impl<'a> Finder<'_, 'a> {
         while at < tokens.len() {
             let Some((mut literal, end)) = vector(tokens, at).or_else(|| scalar(tokens, at)) else {
                 match tokens[at].text {
-                    "(" => calls.push(text_at(tokens, at.wrapping_sub(1))),
+                    "(" => calls.push(text_before(tokens, at)),
                     ")" => _ = calls.pop(),
                     _ => {}
                 }
@@ -121,8 +121,7 @@ impl<'a> Finder<'_, 'a> {
                 continue;
             };
             // A whole number can still be dragged smoothly where only a float will do.
-            let is_argument =
-                matches!(text_at(tokens, at.wrapping_sub(1)), "(" | ",") && matches!(text_at(tokens, end), ")" | ",");
+            let is_argument = matches!(text_before(tokens, at), "(" | ",") && matches!(text_at(tokens, end), ")" | ",");
             let mut is_float = is_argument
                 && matches!(calls.last(), Some(&("pow" | "smoothstep" | "radians" | "vec2" | "vec3" | "vec4")));
             if let Some((form, declared)) = whole.filter(|_| at == 0 && end == tokens.len()) {
@@ -176,7 +175,7 @@ fn assigned<'a>(statement: &[Token<'a>]) -> Option<&'a str> {
     let mut depth = 0;
     let is_root = |&i: &usize| {
         depth += nesting(&statement[i]);
-        depth == 0 && statement[i].is_word() && text_at(statement, i.wrapping_sub(1)) != "."
+        depth == 0 && statement[i].is_word() && text_before(statement, i) != "."
     };
     (0..operator)
         .rev()

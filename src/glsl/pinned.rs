@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::token::{Token, Tokens, closing, text_at};
+use super::token::{Token, Tokens, closing, text_at, text_before};
 
 pub struct Pinned {
     /// Sorted, and not overlapping.
@@ -46,7 +46,7 @@ impl Pinned {
                     word if strict_macros.contains(word) && text_at(run, at + 1) == "(" => {
                         work.push(&run[at + 1..closing(run, at + 1).max(at + 1)]);
                     }
-                    "const" if !matches!(text_at(run, at.wrapping_sub(1)), "(" | "," | "in") => {
+                    "const" if !matches!(text_before(run, at), "(" | "," | "in") => {
                         let statement = until(at, ";");
                         consts.push(token.span());
                         for pair in

@@ -51,6 +51,11 @@ impl<'a> Directive<'a> {
         matches!(self.name, "if" | "ifdef" | "ifndef")
     }
 
+    /// 1 for an `#if` of any kind, -1 for an `#endif`.
+    pub fn nesting(&self) -> i32 {
+        i32::from(self.opens_branch()) - i32::from(self.name == "endif")
+    }
+
     pub fn is_condition(&self) -> bool {
         self.opens_branch() || self.name == "elif"
     }
@@ -131,6 +136,10 @@ impl<'a> Tokens<'a> {
 /// The text of a token, or nothing past either end.
 pub fn text_at<'a>(tokens: &[Token<'a>], index: usize) -> &'a str {
     tokens.get(index).map_or("", |token| token.text)
+}
+
+pub fn text_before<'a>(tokens: &[Token<'a>], index: usize) -> &'a str {
+    text_at(tokens, index.wrapping_sub(1))
 }
 
 /// The index of the bracket that closes the one at `open`, or the length if none does.

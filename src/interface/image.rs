@@ -117,6 +117,11 @@ pub struct Decoding {
     pub channel: Option<u8>,
 }
 
+/// Rounded, and clamped as a screen would.
+pub fn bytes_of(color: Vec4) -> [u8; 4] {
+    (color * 255.0 + 0.5).to_array().map(|level| level as u8)
+}
+
 pub fn linear_from_srgb(level: f32) -> f32 {
     if level <= 0.04045 { level / 12.92 } else { ((level + 0.055) / 1.055).powf(2.4) }
 }

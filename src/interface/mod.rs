@@ -35,6 +35,11 @@ pub fn pattern(name: &str) -> String {
     parts.fold(first, |all, part| all + "[" + part.trim_start_matches(|c: char| c.is_ascii_digit()))
 }
 
+/// Whether it names a number that has no name of its own, and goes by a count: `main.spec#2`.
+pub fn is_counted(name: &str) -> bool {
+    name.contains('#')
+}
+
 /// The first array index in a name.
 pub fn first_index(name: &str) -> Option<usize> {
     name.split_once('[')?.1.split_once(']')?.0.parse().ok()

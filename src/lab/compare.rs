@@ -10,6 +10,7 @@ use crate::document::{Document, Request, Shot, Unpainted};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Image, Size, Texels};
 use crate::params::{Kind, LightState, Motion, Param, Rig, Value};
+use crate::paths::file_name;
 
 const MOST_GAIN: u8 = 16;
 
@@ -48,7 +49,7 @@ impl Rival {
 
     pub fn label(&self) -> String {
         match self {
-            Self::Shader(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Self::Shader(path) => file_name(path),
             Self::Preset(name) => name.clone(),
             Self::Pinned => "pinned".into(),
         }

@@ -5,6 +5,7 @@ use glam::{Vec3, Vec4, vec3};
 use super::Legend;
 use crate::document::UNDRAWN;
 use crate::gpu::Drawn;
+use crate::interface::bytes_of;
 use crate::interface::{Image, Texels};
 
 pub const FAULT_COLORS: [(&str, Vec3); 4] = [
@@ -26,11 +27,7 @@ pub fn ramp(t: f32) -> Vec3 {
 }
 
 fn recolored(drawn: Drawn, color: impl FnMut(Vec4) -> Vec3) -> Drawn {
-    let bytes = drawn
-        .image
-        .iter()
-        .map(color)
-        .map(|color| color.extend(1.0).to_array().map(|level| (level * 255.0).round() as u8));
+    let bytes = drawn.image.iter().map(color).map(|color| bytes_of(color.extend(1.0)));
     Drawn { image: Image { size: drawn.image.size, texels: Texels::Bytes(bytes.collect()) }, ..drawn }
 }
 

@@ -3,7 +3,7 @@
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::GoOn;
-use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::diagnostic::{Code, Diagnostic, suggestion};
 use crate::document::{Document, Shot, UNDRAWN, Unpainted};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Draw, Feed, Feeds, Peek, Size};
@@ -83,7 +83,7 @@ pub fn pixel(gpu: &mut Gpu, document: &Document, shot: Shot, pixel: IVec2) -> Re
     // A geometry shader numbers its own triangles.
     let is_direct = document.shader.as_ref().is_some_and(|shader| shader.program.stages.len() == 2);
     let triangle =
-        Some(found.y as usize).filter(|triangle| is_direct && *triangle < parts[part].mesh.indices.len() / 3);
+        Some(found.y as usize).filter(|triangle| is_direct && *triangle < parts[part].mesh.triangles().len());
     let slots = 2 * count.min(MOST_VALUES);
     let ask = |slot| draw([Question::Site, Question::Value][slot % 2], slot / 2, slot, part, triangle);
     let mut visits = vec![0; notes.len()];
@@ -98,7 +98,7 @@ pub fn pixel(gpu: &mut Gpu, document: &Document, shot: Shot, pixel: IVec2) -> Re
     let (size, mesh) = (shot.size.as_vec2(), &parts[part].mesh);
     let surface =
         triangle.filter(|_| document.shader.as_ref().is_some_and(|shader| shader.has_edges())).and_then(|triangle| {
-            let corners = mesh.indices.as_chunks::<3>().0[triangle].map(|index| index as usize);
+            let corners = mesh.triangles()[triangle].map(|index| index as usize);
             let placement = document.rig()?.placement;
             let [a, b, c] = corners.map(|corner| placement.transform_point3(mesh.positions[corner]));
             let lens = document.settings.camera().lens(size.x / size.y);
@@ -120,8 +120,8 @@ pub(super) fn variable(
 ) -> Result<(Drawn, usize), Unpainted> {
     let (document, notes) = document.instrumented(gpu).map_err(Unpainted::Fault)?;
     let note = notes.iter().find(|note| note.name == name).ok_or_else(|| {
-        let near = nearest(name, notes.iter().map(|note| &*note.name)).map(|near| format!("; did you mean `{near}`?"));
-        let message = format!("the fragment shader has no variable `{name}`{}", near.unwrap_or_default());
+        let near = suggestion(name, notes.iter().map(|note| &*note.name));
+        let message = format!("the fragment shader has no variable `{name}`{near}");
         Unpainted::Fault(Diagnostic::error(Code::WrongCall, message))
     })?;
     let mut frame = document.frame(shot.in_floats(), Vec2::ZERO)?;

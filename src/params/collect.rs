@@ -13,6 +13,7 @@ use crate::glsl::Site;
 use crate::glsl::annotation::Annotation;
 use crate::glsl::graph::{Graph, Input, InputKind};
 use crate::glsl::numbers::Form;
+use crate::interface::is_counted;
 use crate::interface::{Interface, Type, first_index, pattern};
 use crate::rewrite::{Live, Number};
 use crate::source::Spot;
@@ -90,7 +91,7 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
     }
     let by_annotation = |input: &Input| {
         let sites =
-            if input.name.contains('#') || facts.annotations.is_empty() { Vec::new() } else { facts.sites(input) };
+            if is_counted(&input.name) || facts.annotations.is_empty() { Vec::new() } else { facts.sites(input) };
         facts.annotated(&sites)?.1.role.as_ref()?.parse().ok()
     };
     let bindings = bind(facts.graph, &inputs, &|input| {
@@ -279,7 +280,7 @@ impl<'c> Collector<'c> {
             return;
         };
         param.spot = Some(Spot { file: number.file.clone(), span: literal.span.clone() });
-        param.context = number.name.contains('#').then(|| literal.context.clone());
+        param.context = is_counted(&number.name).then(|| literal.context.clone());
         let is_grabbable = param.role().is_cone()
             || matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget);
         // The rest can still be dragged in the source view.

@@ -3,7 +3,7 @@
 use glam::{Mat4, Quat, Vec3};
 
 use super::{Kind, Light, LightState, Motion, Param, Params, Settings, Value};
-use crate::binding::{LightKind, Role, Space, Unit};
+use crate::binding::{LightKind, Role, Space};
 use crate::scene::Camera;
 
 /// Radians a second.
@@ -45,13 +45,9 @@ pub(super) fn transformed(param: &Param, value: &Value, matrix: Mat4) -> Value {
 }
 
 impl Param {
-    fn cone_unit(&self) -> Unit {
-        self.meaning.unit.unwrap_or(Unit::Cosine)
-    }
-
     /// The value that puts this cone so many degrees from its axis.
     pub fn cone_of(&self, degrees: f64) -> Value {
-        Value::of(self.ty, [self.cone_unit().store(degrees)])
+        Value::of(self.ty, [self.meaning.cone_unit().store(degrees)])
     }
 }
 
@@ -193,7 +189,7 @@ impl<'r> Rig<'r> {
 
     /// The angle of a cone from its axis, in degrees.
     pub fn cone(&self, param: &Param) -> f64 {
-        param.cone_unit().degrees(self.settings.value(param).scalar())
+        param.meaning.cone_unit().degrees(self.settings.value(param).scalar())
     }
 
     /// What the shader gets for a param that is not fed by the scene: moved, dimmed and in the shader's own space.

@@ -29,7 +29,7 @@ pub use view::{ToneMap, View};
 pub use widget::{Scale, Widget};
 
 use crate::binding::{Choice, LightKind, Meaning, Role};
-use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::diagnostic::{Code, Diagnostic, suggestion};
 use crate::interface::{Type, pattern};
 use crate::source::Spot;
 
@@ -129,12 +129,8 @@ impl Params {
     /// As [`Params::get`], with an error that says what is wrong with the name.
     pub fn require(&self, name: &str) -> Result<&Param, Diagnostic> {
         self.get(name).ok_or_else(|| {
-            let near = nearest(name, self.list.iter().map(|param| &*param.name))
-                .map(|near| format!("; did you mean `{near}`?"));
-            Diagnostic::error(
-                Code::WrongCall,
-                format!("the shader has no uniform or number `{name}`{}", near.unwrap_or_default()),
-            )
+            let near = suggestion(name, self.list.iter().map(|param| &*param.name));
+            Diagnostic::error(Code::WrongCall, format!("the shader has no uniform or number `{name}`{near}"))
         })
     }
 

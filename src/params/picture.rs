@@ -4,6 +4,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 
 use crate::interface::{Decoding, Filter, Sampling, Wrap, is_pass_name};
+use crate::paths::file_name;
 use crate::scene::textures::Texture;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -33,7 +34,7 @@ impl Picture {
             Self::Auto => "auto".into(),
             Self::Pass(name) => name.clone(),
             Self::BuiltIn(texture) => texture.to_string(),
-            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Self::File(path) => file_name(path),
         }
     }
 }

@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use super::{Kind, Param, Params, Picture, Value, View};
 use crate::binding::{Meaning, Role};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::paths::has_extension;
 use crate::scene::{BuiltIn, Camera, ModelSource, Placement};
 
 /// The starting values that were chosen for uniforms, kept so that a later save does not move them.
@@ -100,9 +101,7 @@ impl Settings {
         let (mut samplers, mut unused) = (params.image_samplers().into_iter().peekable(), Vec::new());
         let reads_environment = params.has(Role::EnvironmentMap) || params.has(Role::IrradianceMap);
         for image in images {
-            let is_hdr =
-                image.extension().is_some_and(|own| ["hdr", "exr"].iter().any(|known| own.eq_ignore_ascii_case(known)));
-            if is_hdr && (reads_environment || samplers.peek().is_none()) {
+            if has_extension(image, &["hdr", "exr"]) && (reads_environment || samplers.peek().is_none()) {
                 self.environment = Some(image.clone());
                 self.view.backdrop |= !reads_environment;
             } else if let Some(sampler) = samplers.next() {

@@ -3,6 +3,7 @@
 use crate::binding::{Choice, Meaning, Role, Unit};
 use crate::glsl::annotation::Annotation;
 use crate::glsl::name::Name;
+use crate::interface::is_counted;
 use crate::interface::{Scalar, Type};
 
 /// The span of a slider. It never limits what can be typed.
@@ -50,7 +51,7 @@ pub fn choose(
     annotation: &Annotation,
 ) -> Widget {
     let (role, is_whole) = (meaning.role, ty.is_scalar() && !ty.is_real());
-    let name = Name::new(if name.contains('#') { "" } else { name.rsplit('.').next().unwrap_or_default() });
+    let name = Name::new(if is_counted(name) { "" } else { name.rsplit('.').next().unwrap_or_default() });
     let reach = default.iter().fold(0.0, |reach: f64, number| reach.max(number.abs()));
     let round_up = |number: f64| {
         [1.0, 2.0, 5.0, 10.0]

@@ -7,9 +7,10 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use super::Playground;
 use super::engine::Job;
 use super::jobs::Event;
-use crate::diagnostic::{Code, Diagnostic, shown_path};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::document::Unpainted;
 use crate::export::{Export, Plan};
+use crate::paths::shown_path;
 
 const CANCELLED: &str = "The export is cancelled";
 

@@ -3,9 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use super::{Command, Playground, Subject};
-use crate::diagnostic::{Code, Diagnostic, shown_path};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Adjustments, Document, PathKind, Request};
 use crate::params::History;
+use crate::paths::shown_path;
 use crate::rewrite::Build;
 use crate::scene::ModelSource;
 use crate::store::examples::{self, unused_path};

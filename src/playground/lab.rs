@@ -17,6 +17,7 @@ use crate::lab::compare::{Rival, Split};
 use crate::lab::plots::{self, Curve};
 use crate::lab::probe::{self, Probed};
 use crate::lab::{Legend, Showing};
+use crate::paths::shown_path;
 use crate::scene::{BuiltIn, Model, ModelSource, shapes};
 use crate::store::{examples, write_atomically};
 
@@ -171,7 +172,7 @@ impl Playground {
 
     pub(super) fn export_plots(&mut self, path: &Path) -> Result<(), Diagnostic> {
         write_atomically(path, plots::csv(&self.state.results.measured.curves).as_bytes())?;
-        self.tell(format!("Exported {}", crate::diagnostic::shown_path(path)));
+        self.tell(format!("Exported {}", shown_path(path)));
         Ok(())
     }
 }

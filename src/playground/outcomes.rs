@@ -10,6 +10,7 @@ use crate::diagnostic::Code;
 use crate::document::{Rebuilt, Shot, Unpainted, explain};
 use crate::gpu::Drawn;
 use crate::lab::{Legend, Showing};
+use crate::paths::file_name;
 
 impl Playground {
     pub(super) fn absorb(&mut self, event: Event, now: Instant) {
@@ -205,11 +206,7 @@ impl Playground {
             } else {
                 ""
             };
-            self.tell(format!(
-                "Reloaded {} in {} ms{how}",
-                path.file_name().unwrap_or_default().display(),
-                (now - since).as_millis()
-            ));
+            self.tell(format!("Reloaded {} in {} ms{how}", file_name(&path), (now - since).as_millis()));
         }
     }
 

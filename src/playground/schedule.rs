@@ -11,6 +11,7 @@ use super::clock::Clock;
 use super::{Playground, Previews, Subject};
 use crate::document::{Demand, Rebuilt};
 use crate::interface::ProgramKey;
+use crate::paths::file_name;
 use crate::rewrite::Build;
 use crate::scene::load::Progress;
 
@@ -257,7 +258,7 @@ impl Playground {
         });
         let loading = self.schedule.loading.iter().map(|(path, since, progress)| {
             let share = progress.share().map(|share| format!(" {:.0}%", 100.0 * share)).unwrap_or_default();
-            (format!("Loading {}…{share}", path.file_name().unwrap_or_default().display()), *since)
+            (format!("Loading {}…{share}", file_name(path)), *since)
         });
         running.chain(loading).map(|(work, since)| (work, since + NOTICEABLE))
     }

@@ -27,7 +27,7 @@ pub fn declarations_start(text: &str) -> usize {
     let first_code = tokens.code.first().map_or(text.len(), |token| token.start);
     let (mut depth, mut is_due, mut after) = (0, false, 0);
     for directive in &tokens.directives {
-        depth += i32::from(directive.opens_branch()) - i32::from(directive.name == "endif");
+        depth += directive.nesting();
         is_due |= matches!(directive.name, "version" | "extension") && directive.span.start < first_code;
         if is_due && depth == 0 {
             (after, is_due) = (directive.span.end, false);

@@ -2,7 +2,7 @@
 
 use crate::glsl::active_tokens;
 use crate::glsl::outline::{Function, Outline, Variable};
-use crate::glsl::token::{Token, closing, nesting, split, text_at};
+use crate::glsl::token::{Token, closing, nesting, split, text_at, text_before};
 use crate::interface::{HIDDEN, Type, user_spelling};
 use crate::source::{Splice, Spot, Text};
 
@@ -50,9 +50,8 @@ pub fn instrumented(text: &Text) -> (Text, Vec<Note>) {
     }
     let Writer { mut splices, notes, .. } = writer;
     splices.extend(tokens.procedures("main").map(|name| Splice::new(name.span(), "rlx_probed")));
-    let pairs = tokens
-        .runs()
-        .flat_map(|run| run.iter().enumerate().map(move |(at, token)| (text_at(run, at.wrapping_sub(1)), token)));
+    let pairs =
+        tokens.runs().flat_map(|run| run.iter().enumerate().map(move |(at, token)| (text_before(run, at), token)));
     let coordinates = pairs.filter(|(before, token)| token.text == "gl_FragCoord" && *before != "vec4");
     splices.extend(coordinates.map(|(_, token)| Splice::new(token.span(), "(gl_FragCoord + rlx_shift)")));
     (text.spliced(splices), notes)
@@ -167,7 +166,7 @@ impl<'a> Writer<'_, 'a> {
     fn changed(&self, statement: &[Token<'a>]) -> Vec<Token<'a>> {
         let mut changed = Vec::new();
         for (at, token) in statement.iter().enumerate().filter(|(_, token)| token.is_word()) {
-            let (before, mut after) = (text_at(statement, at.wrapping_sub(1)), at + 1);
+            let (before, mut after) = (text_before(statement, at), at + 1);
             while matches!(text_at(statement, after), "." | "[") {
                 after = if statement[after].text == "." { after + 2 } else { closing(statement, after) + 1 };
             }

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use super::declarations_start;
 use super::fixes::{declaration, near_miss, type_by_name};
 use super::vertex::Supply;
-use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::diagnostic::{Code, Diagnostic, suggestion};
 use crate::glsl::active_tokens;
 use crate::glsl::name::Name;
 use crate::glsl::outline::{Function, Outline};
-use crate::glsl::token::{Token, Tokens, closing, nesting, text_at};
+use crate::glsl::token::{Token, Tokens, closing, nesting, text_at, text_before};
 use crate::interface::Type;
 use crate::source::{Splice, Text};
 
@@ -47,10 +47,8 @@ pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<Completed>, D
         None => first,
         Some((_, Some(function))) => function,
         Some((name, None)) => {
-            let help = nearest(name, entries.iter().map(String::as_str)).map(|near| format!("did you mean `{near}`?"));
-            return Err(
-                Diagnostic::error(Code::WrongCall, format!("there is no function `{name}` to show")).with_help(help)
-            );
+            let near = suggestion(name, entries.iter().map(String::as_str));
+            return Err(Diagnostic::error(Code::WrongCall, format!("there is no function `{name}` to show{near}")));
         }
     };
     let snippet = Snippet::new(&tokens, &outline);
@@ -180,7 +178,7 @@ impl<'s, 'a> Snippet<'s, 'a> {
     fn declare(&self, at: usize) -> String {
         let name = self.code[at].text;
         let array = if text_at(self.code, at + 1) == "[" { format!("[{ARRAY_LENGTH}]") } else { String::new() };
-        let is_bound = text_at(self.code, at.wrapping_sub(1)) == "<" && text_at(self.code, at + 1) == ";";
+        let is_bound = text_before(self.code, at) == "<" && text_at(self.code, at + 1) == ";";
         match name {
             "PI" | "M_PI" => format!("const float {name} = {:?};\n", std::f32::consts::PI),
             _ if is_bound => format!("const int {name} = {ARRAY_LENGTH};\n"),
@@ -195,15 +193,14 @@ impl<'s, 'a> Snippet<'s, 'a> {
     fn type_at(&self, first: usize, is_member: bool) -> Type {
         let (code, name) = (self.code, self.code[first].text);
         let mut ty = type_by_name(&Name::new(name), is_member);
-        for at in (first..code.len())
-            .filter(|&at| code[at].text == name && (text_at(code, at.wrapping_sub(1)) == ".") == is_member)
+        for at in (first..code.len()).filter(|&at| code[at].text == name && (text_before(code, at) == ".") == is_member)
         {
             let start = if is_member {
                 (0..at).rev().find(|&owner| code[owner].is_word() && self.past(owner) == at - 1).unwrap_or(at)
             } else {
                 at
             };
-            let (before, after) = (text_at(code, start.wrapping_sub(1)), text_at(code, self.past(at)));
+            let (before, after) = (text_before(code, start), text_at(code, self.past(at)));
             let statement =
                 code[..at].iter().rposition(|token| matches!(token.text, ";" | "{" | "}")).map_or(0, |end| end + 1);
             let open = (statement.max(1)..start).rev().find(|&open| {

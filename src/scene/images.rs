@@ -7,6 +7,7 @@ use image::codecs::png::PngEncoder;
 use image::{DynamicImage, ExtendedColorType, ImageEncoder, ImageError, ImageFormat, ImageReader, Limits, Rgb32FImage};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::interface::bytes_of;
 use crate::interface::{Image, Size, Texels};
 use crate::source::read_at_most;
 
@@ -65,7 +66,7 @@ pub fn rgb_rows(image: &Image, size: Size) -> Vec<u8> {
     }
     for y in (0..size.height).rev().map(|y| nearest(y, size.height, image.size.height)) {
         for x in (0..size.width).map(|x| nearest(x, size.width, image.size.width)) {
-            bytes.extend(image.texel(x, y).truncate().to_array().map(|level| (level * 255.0 + 0.5) as u8));
+            bytes.extend(&bytes_of(image.texel(x, y))[..3]);
         }
     }
     bytes

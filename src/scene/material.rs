@@ -5,6 +5,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 use super::textures::Substance;
+use crate::interface::bytes_of;
 use crate::interface::{Image, Sampling, Size, Texels, srgb_from_linear};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -61,7 +62,7 @@ impl Material {
 
     fn set_with_texel(&mut self, quantity: Quantity, value: Vec4, texel: Vec4) {
         // In bytes, like other maps: a texture of another format can make a driver compile the program again.
-        let texels = Texels::Bytes(vec![(texel * 255.0 + 0.5).to_array().map(|level| level as u8)]);
+        let texels = Texels::Bytes(vec![bytes_of(texel)]);
         if value.is_finite() {
             self.values.push((quantity, value, Arc::new(Image { size: Size::new(1, 1), texels })));
         }

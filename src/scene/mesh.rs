@@ -84,7 +84,7 @@ impl Corners<'_> {
 
 impl Geometry for Corners<'_> {
     fn num_faces(&self) -> usize {
-        self.mesh.indices.len() / 3
+        self.mesh.triangles().len()
     }
 
     fn num_vertices_of_face(&self, _: usize) -> usize {

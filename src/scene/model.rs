@@ -11,6 +11,7 @@ use super::shapes::{cube, placed, plane, sphere, torus};
 use super::textures::Substance;
 use super::{Bounds, Camera, Material};
 use crate::interface::Mesh;
+use crate::paths::file_name;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -39,7 +40,7 @@ impl ModelSource {
     pub fn label(&self) -> String {
         match self {
             Self::BuiltIn(built_in) => built_in.to_string(),
-            Self::File(path) => path.file_name().unwrap_or_default().to_string_lossy().into(),
+            Self::File(path) => file_name(path),
         }
     }
 
@@ -126,7 +127,7 @@ impl Model {
     }
 
     pub fn triangles(&self) -> usize {
-        self.parts.iter().map(|part| part.mesh.indices.len() / 3).sum()
+        self.parts.iter().map(|part| part.mesh.triangles().len()).sum()
     }
 
     /// Whether `point` is enclosed: the first surface that it sees in each direction faces away from it.

@@ -111,7 +111,7 @@ mod tests {
     #[test]
     fn every_triangle_winds_the_way_that_its_normals_face() {
         for mesh in [sphere(8), plane(2.0, 1.0), cube(0.0), cube(0.1), torus(0.3)] {
-            for triangle in mesh.indices.as_chunks::<3>().0 {
+            for triangle in mesh.triangles() {
                 let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
                 assert!((b - a).cross(c - a).dot(mesh.normals[triangle[0] as usize]) > -1e-6);
             }

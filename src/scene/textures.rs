@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use strum::VariantArray;
 
+use crate::interface::bytes_of;
 use crate::interface::{FARTHEST, Image, Size, Texels};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
@@ -133,8 +134,7 @@ fn centre(index: usize, side: usize) -> Vec2 {
 }
 
 fn paint(side: usize, color: impl Fn(usize, Vec2) -> Vec3) -> Image {
-    let texel =
-        |index| (color(index, centre(index, side)).extend(1.0) * 255.0 + 0.5).to_array().map(|level| level as u8);
+    let texel = |index| bytes_of(color(index, centre(index, side)).extend(1.0));
     Image { size: Size::new(side as u32, side as u32), texels: Texels::Bytes((0..side * side).map(texel).collect()) }
 }
 
@@ -159,7 +159,7 @@ fn plain_image(plain: Plain) -> Image {
 }
 
 fn speckle(size: Size) -> Image {
-    let texel = |index| [0, 1, 2, 3].map(|channel| (hash(IVec2::new(index as i32, channel)) * 255.0 + 0.5) as u8);
+    let texel = |index| bytes_of([0, 1, 2, 3].map(|channel| hash(IVec2::new(index as i32, channel))).into());
     Image { size, texels: Texels::Bytes((0..size.area()).map(texel).collect()) }
 }
 

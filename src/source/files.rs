@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Place};
+use crate::paths::file_name;
 use crate::watch::Wanted;
 
 pub const MOST_SOURCE_BYTES: u64 = 4 << 20;
@@ -122,7 +123,7 @@ impl File {
 
     /// For a pass of an export, just its title.
     pub fn name(&self) -> String {
-        let name = self.path.file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name(&self.path);
         name[self.host.as_ref().map_or(0, |host| host.0.name().len() + 1)..].into()
     }
 }

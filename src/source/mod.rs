@@ -17,8 +17,9 @@ use posts::MOST_POSTS;
 pub use shadertoy::{Channel, Tab, Toy};
 pub use text::{Splice, Spot, Text};
 
-use crate::diagnostic::{Code, Diagnostic, shown_path};
+use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::Stage;
+use crate::paths::shown_path;
 
 #[derive(Clone, Debug)]
 pub struct StageText {

@@ -9,6 +9,8 @@ use crate::glsl::name::{Name, is_one_of};
 use crate::glsl::outline::{Outline, Variable};
 use crate::glsl::token::Tokens;
 use crate::interface::Stage;
+use crate::paths::file_name;
+use crate::paths::has_extension;
 use crate::watch::Wanted;
 
 /// Extensions, and words in file names, markers and macros.
@@ -57,13 +59,13 @@ pub fn stage_of_code(text: &str) -> Stage {
 
 /// The stage that a file's name gives, and the other words of the name, which its partners share.
 fn read_name(path: &Path) -> (Option<Stage>, Vec<String>) {
-    let name = Name::new(&path.file_name().unwrap_or_default().to_string_lossy());
+    let name = Name::new(&file_name(path));
     let mut words: Vec<String> = name.words().map(str::to_owned).collect();
     let stage =
         words.iter().rposition(|word| stage_of_word(word).is_some()).and_then(|at| stage_of_word(&words.remove(at)));
     words.retain(|word| !matches!(word.as_str(), "glsl" | "txt"));
     // Letters outside ASCII are in no word, but they tell names apart.
-    words.push(path.file_name().unwrap_or_default().to_string_lossy().chars().filter(|c| !c.is_ascii()).collect());
+    words.push(file_name(path).chars().filter(|c| !c.is_ascii()).collect());
     (stage, words)
 }
 
@@ -83,10 +85,10 @@ fn holds_all_stages(file: &File) -> bool {
 
 fn is_shader(path: &Path) -> bool {
     let extension = path.extension().unwrap_or_default();
-    let is_hidden = path.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+    let is_hidden = file_name(path).starts_with('.');
     let names_a_stage =
         read_name(path).0.is_some() && (extension == "txt" || extension.to_str().and_then(stage_of_word).is_some());
-    !is_hidden && (names_a_stage || SHADER_EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)))
+    !is_hidden && (names_a_stage || has_extension(path, SHADER_EXTENSIONS))
 }
 
 pub(super) fn neighbours(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {

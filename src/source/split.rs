@@ -45,8 +45,7 @@ fn by_mains(text: &str, tokens: &Tokens) -> Option<Vec<(Stage, Vec<Range<usize>>
     tokens.procedures("main").nth(1)?;
     let is_unconditional = |offset: usize| {
         let before = tokens.directives.iter().take_while(|directive| directive.span.start < offset);
-        before.map(|directive| i32::from(directive.opens_branch()) - i32::from(directive.name == "endif")).sum::<i32>()
-            == 0
+        before.map(|directive| directive.nesting()).sum::<i32>() == 0
     };
     let mains = Outline::new(&tokens.code).functions.into_iter().filter(|function| function.name == "main");
     let ends: Vec<usize> =

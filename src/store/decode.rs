@@ -12,7 +12,7 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::FORMAT_VERSION;
 use super::encode::view_entries;
-use crate::diagnostic::{Code, Diagnostic, Place, nearest};
+use crate::diagnostic::{Code, Diagnostic, Place, suggestion};
 use crate::params::{LightState, Params, Setting, Settings, Starts, Value, View};
 use crate::scene::{Camera, ModelSource, Placement};
 use crate::source::File;
@@ -113,10 +113,7 @@ impl Decoder<'_> {
 
     fn check_keys(&mut self, table: &dyn TableLike, keys: &[&str]) {
         for (key, _) in table.iter().filter(|(key, _)| !keys.is_empty() && !keys.contains(key)) {
-            let message = format!(
-                "`{key}` means nothing here; did you mean `{}`?",
-                nearest(key, keys.iter().copied()).unwrap_or_default()
-            );
+            let message = format!("`{key}` means nothing here{}", suggestion(key, keys.iter().copied()));
             let place = self.file.place(table.key(key).and_then(|key| key.span()).unwrap_or(0..0));
             self.stored.warnings.push(Diagnostic::warning(Code::BadPreset, message).at(place));
         }

@@ -9,6 +9,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value as Toml};
 use super::decode::is_setting;
 use super::{FORMAT_VERSION, Stored};
 use crate::params::{LightState, Motion, Picture, Setting, Value, View};
+use crate::paths::in_real_folder;
 use crate::scene::{ModelSource, Placement};
 
 /// Paths are written relative to `folder`. `previous` is the file's text so far, which has been read without a fault.
@@ -127,14 +128,9 @@ fn toml(value: &Value, folder: &Path) -> Toml {
 
 /// With forward slashes, which every system reads.
 fn relative(path: &Path, folder: &Path) -> String {
-    let real = |path: &Path| {
-        path.parent()
-            .and_then(|parent| Some(parent.canonicalize().ok()?.join(path.file_name()?)))
-            .unwrap_or(path.to_owned())
-    };
     let relative: PathBuf = match path.strip_prefix(folder) {
         Ok(inside) => inside.to_owned(),
-        Err(_) => pathdiff::diff_paths(real(path), folder.canonicalize().unwrap_or(folder.to_owned()))
+        Err(_) => pathdiff::diff_paths(in_real_folder(path), folder.canonicalize().unwrap_or(folder.to_owned()))
             .unwrap_or(path.to_owned()),
     };
     let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use include_dir::{Dir, include_dir};
 
 use super::FileEdit;
-use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::diagnostic::{Code, Diagnostic, suggestion};
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
@@ -55,8 +55,7 @@ pub fn all() -> impl Iterator<Item = Example> {
 
 pub fn named(name: &str) -> Result<Example, Diagnostic> {
     all().find(|example| example.name == name).ok_or_else(|| {
-        let message =
-            format!("there is no example `{name}`; did you mean `{}`?", nearest(name, COURSE).unwrap_or_default());
+        let message = format!("there is no example `{name}`{}", suggestion(name, COURSE));
         Diagnostic::error(Code::WrongCall, message).with_help(format!("the examples are {}", COURSE.join(", ")))
     })
 }
@@ -97,7 +96,7 @@ fn install(folder: &Path) -> Result<(), Diagnostic> {
             .and_then(Result::err)
             .filter(|error| error.kind() != std::io::ErrorKind::AlreadyExists)
         {
-            return Err(Diagnostic::about(&path, Code::Unwritable, error));
+            return Err(Diagnostic::unwritable(&path, error));
         }
     }
     Ok(())

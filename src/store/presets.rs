@@ -4,7 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::{FileEdit, Stored, decode, encode};
-use crate::diagnostic::{Code, Diagnostic, nearest};
+use crate::diagnostic::{Code, Diagnostic, suggestion};
 use crate::params::{Params, Settings};
 use crate::source::{File, read_at_most};
 
@@ -67,9 +67,8 @@ impl Presets {
         let path = self.path(name)?;
         read_at_most(&path, MOST_BYTES).map(|bytes| File::new(&path, bytes)).map_err(|error| match error.kind() {
             io::ErrorKind::NotFound => {
-                let help = nearest(name, self.names().iter().map(String::as_str))
-                    .map(|near| format!("did you mean `{near}`?"));
-                Diagnostic::about(&path, Code::Unreadable, format!("there is no preset `{name}`")).with_help(help)
+                let near = suggestion(name, self.names().iter().map(String::as_str));
+                Diagnostic::about(&path, Code::Unreadable, format!("there is no preset `{name}`{near}"))
             }
             _ => Diagnostic::about(&path, Code::Unreadable, error),
         })
@@ -89,8 +88,10 @@ impl Presets {
             .cloned()
     }
 
-    fn exists(&self, name: &str) -> Result<Diagnostic, Diagnostic> {
-        Ok(Diagnostic::about(&self.path(name)?, Code::PresetExists, format!("there is already a preset `{name}`")))
+    /// `name` is one of [`Presets::names`].
+    fn exists(&self, name: &str) -> Diagnostic {
+        let path = self.path(name).unwrap_or_default();
+        Diagnostic::about(&path, Code::PresetExists, format!("there is already a preset `{name}`"))
     }
 
     /// The edit that saves `settings`. Values of the old file that do not fit the shader today are kept in it.
@@ -110,7 +111,7 @@ impl Presets {
             });
         };
         if !may_replace {
-            return Err(self.exists(&old_name)?.with_help(
+            return Err(self.exists(&old_name).with_help(
                 "choose another name, or replace it: Update in the window, --force on the command line".to_owned(),
             ));
         }
@@ -147,7 +148,7 @@ impl Presets {
     /// The new file is made before the old one goes, so that a crash in between loses nothing.
     pub fn rename(&self, name: &str, new_name: &str) -> Result<Vec<FileEdit>, Diagnostic> {
         if let Some(other) = self.namesake(new_name) {
-            return Err(self.exists(&other)?);
+            return Err(self.exists(&other));
         }
         let delete = self.delete(name)?;
         Ok(vec![FileEdit { path: self.path(new_name)?, before: None, after: delete.before.clone() }, delete])

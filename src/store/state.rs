@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Stored, decode, encode, write_atomically};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::paths::in_real_folder;
 use crate::source::File;
 
 const MOST_RECENT: usize = 10;
@@ -57,18 +58,14 @@ impl UserFolders {
 
     pub fn keep_preferences(&self, preferences: &Preferences) -> Result<(), Diagnostic> {
         let path = self.state.join("window.toml");
-        let text = toml_edit::ser::to_string_pretty(preferences)
-            .map_err(|error| Diagnostic::about(&path, Code::Unwritable, error))?;
+        let text =
+            toml_edit::ser::to_string_pretty(preferences).map_err(|error| Diagnostic::unwritable(&path, error))?;
         write_atomically(&path, text.as_bytes())
     }
 
     /// Named by a hash of the shader's real path. The hash is FNV-1a, because it must never change.
     fn file_for(&self, shader: &Path, extension: &str) -> PathBuf {
-        let real = shader
-            .parent()
-            .and_then(|folder| Some(folder.canonicalize().ok()?.join(shader.file_name()?)))
-            .unwrap_or(shader.to_owned());
-        let hash = real
+        let hash = in_real_folder(shader)
             .as_os_str()
             .as_encoded_bytes()
             .iter()

@@ -86,13 +86,12 @@ impl Unfinished {
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
-    let cause = match error.kind() {
+    match error.kind() {
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-            "the file or its folder is read-only".to_owned()
+            Diagnostic::unwritable(path, "the file or its folder is read-only")
         }
-        _ => error.to_string(),
-    };
-    Diagnostic::about(path, Code::Unwritable, format!("cannot write: {cause}"))
+        _ => Diagnostic::unwritable(path, error),
+    }
 }
 
 /// The file that `path` leads to, through any symbolic link, and what is there now.

@@ -9,6 +9,7 @@ use strum::VariantArray;
 use super::Io;
 use super::theme::{self, ROW, faint, named};
 use crate::binding::{Form, Meaning, Role, Sense, Space, Unit, Vectors};
+use crate::interface::is_counted;
 use crate::interface::pattern;
 use crate::params::{Kind, Param};
 use crate::playground::Command;
@@ -19,7 +20,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, search: &str) {
     let Some(params) = io.state.document.params() else { return };
     let mut seen = BTreeSet::new();
     let is_listed = |param: &&Param| {
-        (param.kind != Kind::Number || !param.name.contains('#') || param.role() != Role::None)
+        (param.kind != Kind::Number || !is_counted(&param.name) || param.role() != Role::None)
             && param.name.to_lowercase().contains(search)
     };
     let listed: Vec<&Param> = params
@@ -74,8 +75,7 @@ fn binding(ui: &mut Ui, io: &mut Io, param: &Param) {
                     .or(meaning.sense);
         }
         if role.is_cone() {
-            meaning.unit =
-                menu(ui, &detail("Unit"), meaning.unit.unwrap_or(Unit::Cosine), Unit::VARIANTS, 90.0).or(meaning.unit);
+            meaning.unit = menu(ui, &detail("Unit"), meaning.cone_unit(), Unit::VARIANTS, 90.0).or(meaning.unit);
         }
         if role == Role::LightMatrix {
             let forms = [Form::Unbiased, Form::Biased, Form::DepthBiased];

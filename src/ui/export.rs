@@ -4,7 +4,6 @@ use egui::{ComboBox, DragValue, Id, Modal, Ui};
 
 use super::theme::{self, choice, labelled, named};
 use super::{Action, Dialog, Io};
-use crate::dialect::Coverage;
 use crate::export::{Animation, Kind, Motion, Plan};
 use crate::interface::{LONGEST_SIDE, Size};
 
@@ -61,7 +60,7 @@ impl ExportDialog {
 
     fn plan(&mut self, ui: &mut Ui, io: &Io) -> Plan {
         let (state, was_still) = (io.state, self.what == What::Still);
-        let has_camera = state.document.shader.as_ref().is_some_and(|shader| shader.code.coverage == Coverage::Model);
+        let has_camera = state.document.draws_model();
         let possible = [
             (What::Still, true),
             (What::Time, state.uses_time()),

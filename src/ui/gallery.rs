@@ -1,9 +1,6 @@
 //! The course of examples, with thumbnails.
 
-use egui::{
-    Align, Color32, Id, Label, Layout, Modal, Popup, Rect, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2,
-    pos2, vec2,
-};
+use egui::{Align, Id, Label, Layout, Modal, Popup, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
 
 use super::Io;
 use super::icons::{self, Icon};
@@ -20,14 +17,7 @@ pub(super) fn thumbnail(ui: &mut Ui, io: &mut Io, subject: Subject, size: Vec2) 
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     ui.painter().rect_filled(rect, 3, colors(ui).panel);
     match io.state.thumbnails.get(&subject).map(|thumbnail| &thumbnail.image) {
-        Some(Some(image)) => {
-            _ = ui.painter().image(
-                io.textures.of(ui.ctx(), image),
-                rect,
-                Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)),
-                Color32::WHITE,
-            )
-        }
+        Some(Some(image)) => egui::Image::new((io.textures.of(ui.ctx(), image), size)).paint_at(ui, rect),
         None if ui.is_rect_visible(rect) => io.send(Command::WantThumbnail(subject)),
         _ => {}
     }
@@ -46,12 +36,7 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
         ui.horizontal(|ui| {
             ui.heading("A short course in lighting");
             ui.label(theme::faint("  Each lesson is a file that you can edit, with presets to try."));
-            *is_open = !ui
-                .with_layout(Layout::right_to_left(Align::Center), |ui| {
-                    icons::button(ui, Icon::Close, "Close the gallery", false)
-                })
-                .inner
-                .clicked();
+            *is_open = !icons::last_button(ui, Icon::Close, "Close the gallery").clicked();
         });
         ui.horizontal(|ui| {
             ui.label(theme::faint("Compare"));
@@ -100,10 +85,8 @@ fn lesson(ui: &mut Ui, io: &mut Io, example: &Example) {
     }
     ui.horizontal(|ui| {
         ui.add(Label::new(example.title).truncate());
-        let more = ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
-            icons::button(ui, Icon::More, &format!("Duplicate or restore {}", example.title), false)
-        });
-        Popup::menu(&more.inner).show(|ui| {
+        let more = icons::last_button(ui, Icon::More, &format!("Duplicate or restore {}", example.title));
+        Popup::menu(&more).show(|ui| {
             for (title, command) in [
                 ("Duplicate", Command::DuplicateExample(example.name)),
                 ("Restore the original", Command::RestoreExample(example.name)),

@@ -68,6 +68,11 @@ pub fn paint(painter: &Painter, icon: Icon, centre: Pos2, color: Color32) {
     }
 }
 
+/// A [`button`] at the right end of the row.
+pub fn last_button(ui: &mut Ui, icon: Icon, name: &str) -> Response {
+    ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| button(ui, icon, name, false)).inner
+}
+
 pub fn button(ui: &mut Ui, icon: Icon, name: &str, is_lit: bool) -> Response {
     let (rect, response) = ui.allocate_exact_size(Vec2::splat(ROW), Sense::click());
     if response.hovered() {

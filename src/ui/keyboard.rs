@@ -53,9 +53,7 @@ impl Keyboard {
     pub(super) fn take(&mut self, ui: &Ui, io: &mut Io, is_on_picture: bool) {
         let document = &io.state.document;
         let reads = |param| matches!(document.settings.value(param), Value::Picture(Picture::Pass(name), _) if name == KEYBOARD);
-        let takes = is_on_picture
-            && !ui.ctx().text_edit_focused()
-            && document.params().is_some_and(|params| params.list.iter().any(reads));
+        let takes = is_on_picture && !ui.ctx().text_edit_focused() && document.samplers().any(reads);
         let shift = ui.input(|input| (takes && input.focused).then_some(input.modifiers.shift));
         match (std::mem::replace(&mut self.taken, shift), shift) {
             (Some(_), None) => return io.send(Command::ReleaseKeys),

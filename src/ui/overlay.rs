@@ -9,8 +9,10 @@ use egui::{
 use super::icons::{self, Icon};
 use super::theme::{self, colors, faint};
 use super::{Action, Io};
-use crate::diagnostic::{self, Diagnostic, Place, shown_path};
+use crate::diagnostic::{self, Diagnostic, Place};
 use crate::lab::Showing;
+use crate::paths::file_name;
+use crate::paths::shown_path;
 use crate::playground::Command;
 
 const MARGIN: f32 = 10.0;
@@ -107,11 +109,7 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
                 if let Some(file) = &problem.file {
                     let (line, column) = problem.place.as_ref().map_or((1, 1), |place| (place.line, place.column));
                     let at = problem.place.as_ref().map(|_| format!(":{line}:{column}")).unwrap_or_default();
-                    let link = Link::new(
-                        RichText::new(format!("{}{at}", file.file_name().unwrap_or_default().display()))
-                            .monospace()
-                            .underline(),
-                    );
+                    let link = Link::new(RichText::new(format!("{}{at}", file_name(file))).monospace().underline());
                     if ui.add(link).on_hover_text(format!("Edit {}", shown_path(file))).clicked() {
                         io.actions.push(Action::Edit(file.clone(), line, column));
                     }

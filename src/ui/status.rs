@@ -5,7 +5,7 @@ use egui::{Align, Label, Layout, Link, RichText, Ui};
 use super::overlay::Overlay;
 use super::theme::{colors, faint};
 use super::{Action, Io};
-use crate::diagnostic::shown_path;
+use crate::paths::shown_path;
 use crate::playground::Command;
 
 const MOST_FILES: usize = 4;

@@ -91,6 +91,12 @@ pub(super) fn colors(ui: &Ui) -> &'static Palette {
     palette(ui.ctx().theme())
 }
 
+/// A colour of the picture's, for a swatch.
+pub(super) fn solid(color: glam::Vec3) -> Color32 {
+    let [red, green, blue, _] = crate::interface::bytes_of(color.extend(1.0));
+    Color32::from_rgb(red, green, blue)
+}
+
 pub fn apply(context: &Context, theme: Theme) {
     let colors = palette(theme);
     context.set_theme(theme);

@@ -7,8 +7,8 @@ use super::lab::{Tab, compare_menu};
 use super::presets::PresetMenu;
 use super::theme::{self, colors, faint, quiet};
 use super::{Action, Dialog, Io, Layout, model_menu, view_menu};
-use crate::diagnostic::shown_path;
-use crate::dialect::Coverage;
+use crate::paths::file_name;
+use crate::paths::shown_path;
 use crate::playground::Command;
 
 /// Longer names are cut, so that the bar fits a small window.
@@ -18,7 +18,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
         let state = io.state;
-        let name = state.document.main().file_name().unwrap_or_default().to_string_lossy();
+        let name = file_name(state.document.main());
         Popup::menu(&drop_down(ui, "Shader", &name)).show(|ui| shader_menu(ui, io));
         if ui.button("Edit").on_hover_text("Open the shader in your editor (E)").clicked() {
             io.edit_shader();
@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
                     .for_each(|entry| io.send(Command::SetEntry(entry.clone())));
             });
         }
-        let is_flat = state.document.shader.as_ref().is_some_and(|shader| shader.code.coverage == Coverage::Screen);
+        let is_flat = state.document.shader.as_ref().is_some_and(|shader| !shader.draws_model());
         let model = if is_flat { "none".into() } else { state.document.settings.model().label() };
         Popup::menu(&drop_down(ui, "Model", &model))
             .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
@@ -114,15 +114,8 @@ fn shader_menu(ui: &mut Ui, io: &mut Io) {
         theme::note(ui, "Recent");
     }
     for path in recent {
-        let (name, folder) = (
-            path.file_name().unwrap_or_default(),
-            path.parent().and_then(|folder| folder.file_name()).unwrap_or_default(),
-        );
-        if ui
-            .add(Button::new(name.to_string_lossy()).right_text(faint(folder.to_string_lossy())))
-            .on_hover_text(shown_path(path))
-            .clicked()
-        {
+        let folder = path.parent().map(file_name).unwrap_or_default();
+        if ui.add(Button::new(file_name(path)).right_text(faint(folder))).on_hover_text(shown_path(path)).clicked() {
             io.send(Command::Open(vec![path.clone()]));
         }
     }

@@ -8,6 +8,7 @@ use super::theme::{self, choice, labelled, quiet};
 use super::{Action, Dialog, Io, Layout};
 use crate::interface::{Blending, Culling};
 use crate::params::{Scale, ToneMap};
+use crate::paths::file_name;
 use crate::playground::Command;
 
 pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
@@ -40,7 +41,7 @@ fn picture(ui: &mut Ui, io: &mut Io) {
         if ui.add(quiet("sky", settings.environment.is_none())).clicked() {
             io.send(Command::SetEnvironment(None));
         }
-        let name = settings.environment.as_ref().and_then(|path| path.file_name()).map(|name| name.to_string_lossy());
+        let name = settings.environment.as_deref().map(file_name);
         if ui.add(quiet(name.as_deref().unwrap_or("an image…"), name.is_some()).truncate()).clicked() {
             io.actions.push(Action::Ask(Dialog::Environment));
         }

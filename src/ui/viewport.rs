@@ -5,7 +5,6 @@ use egui::{PointerButton, Rect, Sense, Ui};
 use glam::Vec2;
 
 use super::{Io, theme};
-use crate::dialect::Coverage;
 use crate::interface::Size;
 use crate::playground::Command;
 
@@ -37,9 +36,12 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io) -> (Rect, Option<Vec2>) {
         io.send(Command::Press(None));
     }
     let outcome = (rect, pointer.filter(|_| response.clicked()));
-    if state.document.shader.as_ref().is_none_or(|shader| {
-        shader.code.coverage == Coverage::Screen && !shader.params.has(crate::binding::Role::CameraPosition)
-    }) {
+    if state
+        .document
+        .shader
+        .as_ref()
+        .is_none_or(|shader| !shader.draws_model() && !shader.params.has(crate::binding::Role::CameraPosition))
+    {
         return outcome;
     }
     let (before, drag) = (state.document.settings.camera(), response.drag_delta() / rect.height());

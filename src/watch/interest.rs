@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use crate::paths::{has_extension, in_real_folder};
+
 /// A chain of links longer than this is a loop.
 const MOST_LINKS: usize = 16;
 
@@ -21,14 +23,13 @@ impl Wanted {
     }
 
     pub(super) fn has_extension_of(&self, file: &Path) -> bool {
-        let (Self::Folder(_, extensions), Some(own)) = (self, file.extension()) else { return false };
-        extensions.iter().any(|known| own.eq_ignore_ascii_case(known))
+        matches!(self, Self::Folder(_, extensions) if has_extension(file, extensions))
     }
 }
 
 #[derive(Default)]
 pub struct Interest {
-    /// Where events will appear, and what was asked for. A link has an entry for itself and one for each target.
+    /// Where events will appear, and what was asked for. Events name real folders. A link has an entry for itself and one for each target.
     entries: Vec<(PathBuf, Wanted)>,
 }
 
@@ -79,10 +80,4 @@ impl Interest {
     fn select(&self, keep: impl Fn(&Path, &Wanted) -> bool) -> impl Iterator<Item = PathBuf> {
         self.entries.iter().filter(move |(path, wanted)| keep(path, wanted)).map(|(_, wanted)| wanted.path().to_owned())
     }
-}
-
-/// `path` with the links in its existing folders resolved, which is how events will name it.
-fn in_real_folder(path: &Path) -> PathBuf {
-    let resolve = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
-    path.ancestors().skip(1).find_map(resolve).unwrap_or_else(|| path.to_owned())
 }

@@ -12,6 +12,7 @@ use winit::window::{Window, WindowLevel};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::gpu::Screen;
 use crate::interface::Size;
+use crate::paths::file_name;
 use crate::playground::State;
 use crate::ui::{Action, Panels, theme};
 
@@ -152,10 +153,7 @@ impl View {
     }
 
     fn dress(&mut self, state: &State) {
-        let wanted = (
-            format!("{} - relight", state.document.main().file_name().unwrap_or_default().display()),
-            state.preferences.on_top,
-        );
+        let wanted = (format!("{} - relight", file_name(state.document.main())), state.preferences.on_top);
         if wanted != self.dressed {
             self.screen.window.set_title(&wanted.0);
             self.screen.window.set_window_level(if wanted.1 { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal });

@@ -10,7 +10,6 @@ use glam::{IVec2, Vec3};
 use super::stage::{Meter, Setup};
 use super::{GoOn, probe};
 use crate::diagnostic::{Code, Diagnostic, Place};
-use crate::dialect::Coverage;
 use crate::document::{Document, Shot, UNDRAWN};
 use crate::gpu::Gpu;
 use crate::interface::Size;
@@ -55,7 +54,7 @@ impl Trial<'_, '_> {
 /// At most one finding for each code. If `go_on` says no, the list is incomplete.
 pub fn run(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
     let (Some(shader), Some(rig)) = (&document.shader, document.rig()) else { return Vec::new() };
-    if shader.code.coverage != Coverage::Model {
+    if !shader.draws_model() {
         return Vec::new();
     }
     let mut meter = Meter::new(gpu, document, go_on);

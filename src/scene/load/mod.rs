@@ -20,6 +20,7 @@ use reader::Reader;
 use super::{Bounds, BuiltIn, Material, Model, mesh};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::Mesh;
+use crate::paths::has_extension;
 
 type Parts = Vec<(Mesh, Material)>;
 type Format = fn(&mut Reader) -> Result<Parts, Diagnostic>;
@@ -48,8 +49,7 @@ pub fn load(path: &Path, progress: &Progress) -> Attempt {
 }
 
 fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
-    let extension = reader.path.extension().unwrap_or_default();
-    let Some(format) = MODEL_EXTENSIONS.iter().position(|known| extension.eq_ignore_ascii_case(known)) else {
+    let Some(format) = MODEL_EXTENSIONS.iter().position(|known| has_extension(reader.path, &[known])) else {
         let names = BuiltIn::VARIANTS.iter().map(BuiltIn::to_string).collect::<Vec<_>>().join(", ");
         return Err(reader.fault(format!("a model is a glTF, GLB, OBJ, PLY or STL file, or one of {names}")));
     };

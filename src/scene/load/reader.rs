@@ -11,6 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::interface::Image;
+use crate::paths::file_name;
 use crate::scene::images;
 use crate::source::open_at_most;
 
@@ -68,7 +69,7 @@ impl<'r> Reader<'r> {
 
     /// `fault` is no reason to refuse the model.
     pub fn do_without(&mut self, fault: Diagnostic) {
-        let help = format!("{} is shown without it", self.path.file_name().unwrap_or_default().display());
+        let help = format!("{} is shown without it", file_name(self.path));
         let warning = Diagnostic { severity: Severity::Warning, ..fault.with_help(help) };
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::{BUFFERS, Channel, IMAGE, Tab, Toy, is_tab};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::token::Tokens;
+use crate::paths::has_extension;
 use crate::source::pairing::neighbours;
 use crate::source::{File, Files, SHADER_EXTENSIONS, Splice, include};
 use crate::watch::Wanted;
@@ -90,15 +91,14 @@ impl Reading<'_, '_> {
     /// What `value` means in the tab `name`.
     fn named(&mut self, name: &str, file: &File, value: &str) -> Result<Channel, Diagnostic> {
         let path = file.path.with_file_name(value.strip_prefix("file://").unwrap_or(value));
-        let is_code =
-            path.extension().is_some_and(|own| SHADER_EXTENSIONS.iter().any(|known| own.eq_ignore_ascii_case(known)));
+
         Ok(match value {
             _ if value == "self" || path == file.path => Channel::of(name, AS_A_BUFFER),
             "keyboard" => Channel::of(value, ", nearest, clamp"),
             _ if value.starts_with("http") && value.contains("://") => {
                 Channel::standing_in("", "", "something on the web".into())
             }
-            _ if is_code => {
+            _ if has_extension(&path, SHADER_EXTENSIONS) => {
                 let place = |wanted: Option<&PathBuf>| self.buffers.iter().position(|own| own.as_ref() == wanted);
                 let index = place(Some(&path)).or_else(|| place(None));
                 let index =

@@ -11,6 +11,7 @@ pub(super) use loose::image_beside;
 use super::{File, Files, Text};
 use crate::diagnostic::Diagnostic;
 use crate::glsl::token::Tokens;
+use crate::paths::has_extension;
 
 /// What one `iChannel` reads.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,7 +65,7 @@ const BUFFERS: [&str; 4] = ["buffer-a", "buffer-b", "buffer-c", "buffer-d"];
 
 /// `None` if `file` is not Shadertoy's.
 pub(super) fn read(files: &mut Files, file: &Arc<File>, folders: &[PathBuf]) -> Option<Result<Toy, Diagnostic>> {
-    if file.path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("json")) {
+    if has_extension(&file.path, &["json"]) {
         return Some(export::read(files, file));
     }
     is_tab(file).then(|| loose::read(files, file, folders))

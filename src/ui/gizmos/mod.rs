@@ -7,9 +7,8 @@ use egui::{Color32, Rect, Ui};
 use glam::Vec3;
 
 use super::Io;
-use super::theme::DARK;
+use super::theme::{self, DARK};
 use crate::binding::{LightKind, Role};
-use crate::dialect::Coverage;
 use crate::params::{Light, Motion, Pose, Rig};
 use crate::playground::Command;
 pub(super) use canvas::Canvas;
@@ -27,8 +26,7 @@ pub struct Gizmos {
 impl Gizmos {
     pub(super) fn show(&mut self, ui: &Ui, io: &mut Io, picture: Rect) {
         let document = &io.state.document;
-        let is_shown = !io.state.preferences.hide_gizmos
-            && document.shader.as_ref().is_some_and(|shader| shader.code.coverage == Coverage::Model);
+        let is_shown = !io.state.preferences.hide_gizmos && document.draws_model();
         let Some(rig) = document.rig().filter(|_| is_shown) else { return };
         let canvas = Canvas::new(ui, picture, rig.camera);
         for light in rig
@@ -75,9 +73,7 @@ pub(super) fn color(rig: &Rig, light: &Light) -> Color32 {
         .map(|param| rig.settings.value(param).xyz())
         .find(|color| color.max_element() > 0.0)
         .unwrap_or(Vec3::ONE);
-    let [red, green, blue] =
-        (color / color.max_element()).max(Vec3::ZERO).powf(0.6).to_array().map(|level| (level * 255.0) as u8);
-    Color32::from_rgb(red, green, blue)
+    theme::solid((color / color.max_element()).max(Vec3::ZERO).powf(0.6))
 }
 
 struct Gizmo<'g> {

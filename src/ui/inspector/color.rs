@@ -2,7 +2,7 @@
 
 use egui::color_picker::{Alpha, color_picker_hsva_2d};
 use egui::ecolor::{Hsva, gamma_from_linear, linear_from_gamma};
-use egui::{Color32, Popup, PopupCloseBehavior, Sense, Ui, vec2};
+use egui::{Popup, PopupCloseBehavior, Sense, Ui, vec2};
 use glam::Vec3;
 
 use super::widgets::{field, slider};
@@ -32,8 +32,8 @@ pub fn show(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
     let before = kept.unwrap_or_else(|| (color / color.max_element().max(1.0), color.max_element().max(1.0).into()));
     let ((mut tint, mut intensity), mut numbers) = (before, value.numbers().to_vec());
     let (rect, swatch) = ui.allocate_exact_size(vec2(1.5 * ROW, ROW - 4.0), Sense::click());
-    let [red, green, blue] = tint.to_array().map(|level| (level * 255.0).round() as u8);
-    ui.painter().rect(rect, 4, Color32::from_rgb(red, green, blue), (1.0, colors(ui).line), egui::StrokeKind::Inside);
+
+    ui.painter().rect(rect, 4, theme::solid(tint), (1.0, colors(ui).line), egui::StrokeKind::Inside);
     Popup::menu(&named(swatch, egui::Role::ColorWell, name))
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .show(|ui| {

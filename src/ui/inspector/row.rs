@@ -4,6 +4,7 @@ use egui::{Align, Label, Layout, Sense, Ui, vec2};
 
 use super::cards::Row;
 use super::widgets;
+use crate::interface::is_counted;
 use crate::params::{Kind, Param, Rig, Value};
 use crate::playground::Command;
 use crate::ui::Io;
@@ -86,7 +87,7 @@ pub fn as_glsl(param: &Param, value: &Value) -> String {
     let (ty, own) = (param.ty, param.name.rsplit('.').next().unwrap_or_default());
     match param.kind {
         Kind::Uniform if !param.name.contains(['.', '[']) => format!("uniform {ty} {own} = {};", value.as_glsl(ty)),
-        Kind::Number if !own.contains('#') => format!("{ty} {own} = {};", value.as_glsl(ty)),
+        Kind::Number if !is_counted(own) => format!("{ty} {own} = {};", value.as_glsl(ty)),
         _ => format!("{} /* {} */", value.as_glsl(ty), param.name),
     }
 }

@@ -1,6 +1,6 @@
 //! A sampler's row: what it reads, a menu of other things to read, and how it reads them.
 
-use egui::{Color32, ComboBox, Popup, PopupCloseBehavior, Rect, Sense, Ui, pos2};
+use egui::{ComboBox, Popup, PopupCloseBehavior, Sense, Ui};
 
 use crate::binding::Role;
 use crate::document::PathKind;
@@ -25,7 +25,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let (texture, shape) = (io.textures.of(ui.ctx(), image), image.size.as_vec2() / image.size.as_vec2().max_element());
     let is_aimed_at = ui.rect_contains_pointer(ui.max_rect());
     let (rect, thumbnail) = ui.allocate_exact_size(egui::Vec2::splat(1.5 * ROW), Sense::click());
-    ui.painter().image(texture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+    egui::Image::new((texture, rect.size())).paint_at(ui, rect);
     let thumbnail = named(thumbnail, egui::Role::Button, &format!("Choose an image for {name}")).on_hover_ui(|ui| {
         ui.image((texture, egui::vec2(shape.x, shape.y) * 224.0));
         theme::note(

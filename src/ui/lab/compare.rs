@@ -4,6 +4,7 @@ use egui::{Align2, Color32, CursorIcon, FontId, Id, Rect, Sense, Stroke, Ui, pos
 
 use crate::lab::Showing;
 use crate::lab::compare::{Rival, Split};
+use crate::paths::file_name;
 use crate::playground::Command;
 use crate::ui::gizmos::Canvas;
 use crate::ui::theme::{self, DARK};
@@ -42,7 +43,7 @@ pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe:
     };
     painter.vline(x, picture.y_range(), Stroke::new(1.5, DARK.text));
     let own = state.active_preset.clone().filter(|_| matches!(rival, Rival::Preset(_)));
-    let own = own.unwrap_or_else(|| state.document.main().file_name().unwrap_or_default().to_string_lossy().into());
+    let own = own.unwrap_or_else(|| file_name(state.document.main()));
     for (text, align, shift) in [(own, Align2::RIGHT_BOTTOM, -12.0), (rival.label(), Align2::LEFT_BOTTOM, 12.0)] {
         let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), DARK.text);
         let rect = align.anchor_size(pos2(x + shift, picture.bottom() - 12.0), galley.size());
@@ -65,9 +66,7 @@ fn wireframe(ui: &Ui, io: &Io, view: Rect) {
     let (model, camera) = (io.state.document.model(), io.state.document.settings.camera());
     let canvas = Canvas::new(ui, view, camera);
     for mesh in model.parts.iter().map(|part| &part.mesh).filter(|_| model.triangles() <= MOST_WIRED_TRIANGLES) {
-        for [a, b, c] in
-            mesh.indices.as_chunks::<3>().0.iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize]))
-        {
+        for [a, b, c] in mesh.triangles().iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize])) {
             // A sphere's poles have triangles with no area, which face nowhere.
             if (b - a).cross(c - a).dot(camera.eye - a) > 1e-6 {
                 [[a, b], [b, c], [c, a]].iter().for_each(|edge| canvas.line(edge, Color32::from_white_alpha(36), 1.0));

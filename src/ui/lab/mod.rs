@@ -6,7 +6,7 @@ mod plots;
 mod probe;
 mod strip;
 
-use egui::{Align, Layout, Rect, Ui};
+use egui::{Rect, Ui};
 
 use super::Io;
 use super::icons::{self, Icon};
@@ -57,13 +57,7 @@ pub(super) fn drawer(ui: &mut Ui, io: &mut Io, tab: &mut Option<Tab>, selected: 
             Some(Tab::Passes) => passes::controls(ui, io),
             _ => probe::controls(ui, io),
         }
-        if ui
-            .with_layout(Layout::right_to_left(Align::Center), |ui| {
-                icons::button(ui, Icon::Close, "Close the lab", false)
-            })
-            .inner
-            .clicked()
-        {
+        if icons::last_button(ui, Icon::Close, "Close the lab").clicked() {
             *tab = None;
         }
     });

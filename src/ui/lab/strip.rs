@@ -1,6 +1,6 @@
 //! The strip at the top of the picture while it shows anything but the shader's own: what it is, its legend, the way back.
 
-use egui::{Align2, Area, Color32, Id, Rect, Sense, Slider, Ui, vec2};
+use egui::{Align2, Area, Id, Rect, Sense, Slider, Ui, vec2};
 use glam::Vec3;
 
 use crate::lab::compare::Split;
@@ -62,9 +62,8 @@ fn comparison(ui: &mut Ui, io: &mut Io, shows_wireframe: &mut bool) {
 fn swatches(ui: &mut Ui, width: f32, colors: &[Vec3]) {
     let (rect, _) = ui.allocate_exact_size(vec2(width * colors.len() as f32, 12.0), Sense::hover());
     for (index, color) in colors.iter().enumerate() {
-        let [r, g, b] = color.to_array().map(|level| (level * 255.0) as u8);
         let own = Rect::from_min_size(rect.min + vec2(width * index as f32, 0.0), vec2(width + 0.5, 12.0));
-        ui.painter().rect_filled(own, 0, Color32::from_rgb(r, g, b));
+        ui.painter().rect_filled(own, 0, theme::solid(*color));
     }
 }
 

@@ -1,0 +1,25 @@
+//! The few questions that every part asks of a path.
+
+use std::path::{Path, PathBuf};
+
+/// Relative to the working folder when it lies inside it, so that terminals can link it.
+pub fn shown_path(path: &Path) -> String {
+    let inside = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
+    inside.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().to_string()
+}
+
+/// Its last part, as text.
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// In any letter case.
+pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
+}
+
+/// `path` with the links in its existing folders resolved. The file itself may be a link, or missing.
+pub fn in_real_folder(path: &Path) -> PathBuf {
+    let resolve = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
+    path.ancestors().skip(1).find_map(resolve).unwrap_or_else(|| path.to_owned())
+}
