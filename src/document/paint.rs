@@ -8,7 +8,7 @@ use super::{Document, Moment, Reach};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::graph::MOST_TURNS;
 use crate::gpu::{Drawn, GoOn, Gpu, Stopped};
-use crate::interface::{DENSE, Frame, Image, Precision, Size, Texels};
+use crate::interface::{DENSE, Frame, Precision, Size, Texels};
 
 /// Offsets within a pixel, no two in one row or column. Shifting the projection smooths edges with the very program
 /// that drew the quick picture, where multisampling would make some drivers compile it again.
@@ -101,20 +101,26 @@ impl Document {
         {
             return draw(Vec2::ZERO);
         }
-        let (mut sums, mut last) = (vec![0_u16; 4 * shot.size.area()], None::<Drawn>);
-        for jitter in SAMPLES {
-            if let Some(cost) = last.map(|last| last.cost).filter(|cost| !go_on(*cost)) {
-                return Err(Unpainted::CalledOff(cost));
-            }
+        let (mut sums, [jitters @ .., last_jitter]) = (vec![0_u16; 4 * shot.size.area()], SAMPLES);
+        for jitter in jitters {
             let drawn = draw(jitter)?;
             if let Texels::Bytes(texels) = &drawn.image.texels {
                 sums.iter_mut().zip(texels.as_flattened()).for_each(|(sum, level)| *sum += u16::from(*level));
             }
-            last = Some(drawn);
+            if !go_on(drawn.cost) {
+                return Err(Unpainted::CalledOff(drawn.cost));
+            }
         }
-        let mean = sums.as_chunks::<4>().0.iter().map(|sums| sums.map(|sum| ((sum + 2) / SAMPLES.len() as u16) as u8));
-        let (cost, passes) = last.map(|last| (last.cost, last.passes)).unwrap_or_default();
-        Ok(Drawn { image: Image { size: shot.size, texels: Texels::Bytes(mean.collect()) }, cost, passes })
+        let mut drawn = draw(last_jitter)?;
+        if let Texels::Bytes(texels) = &mut drawn.image.texels {
+            let mean = |sum: u16| ((sum + 2) / SAMPLES.len() as u16) as u8;
+            texels
+                .as_flattened_mut()
+                .iter_mut()
+                .zip(sums)
+                .for_each(|(level, sum)| *level = mean(sum + u16::from(*level)));
+        }
+        Ok(drawn)
     }
 
     /// Whether a smaller picture is any quicker to draw, and leaves the buffers as they should be.

@@ -100,6 +100,9 @@ impl Target {
                 self.reports.get_or_init(|| reports);
             }
         }
+        // Tutorial shaders scale alpha along with the light, so on a screen it must count for nothing. Masking it has a
+        // second gain: llvmpipe compiles a program twice over when it may overwrite whole pixels.
+        let is_opaque = self.format.color == Some(Precision::Bytes);
         self.stamps[face].set(None);
         self.color.iter().chain(&self.depth).for_each(|texture| texture.has_fresh_mipmaps.set(false));
         // SAFETY: the context is current, and each clear value has as many components as its buffer.
@@ -114,13 +117,19 @@ impl Target {
             gl.disable(glow::SCISSOR_TEST);
             if let Some(color) = clear {
                 gl.depth_mask(true);
-                gl.clear_buffer_f32_slice(glow::COLOR, 0, &color.to_array());
+                gl.color_mask(true, true, true, true);
+                gl.clear_buffer_f32_slice(
+                    glow::COLOR,
+                    0,
+                    &if is_opaque { color.with_w(1.0) } else { color }.to_array(),
+                );
                 gl.clear_buffer_f32_slice(glow::DEPTH, 0, &[1.0]);
             }
             if has_reports {
                 gl.clear_buffer_f32_slice(glow::COLOR, STUCK_OUTPUT.1, &[0.0; 4]);
             }
             gl.enable(glow::SCISSOR_TEST);
+            gl.color_mask(true, true, true, !is_opaque);
         }
         Ok(())
     }
@@ -173,10 +182,6 @@ impl Target {
             Texels::Floats(texels) => (glow::FLOAT, bytemuck::cast_slice_mut(texels)),
         };
         self.read_into(gl, glow::COLOR_ATTACHMENT0, &(0..size.height), (glow::RGBA, component), bytes);
-        // Tutorial shaders scale alpha along with the light, so on a screen it must count for nothing.
-        if let Texels::Bytes(texels) = &mut texels {
-            texels.iter_mut().for_each(|texel| *texel = (u32::from_le_bytes(*texel) | 0xFF00_0000).to_le_bytes());
-        }
         Image { size, texels }
     }
 }

@@ -58,7 +58,7 @@ pub struct Peek {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Precision {
-    /// Eight bits a channel, clamped, as a screen shows it.
+    /// Eight bits a channel, clamped and opaque, as a screen shows it.
     Bytes,
     /// Whatever the shader wrote, NaN included.
     Floats,
