@@ -22,11 +22,13 @@ pub struct Portions {
 }
 
 impl Portions {
-    /// The middle is the likeliest to show the true cost, so they go from there to the top, and then from the bottom.
+    /// With no cost known they go from the middle, which is the likeliest to show it, to the top and then from the bottom.
     pub fn of_rows(size: Size, pixel_cost: Option<f64>) -> Self {
         let mut portions = Self::new(size.height as usize, (LEAST_PIXELS / size.width as usize).max(1));
-        pixel_cost.into_iter().for_each(|seconds| portions.expect(seconds * f64::from(size.width)));
-        portions.first = portions.total.saturating_sub(portions.next) / 2;
+        match pixel_cost {
+            Some(seconds) => portions.expect(seconds * f64::from(size.width)),
+            None => portions.first = portions.total.saturating_sub(portions.next) / 2,
+        }
         portions
     }
 
