@@ -53,6 +53,7 @@ pub enum Code {
     DriverCrash,
     Watch,
     Editor,
+    NoDialog,
     UnfedInput,
     LightInsideModel,
     NotANumber,

@@ -72,7 +72,8 @@ impl Load {
             }
             Self::Image(path) => {
                 let image = catch_unwind(|| images::load(&path)).unwrap_or_else(|_| Err(bug(&path, Code::BadImage)));
-                Loaded::Image(path, image)
+                let hint = Picture::hint(&path).filter(|_| !path.exists());
+                Loaded::Image(path, image.map_err(|fault| fault.with_help(hint)))
             }
         }
     }

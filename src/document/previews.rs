@@ -12,11 +12,13 @@ use crate::interface::{
 
 const LONGEST_SIDE: f32 = 288.0;
 
-/// `None` for the picture itself, which is not kept. A cube is shown as a panorama.
-pub fn preview(gpu: &mut Gpu, surface: &Surface) -> Option<Arc<Image>> {
+/// `None` for the picture itself, which is not kept. A cube is shown as a panorama, and a surface with no
+/// colour by its depth.
+pub fn preview(gpu: &mut Gpu, surface: &Surface, plane: Plane) -> Option<Arc<Image>> {
     let (_, Format { size, layout, color, .. }) = (surface.home.as_ref()?, surface.format);
     let shape = if layout == Layout::Cube { Size::new(2, 1) } else { size };
     let format = Format::flat(shape.scaled(LONGEST_SIDE / shape.as_vec2().max_element()), Precision::Floats);
+    let color = color.filter(|_| plane == Plane::Color);
     let plane = if color.is_some() { Plane::Color } else { Plane::Depth };
     let feeds =
         vec![("drawn".into(), Feed::Drawn(surface.clone(), plane, Sampling::new(Wrap::Clamp, Filter::Nearest)))];

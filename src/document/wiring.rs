@@ -132,6 +132,7 @@ impl Document {
         let wiring = Wiring::new(self, shader, Shot::plain(Size::new(1, 1)));
         let reads = |pass: &&Shader| pass.interface.uniforms.iter().any(|uniform| *uniform.name == *param.name);
         match wiring.source(wiring.passes.iter().position(reads)?, name)? {
+            Source::Pass(_, Plane::Depth) => Some(SCENE_DEPTH),
             Source::Pass(read, _) => Some(&wiring.passes[read].code.slot.name),
             Source::Normals => Some(SCENE_NORMAL),
         }

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::diagnostic::suggestion;
 use crate::interface::{Decoding, Filter, Sampling, Wrap, is_pass_name};
 use crate::paths::file_name;
 use crate::scene::textures::Texture;
@@ -27,6 +28,18 @@ impl Picture {
         } else {
             name.parse().map_or_else(|_| Self::File(folder.join(name)), Self::BuiltIn)
         }
+    }
+
+    /// What may have been meant, where a name was taken for a file that is not there.
+    pub fn hint(missing: &Path) -> Option<String> {
+        let name = file_name(missing);
+        if let Some((_, word)) = name.rsplit_once(',').filter(|(_, word)| !word.contains('.')) {
+            let words = ["repeat", "clamp", "mirror", "mipmap", "linear", "nearest", "flip", "srgb"];
+            return Some(format!("there is no option `{}`{}", word.trim(), suggestion(word.trim(), words)));
+        }
+        let names: Vec<String> = Texture::all().map(|texture| texture.to_string()).collect();
+        let near = suggestion(&name, names.iter().map(String::as_str));
+        (!name.contains('.')).then(|| format!("there is no built-in texture `{name}` either{near}"))
     }
 
     pub fn label(&self) -> String {

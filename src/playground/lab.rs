@@ -11,7 +11,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Adjustments, Demand, Document, Shot, preview};
 use crate::export::Other;
 use crate::gpu::{Gpu, Timed};
-use crate::interface::Image;
+use crate::interface::{Image, Plane, SCENE, SCENE_DEPTH};
 use crate::lab::checks::Finding;
 use crate::lab::compare::{Rival, Split};
 use crate::lab::plots::{self, Curve};
@@ -84,7 +84,15 @@ impl Lab {
         passes: &[Timed],
     ) -> Measured {
         let wanted = passes.iter().filter(|_| self.previews != Previews::None);
-        let previews = wanted.filter_map(|pass| Some((Arc::clone(&pass.name), preview(gpu, &pass.surface)?))).collect();
+        let colors = wanted.clone().map(|pass| (Arc::clone(&pass.name), pass, Plane::Color));
+        let is_depth_read = document.samplers().any(|param| document.pass_read_by(param) == Some(SCENE_DEPTH));
+        let depth = wanted
+            .filter(|pass| is_depth_read && *pass.name == *SCENE)
+            .map(|pass| (SCENE_DEPTH.into(), pass, Plane::Depth));
+        let previews = colors
+            .chain(depth)
+            .filter_map(|(name, pass, plane)| Some((name, preview(gpu, &pass.surface, plane)?)))
+            .collect();
         let size = shot.size.as_vec2();
         let probed = self
             .probed

@@ -19,7 +19,7 @@ pub use text::{Splice, Spot, Text};
 
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::Stage;
-use crate::paths::shown_path;
+use crate::paths::{file_name, shown_path};
 
 #[derive(Clone, Debug)]
 pub struct StageText {
@@ -56,8 +56,14 @@ fn split_posts(paths: &[PathBuf]) -> (Vec<PathBuf>, Vec<PathBuf>) {
 }
 
 pub fn gather(files: &mut Files, paths: &[PathBuf], folders: &[PathBuf]) -> Result<Sources, Diagnostic> {
-    let (paths, named_posts) = split_posts(paths);
-    let chosen = pairing::choose(files, &paths)?;
+    let (own, named_posts) = split_posts(paths);
+    let chosen = pairing::choose(files, &own).map_err(|fault| match paths {
+        [post] if own != paths && fault.code == Code::Unreadable => fault.with_help(format!(
+            "{} runs on the picture of that shader, or of one that you name with it",
+            file_name(post)
+        )),
+        _ => fault,
+    })?;
     let main = chosen.last().map(|(_, file)| file.path.clone()).unwrap_or_default();
     let toy = chosen.last().and_then(|(_, file)| shadertoy::read(files, file, folders)).transpose()?;
     let stages = if toy.is_some() { Vec::new() } else { pipeline(files, &chosen, &main, folders)? };

@@ -2,9 +2,11 @@
 
 use std::path::{Path, PathBuf};
 use std::pin::Pin;
+use std::time::{Duration, Instant};
 
 use rfd::{AsyncFileDialog, FileHandle};
 
+use crate::diagnostic::{Code, Diagnostic};
 use crate::lab::compare::Rival;
 use crate::params::Picture;
 use crate::playground::Command;
@@ -12,8 +14,12 @@ use crate::scene::{MODEL_EXTENSIONS, ModelSource, images::IMAGE_EXTENSIONS};
 use crate::source::SHADER_EXTENSIONS;
 use crate::ui::Dialog;
 
+/// rfd answers alike whether the user cancels or there is no dialog to show. Only the time tells them apart.
+const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
+
 /// `answer` gets `None` if the dialog is cancelled.
 pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) + Send + 'static) {
+    let asked = Instant::now();
     let base = AsyncFileDialog::new().set_directory(shader.parent().unwrap_or(shader));
     let picked: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match &dialog {
         Dialog::Shader | Dialog::Rival => Box::pin(
@@ -56,5 +62,14 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
         Dialog::Plots => Command::ExportPlots(path),
         Dialog::FullSource => Command::SaveFullSource(path),
     };
-    std::thread::spawn(move || answer(pollster::block_on(picked).map(|file| command(file.path().into()))));
+    std::thread::spawn(move || {
+        let file = pollster::block_on(picked);
+        let failure = (asked.elapsed() < QUICKEST_CANCEL).then(no_dialog);
+        answer(file.map(|file| command(file.path().into())).or(failure));
+    });
+}
+
+fn no_dialog() -> Command {
+    let help = "on Linux, install xdg-desktop-portal or zenity. Files can also be dropped on the window, and `relight render` exports";
+    Command::Report(Diagnostic::error(Code::NoDialog, "no file dialog could be opened").with_help(help.to_owned()))
 }

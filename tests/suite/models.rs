@@ -247,7 +247,7 @@ fn a_model_loads_without_what_is_missing_corrupt_or_on_a_network() {
 fn a_bad_model_is_refused_with_its_name_and_the_cause() {
     let folder = Folder::with("a.frag", painted("", "1.0"));
     let huge = json!({ "componentType": 5126, "count": 4_000_000_000_u32, "type": "VEC3", "bufferView": 0 });
-    let cases: [(&str, Vec<u8>, &str); 15] = [
+    let cases: [(&str, Vec<u8>, &str); 16] = [
         ("a.obj", format!("{OBJ_SQUARE}v 1 x 2").into(), "line 5"),
         ("b.obj", format!("{OBJ_SQUARE}f 1 2 -9").into(), "out of range"),
         ("a.ply", ply("ascii", b"0 0 0\n1 0 0\n0 1 0\n1 1 0\n3 0 1 7\n"), "index 7 is out of range"),
@@ -266,6 +266,7 @@ fn a_bad_model_is_refused_with_its_name_and_the_cause() {
         ("e.glb", glb(|root| root["nodes"][0]["children"] = json!([0])), "its own ancestor"),
         ("f.glb", glb(|root| root["accessors"][0] = huge.clone()), "limit"),
         ("g.glb", glb(|root| root["buffers"][0]["uri"] = json!("https://example.com/a.bin")), "network"),
+        ("i.glb", glb(|root| root["buffers"][0]["uri"] = json!("gone.bin")), "gone.bin: no such file"),
         ("h.glb", glb(|root| root["bufferViews"][0]["byteLength"] = json!(40)), "shorter"),
     ];
     for (name, bytes, cause) in cases {

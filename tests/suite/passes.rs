@@ -3,7 +3,7 @@
 use glam::Vec3;
 use relight::interface::Size;
 use relight::params::View;
-use relight::playground::Command;
+use relight::playground::{Command, Lab, Previews};
 
 use crate::shadertoy::tab;
 use crate::support::{Folder, ON_SPHERE, Session, assert_matches, assert_near, flat, painted};
@@ -116,10 +116,7 @@ fn time_runs_at_its_speed_and_a_loop_starts_the_buffers_again() {
 fn each_pass_has_a_timing_and_a_thumbnail() {
     let (_folder, mut session) = counter();
     session.apply(Command::Rewind);
-    session.apply(Command::SetLab(relight::playground::Lab {
-        previews: relight::playground::Previews::EachFrame,
-        ..Default::default()
-    }));
+    session.apply(Command::SetLab(Lab { previews: Previews::EachFrame, ..Default::default() }));
     let results = &session.state().results;
     assert_eq!(results.passes.iter().map(|pass| &*pass.name).collect::<Vec<_>>(), ["buffer-a", "image"]);
     assert!(results.passes.iter().all(|pass| !pass.cost.is_zero()));
@@ -170,4 +167,22 @@ fn a_new_buffer_starts_the_frames_again() {
     assert_eq!(session.colour().unwrap()[0], 4);
     folder.write("Buffer B.glsl", tab("o = vec4(1);"));
     session.until(|session| session.colour().unwrap()[0] == 1);
+}
+
+#[test]
+fn the_thumbnail_of_the_scenes_depth_shows_nearness() {
+    let folder = Folder::with("a.frag", painted("", "1, 0, 0"));
+    folder.write("a.post.frag", flat("in vec2 uv; uniform sampler2D depth;", "texture(depth, uv).r"));
+    let mut session = Session::open(&folder, "a.frag");
+    session.apply(Command::SetLab(Lab { previews: Previews::EachFrame, ..Lab::default() }));
+    let previews = &session.state().results.measured.previews;
+    let [near, far] = [5, 200].map(|row| previews["scene-depth"].texel(20, row));
+    assert!(near.x == near.y && near.x > far.x, "{near} {far}");
+    assert_eq!(previews["scene"].texel(20, 5).truncate(), glam::Vec3::X);
+}
+
+#[test]
+fn a_post_file_with_no_shader_says_what_it_needs() {
+    let ran = Folder::with("a.post.frag", flat("", "1")).run("check a.post.frag");
+    assert!(ran.err.contains("a.frag: no such file") && ran.err.contains("a.post.frag runs on"), "{}", ran.err);
 }

@@ -79,3 +79,13 @@ fn a_cube_a_panorama_and_the_backdrop_agree_on_the_way_to_each_colour() {
     assert_near(folder.colour(&format!("matte.frag {scene}")), [184, 156, 71]);
     assert_near(folder.colour(&format!("none.frag {scene} --move 0,50,0")), [43, 85, 212]);
 }
+
+#[test]
+fn a_misspelt_texture_or_option_gets_the_nearest() {
+    let folder = reading("0.5");
+    for (value, meant) in [("chequer", "`checker`"), ("wood,clmap", "`clamp`"), ("a.png,flip,neerest", "`nearest`")] {
+        let ran = folder.run(&format!("check a.frag --set t={value}"));
+        assert!(ran.status == 1 && ran.err.contains(meant), "{}", ran.err);
+    }
+    assert!(!folder.run("check a.frag --set t=a,b.png").err.contains("help"));
+}

@@ -49,6 +49,9 @@ impl Desktop {
             program
                 .env("DISPLAY", &self.display)
                 .env("WINIT_X11_SCALE_FACTOR", scale)
+                // No dialog of the real desktop's is to open.
+                .env("DBUS_SESSION_BUS_ADDRESS", "disabled:")
+                .env("PATH", self.folder.path("bin"))
                 .stderr(Stdio::null())
                 .spawn()
                 .unwrap(),
@@ -168,4 +171,20 @@ fn at_scale_factor_2_the_picture_has_a_pixel_for_each_of_the_screens() {
     let screen = desktop.until(|screen| share(screen, [255, 0, 255]) > 0.2);
     assert!((0..600).all(|x| screen.get_pixel(x, 300).0 == [255 * (x % 2) as u8, 0, 255]));
     assert_ne!(screen.get_pixel(0, 60).0, [0, 0, 255], "the top bar is twice as high");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_dialog_opens_a_shader_and_the_lack_of_one_is_reported() {
+    let desktop = Desktop::new(Folder::with("a.frag", flat("", "1, 0, 0")));
+    let (folder, _program) = (&desktop.folder, desktop.launch("a.frag", "1"));
+    desktop.until(|screen| share(screen, [255, 0, 0]) >= 0.7);
+    desktop.xdotool("search --name relight windowfocus --sync key ctrl+o");
+    desktop.until(|screen| share(screen, ERROR) > 0.001);
+
+    folder.write("b.frag", flat("", "0, 1, 0"));
+    folder.write("bin/zenity", "#!/bin/sh\necho \"$PWD/b.frag\"\n");
+    std::fs::set_permissions(folder.path("bin/zenity"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    desktop.xdotool("key ctrl+o");
+    desktop.until(|screen| share(screen, [0, 255, 0]) >= 0.7 && share(screen, ERROR) == 0.0);
 }

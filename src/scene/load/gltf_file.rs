@@ -50,14 +50,14 @@ impl<'c> Container<'c> {
     }
 }
 
-pub fn file_name(uri: &str) -> Option<Cow<'_, str>> {
+pub fn named_file(uri: &str) -> Option<Cow<'_, str>> {
     (!uri.starts_with("data:")).then(|| percent_encoding::percent_decode_str(uri).decode_utf8_lossy())
 }
 
 pub fn bytes_at(reader: &mut Reader, uri: &str) -> Result<Vec<u8>, Diagnostic> {
-    if let Some(name) = file_name(uri) {
+    if let Some(name) = named_file(uri) {
         let path = reader.locate(reader.path, &name)?;
-        return reader.bytes(&path);
+        return reader.bytes(&path).map_err(|fault| reader.fault(format!("its data is in {}", fault.message)));
     }
     let decoded = data_url::DataUrl::process(uri).ok().and_then(|url| url.decode_to_vec().ok());
     decoded.map(|(bytes, _)| bytes).ok_or_else(|| reader.fault("the data of a `data:` URI is corrupt"))

@@ -4,7 +4,7 @@ use glam::{Vec3, Vec4};
 use gltf::texture::{Info, MagFilter, MinFilter, WrappingMode};
 
 use super::Reader;
-use super::gltf_file::{Container, bytes_at, file_name};
+use super::gltf_file::{Container, bytes_at, named_file};
 use crate::interface::{Decoding, Filter, Sampling, Wrap};
 use crate::scene::images;
 use crate::scene::material::{Map, Material, Quantity};
@@ -54,7 +54,7 @@ fn map(reader: &mut Reader, container: &Container, texture: &gltf::Texture, chan
     let root = container.document.as_json();
     let index = root.textures[texture.index()].source.value();
     let own = root.images.get(index)?;
-    let image = match own.uri.as_deref().and_then(file_name) {
+    let image = match own.uri.as_deref().and_then(named_file) {
         Some(name) => reader.image_file(reader.path, &name),
         None => reader.image(&format!("#{index}"), |reader| {
             let from_uri = own.uri.as_ref().map(|uri| bytes_at(reader, uri)).transpose()?;
