@@ -23,3 +23,10 @@ pub fn in_real_folder(path: &Path) -> PathBuf {
     let resolve = |folder: &Path| Some(folder.canonicalize().ok()?.join(path.strip_prefix(folder).ok()?));
     path.ancestors().skip(1).find_map(resolve).unwrap_or_else(|| path.to_owned())
 }
+
+/// `stem` and `ending` in `folder`, with a number after the stem if that is taken.
+pub fn unused_path(folder: &Path, stem: &str, ending: &str) -> PathBuf {
+    let path =
+        |count: u32| folder.join(if count == 1 { format!("{stem}{ending}") } else { format!("{stem}{count}{ending}") });
+    (1..u32::MAX).map(path).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
+}

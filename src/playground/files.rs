@@ -6,10 +6,10 @@ use super::{Command, Playground, Subject};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::document::{Adjustments, Document, PathKind, Request};
 use crate::params::History;
-use crate::paths::shown_path;
+use crate::paths::{shown_path, unused_path};
 use crate::rewrite::Build;
 use crate::scene::ModelSource;
-use crate::store::examples::{self, unused_path};
+use crate::store::examples;
 use crate::store::{FileEdit, numbers};
 
 impl Playground {

@@ -6,6 +6,7 @@ use include_dir::{Dir, include_dir};
 
 use super::FileEdit;
 use crate::diagnostic::{Code, Diagnostic, suggestion};
+use crate::paths::unused_path;
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
@@ -166,11 +167,4 @@ impl Example {
             .flat_map(|edit| backup(&edit).into_iter().chain([edit]))
             .collect()
     }
-}
-
-/// `stem` and `ending` in `folder`, with a number after the stem if that is taken.
-pub fn unused_path(folder: &Path, stem: &str, ending: &str) -> PathBuf {
-    let path =
-        |count: u32| folder.join(if count == 1 { format!("{stem}{ending}") } else { format!("{stem}{count}{ending}") });
-    (1..u32::MAX).map(path).find(|path| path.symlink_metadata().is_err()).unwrap_or_default()
 }

@@ -43,10 +43,13 @@ impl ExportDialog {
         let modal = Modal::new(Id::unique("export")).show(ui.ctx(), |ui| {
             ui.set_width(340.0);
             ui.heading("Export");
+            // Before the widgets, since Enter takes the focus away from the one that it is meant for.
+            let is_entered =
+                ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(egui::Key::Enter));
             let plan = self.plan(ui, io);
             ui.add_space(4.0);
             labelled(ui, "", |ui| {
-                if ui.add(theme::chief(ui, "Save as…")).clicked() {
+                if ui.add(theme::chief(ui, "Save as…")).clicked() || is_entered {
                     io.actions.push(Action::Ask(Dialog::Export(plan, self.kind)));
                     ui.close();
                 }

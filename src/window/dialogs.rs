@@ -9,6 +9,7 @@ use rfd::{AsyncFileDialog, FileHandle};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::lab::compare::Rival;
 use crate::params::Picture;
+use crate::paths::{file_name, unused_path};
 use crate::playground::Command;
 use crate::scene::{MODEL_EXTENSIONS, ModelSource, images::IMAGE_EXTENSIONS};
 use crate::source::SHADER_EXTENSIONS;
@@ -55,7 +56,8 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
         Dialog::Image(sampler) => Command::SetPicture(sampler, Picture::File(path)),
         Dialog::Environment => Command::SetEnvironment(Some(path)),
         Dialog::Export(plan, kind) if path.extension().is_none() => {
-            Command::Export(plan, path.with_extension(kind.to_string()))
+            // The dialog has not asked about replacing a file of that name.
+            Command::Export(plan, unused_path(path.parent().unwrap_or(&path), &file_name(&path), &format!(".{kind}")))
         }
         Dialog::Export(plan, _) => Command::Export(plan, path),
         Dialog::Rival => Command::Compare(Rival::Shader(path)),

@@ -175,7 +175,7 @@ fn at_scale_factor_2_the_picture_has_a_pixel_for_each_of_the_screens() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn a_dialog_opens_a_shader_and_the_lack_of_one_is_reported() {
+fn dialogs_open_and_export_and_the_lack_of_one_is_reported() {
     let desktop = Desktop::new(Folder::with("a.frag", flat("", "1, 0, 0")));
     let (folder, _program) = (&desktop.folder, desktop.launch("a.frag", "1"));
     desktop.until(|screen| share(screen, [255, 0, 0]) >= 0.7);
@@ -187,4 +187,13 @@ fn a_dialog_opens_a_shader_and_the_lack_of_one_is_reported() {
     std::fs::set_permissions(folder.path("bin/zenity"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
     desktop.xdotool("key ctrl+o");
     desktop.until(|screen| share(screen, [0, 255, 0]) >= 0.7 && share(screen, ERROR) == 0.0);
+
+    // The user types a name with no extension, so the dialog sees no file to warn of.
+    folder.write("bin/zenity", "#!/bin/sh\necho \"$PWD/shot\"\n");
+    folder.write("shot.png", "mine");
+    desktop.xdotool("key ctrl+e");
+    desktop.until(|screen| share(screen, [0, 255, 0]) < 0.1);
+    desktop.xdotool("key Return");
+    desktop.until(|_| folder.path("shot2.png").exists());
+    assert_eq!(folder.read("shot.png"), "mine");
 }
