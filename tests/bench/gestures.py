@@ -1,7 +1,9 @@
 #!/usr/bin/env python3
-"""Milliseconds from what the user does until the picture changes, on the default scene with its two shadow maps.
+"""Milliseconds from what the user does until its result shows, on the default scene with its two shadow maps.
 
     gestures.py RELIGHT
+
+The checks include the 1.2 s for which they wait.
 """
 
 from __future__ import annotations
@@ -18,7 +20,11 @@ from pathlib import Path
 
 from screen import open_screen, running
 
-WATCHED = [(x, y) for x in (420, 500, 580) for y in (260, 340, 480)]  # on the sphere and the floor
+PICTURE = [(x, y) for x in (420, 500, 580) for y in (260, 340, 480)]  # on the sphere and the floor
+READINGS = [(x, 518) for x in range(405, 570)]  # the first row of the probe
+CURVES = [(x, y) for x in (80, 160, 640) for y in range(530, 670)]
+OVERLAY, PANEL_COLOR = (900, 682), bytes([0x1D, 0x19, 0x18])
+COMPARE_MENU, PIN = (560, 15), (590, 43)
 TIMES = 7
 REST = 2.0  # seconds, for the edges to be smoothed and the checks to end
 
@@ -32,32 +38,60 @@ def main() -> None:
         frag = next(Path(scratch).glob("own/*.frag"))
         text = re.sub(r"(\w+) = vec4\([^\n]*\n}\s*$", lambda last: f"{last[0].rstrip()[:-1]}    {last[1]}.rgb *= GAIN;\n}}\n", frag.read_text())
         frag.write_text(text.replace("GAIN", "1.0"))
+        dialog = Path(scratch) / "zenity"  # stands in for the user's choice of a file
+        dialog.write_text(f"#!/bin/sh\necho '{scratch}/still'\n")
+        dialog.chmod(0o755)
+        env |= {"DBUS_SESSION_BUS_ADDRESS": "disabled:", "PATH": f"{scratch}:{env['PATH']}"}
         window = [relight, "--size", "1280x720", str(frag)]
         with running(window, env=env), running(["xdotool", "-"], env=env, stdin=subprocess.PIPE, text=True) as pointer:
 
             def do(line: str) -> None:
                 print(line, file=pointer.stdin, flush=True)
 
-            def measure(name: str, act: Callable[[int], object]) -> None:
+            def pixels(places: list[tuple[int, int]]) -> Callable[[], object]:
+                return lambda: [screen.pixel(*at) for at in places]
+
+            def measure(name: str, act: Callable[[int], object], look: Callable[[], object], reset: Callable[[], object] = lambda: None) -> None:
                 times = []
                 for turn in range(TIMES):
+                    reset()
                     time.sleep(REST)
-                    before, start = [screen.pixel(*at) for at in WATCHED], time.perf_counter()
+                    before, start = look(), time.perf_counter()
                     act(turn)
-                    while [screen.pixel(*at) for at in WATCHED] == before:
+                    while look() == before:
                         if time.perf_counter() > start + 10:
                             sys.exit(f"{name} never showed")
                         time.sleep(0.001)
                     times.append(1000 * (time.perf_counter() - start))
                 print(json.dumps({"gesture": name, "median_ms": round(statistics.median(times)), "max_ms": round(max(times))}), flush=True)
 
+            def save(gain: str) -> None:
+                frag.write_text(text.replace("GAIN", gain))
+
+            def click(x: int, y: int) -> None:
+                do(f"mousemove {x} {y} sleep 0.3 click 1 sleep 0.3")
+
+            picture = pixels(PICTURE)
             time.sleep(REST)
-            measure("number save", lambda turn: frag.write_text(text.replace("GAIN", f"0.{turn + 2}")))
-            measure("code save", lambda turn: frag.write_text(text.replace("GAIN", "cos(" * (turn + 1) + "gl_FragCoord.z" + ")" * (turn + 1))))
+            measure("number save", lambda turn: save(f"0.{turn + 2}"), picture)
+            measure("code save", lambda turn: save("cos(" * (turn + 1) + "gl_FragCoord.z" + ")" * (turn + 1)), picture)
             do("search --name relight windowfocus\nmousemove 900 100")
-            measure("preset", lambda turn: do(f"key {1 + turn % 2}"))
+            measure("preset", lambda turn: do(f"key {1 + turn % 2}"), picture)
             do("mousedown 1")
-            measure("camera drag", lambda turn: do(f"mousemove {860 - 40 * turn} 100"))
+            measure("camera drag", lambda turn: do(f"mousemove {860 - 40 * turn} 100"), picture)
+            do("mouseup 1\nkey 2\nkey p\nsleep 1")
+            click(500, 300)
+            measure("probe", lambda turn: do(f"mousemove {420 + 25 * turn} {400 - 9 * turn} click 1"), pixels(READINGS))
+            do("key m")
+            save("1.0")
+            measure("number save, to the plots", lambda turn: save(f"0.{turn + 2}"), pixels(CURVES))
+            do("key m")
+            measure("checks", lambda turn: save(f"sqrt(worldPosition.x + 1.{turn})"), lambda: screen.pixel(*OVERLAY) == PANEL_COLOR, lambda: save("1.0"))
+            save("1.0")
+            measure("export", lambda turn: do("key Return"), lambda: len(list(Path(scratch).glob("*.png"))), lambda: do("key ctrl+e"))
+            click(*COMPARE_MENU)
+            click(*PIN)
+            measure("number save, compared", lambda turn: save(f"0.{turn + 2}"), picture)
 
 
 if __name__ == "__main__":
