@@ -7,6 +7,8 @@ use std::time::Duration;
 use crate::interface::Size;
 
 const PORTION_TIME: Duration = Duration::from_millis(35);
+/// Less than this may be mostly the work on vertices, which each band of rows repeats.
+const TELLING_TIME: Duration = Duration::from_millis(15);
 /// The first portion of a program whose cost is unknown, and the least of any.
 const LEAST_PIXELS: usize = 16_000;
 const LEAST_TRIANGLES: usize = 40_000;
@@ -50,17 +52,29 @@ impl Portions {
         Some(start..start.saturating_add(self.next).min(if start < self.first { self.first } else { self.total }))
     }
 
-    /// Returns what the whole pass now looks like costing.
+    /// Returns what the whole pass now looks like costing, or its cost so far while that is too little to go by.
     pub fn note(&mut self, portion: &Range<usize>, cost: Duration) -> Duration {
         (self.done, self.cost) = (self.done + portion.len(), self.cost + cost);
         self.expect(cost.as_secs_f64() / portion.len() as f64);
-        self.cost.mul_f64(self.total as f64 / self.done as f64)
+        if self.cost < TELLING_TIME { self.cost } else { self.cost.mul_f64(self.total as f64 / self.done as f64) }
     }
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_fixed_cost_of_a_first_band_is_not_taken_for_a_slow_frame() {
+        let predictions = |row: Duration| {
+            let mut portions = Portions::of_rows(Size::new(1000, 700), None);
+            let next =
+                || portions.due().map(|band| portions.note(&band, Duration::from_millis(5) + row * band.len() as u32));
+            std::iter::from_fn(next).collect::<Vec<_>>()
+        };
+        assert!(predictions(Duration::from_micros(50)).iter().all(|whole| whole.as_millis() < 150));
+        assert!(predictions(Duration::from_millis(3))[0].as_secs() >= 2);
+    }
 
     #[test]
     fn each_row_is_drawn_once_whatever_it_costs() {

@@ -92,6 +92,11 @@ impl Screen {
         super::context::renderer(&self.gl)
     }
 
+    /// Whether the last frame had this very picture.
+    pub fn shows(&self, picture: Option<&Arc<Image>>) -> bool {
+        self.shown.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
+    }
+
     /// Starts a frame with `picture` stretched over `area`: left, top, right and bottom, in pixels.
     pub fn begin(&mut self, picture: Option<&Arc<Image>>, [left, top, right, bottom]: [i32; 4], backdrop: [f32; 3]) {
         let size = Size::new(self.window.inner_size().width, self.window.inner_size().height);
@@ -101,10 +106,9 @@ impl Screen {
             self.surface.resize(&self.context, width, height);
             self.size = size;
         }
-        if let Some(picture) =
-            picture.filter(|picture| !self.shown.as_ref().is_some_and(|shown| Arc::ptr_eq(shown, picture)))
-        {
-            self.upload(picture);
+        match picture {
+            Some(picture) if !self.shows(Some(picture)) => self.upload(picture),
+            _ => self.shown = picture.cloned(),
         }
         let (gl, height) = (&self.gl, size.height as i32);
         // SAFETY: the context is current, and the framebuffer is its own.

@@ -101,19 +101,30 @@ impl Shell {
         command.into_iter().for_each(|command| self.playground.apply(command));
     }
 
-    fn redraw(&mut self) -> Result<(), Diagnostic> {
-        let Some(view) = &mut self.view else { return Ok(()) };
-        for action in view.build(&self.playground.state) {
+    /// Builds the panels, and does what they ask for.
+    fn build(&mut self) {
+        for action in self.view.as_mut().map(|view| view.build(&self.playground.state)).unwrap_or_default() {
             self.act(action);
         }
         // The GPU's thread gets going on whatever was asked for while this one paints.
-        let has_news = self.playground.poll(Instant::now());
-        let Some(view) = &mut self.view else { return Ok(()) };
-        view.paint(&self.playground.state)?;
-        self.playground.apply(Command::Shown(view.frame_interval));
-        if has_news {
+        if self.playground.poll(Instant::now())
+            && let Some(view) = &mut self.view
+        {
             view.want_frame(Instant::now() + view.frame_interval);
         }
+    }
+
+    fn redraw(&mut self) -> Result<(), Diagnostic> {
+        if !self.view.as_mut().is_some_and(View::take_fresh) {
+            self.build();
+        }
+        self.paint()
+    }
+
+    fn paint(&mut self) -> Result<(), Diagnostic> {
+        let Some(view) = self.view.as_mut().filter(|view| view.is_visible) else { return Ok(()) };
+        view.paint(&self.playground.state)?;
+        self.playground.apply(Command::Shown(view.frame_interval));
         Ok(())
     }
 
@@ -157,10 +168,15 @@ impl ApplicationHandler<Post> for Shell {
         let now = Instant::now();
         let (was_reloading, has_news) = (self.playground.is_reloading(), self.playground.poll(now));
         // A save's picture goes out under the panels as they were last built, and they catch up in the next frame.
-        if let Some(view) = self.view.as_mut().filter(|_| was_reloading && has_news && !self.playground.is_reloading())
-            && let Err(fault) = view.repaint(&self.playground.state)
-        {
-            self.stop(events, fault);
+        if was_reloading && has_news && !self.playground.is_reloading() {
+            self.paint().unwrap_or_else(|fault| self.stop(events, fault));
+        }
+        if let Some(view) = self.view.as_mut().filter(|_| has_news) {
+            view.want_frame(if was_reloading { now + view.frame_interval } else { now });
+        }
+        if self.view.as_ref().and_then(View::next_frame).is_some_and(|due| due <= now) {
+            self.build();
+            self.view.iter_mut().for_each(|view| view.redraw_if_changed(&self.playground.state));
         }
         let problems = &self.playground.state.problems;
         if *problems != self.printed {
@@ -169,14 +185,9 @@ impl ApplicationHandler<Post> for Shell {
             );
             self.printed = problems.clone();
         }
-        let next_frame = self.view.as_mut().and_then(|view| {
-            if has_news {
-                view.want_frame(if was_reloading { now + view.frame_interval } else { now });
-            }
-            view.request_frame(now)
-        });
+        let next_frame = self.view.as_ref().and_then(View::next_frame);
         events.set_control_flow(
-            [next_frame, self.playground.deadline(now)]
+            [next_frame, self.playground.deadline(Instant::now())]
                 .into_iter()
                 .flatten()
                 .min()

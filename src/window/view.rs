@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use egui::{ClippedPrimitive, TexturesDelta, Theme, ViewportId};
+use egui::{ClippedPrimitive, TexturesDelta, Theme, ViewportId, epaint::ClippedShape};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
@@ -22,11 +22,17 @@ pub struct View {
     painter: egui_glow::Painter,
     /// Built, and waiting to be painted.
     built: (Vec<ClippedPrimitive>, TexturesDelta),
+    /// What that was made of.
+    shapes: Vec<ClippedShape>,
+    /// A redraw has been asked for since the last build, and no event has come in between.
+    is_fresh: bool,
+    /// Since the last paint.
+    has_changed: bool,
     next_frame: Option<Instant>,
     last_frame: Instant,
     pub frame_interval: Duration,
     is_occluded: bool,
-    is_visible: bool,
+    pub is_visible: bool,
     /// The title, and whether the window is kept on top.
     dressed: (String, bool),
     pub screen: Screen,
@@ -58,12 +64,15 @@ impl View {
             .filter(|rate| *rate >= 24_000)
             .unwrap_or(60_000);
         let (now, frame_interval) = (Instant::now(), Duration::from_secs(1000) / millihertz);
-        let (panels, built, dressed) = Default::default();
+        let (panels, built, shapes, dressed) = Default::default();
         Ok(Self {
             panels,
             input,
             painter,
             built,
+            shapes,
+            is_fresh: false,
+            has_changed: true,
             next_frame: Some(now),
             last_frame: now,
             frame_interval,
@@ -79,6 +88,7 @@ impl View {
         if self.input.on_window_event(&self.screen.window, event).repaint {
             // A mouse can report a thousand times a second.
             self.want_frame(self.last_frame + self.frame_interval / 2);
+            self.is_fresh = false;
         }
         match event {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
@@ -100,12 +110,23 @@ impl View {
         self.next_frame = Some(self.next_frame.map_or(at, |next| next.min(at)));
     }
 
-    /// Asks for a redraw if one is due. Otherwise returns when one will be.
-    pub fn request_frame(&mut self, now: Instant) -> Option<Instant> {
-        if self.next_frame.take_if(|next| *next <= now && self.is_visible).is_some() {
+    /// When the panels are next to be built.
+    pub fn next_frame(&self) -> Option<Instant> {
+        self.next_frame.filter(|_| self.is_visible)
+    }
+
+    /// Call after a build. egui asks for a few frames after each event, which mostly come out the same, and on a software
+    /// renderer each would take time from the picture.
+    pub fn redraw_if_changed(&mut self, state: &State) {
+        if self.has_changed || !self.screen.shows(state.picture.as_ref()) {
+            self.is_fresh = true;
             self.screen.window.request_redraw();
         }
-        self.next_frame.filter(|_| self.is_visible)
+    }
+
+    /// Whether a redraw can do with the last build.
+    pub fn take_fresh(&mut self) -> bool {
+        std::mem::take(&mut self.is_fresh)
     }
 
     pub fn clipboard(&mut self) -> String {
@@ -127,12 +148,17 @@ impl View {
             .get(&ViewportId::ROOT)
             .map(|viewport| viewport.repaint_delay.max(self.frame_interval));
         delay.and_then(|delay| self.last_frame.checked_add(delay)).into_iter().for_each(|at| self.want_frame(at));
-        self.built = (context.tessellate(output.shapes, output.pixels_per_point), output.textures_delta);
+        if output.shapes != self.shapes || !output.textures_delta.is_empty() {
+            self.built.0 = context.tessellate(output.shapes.clone(), output.pixels_per_point);
+            self.built.1.append(output.textures_delta);
+            (self.shapes, self.has_changed) = (output.shapes, true);
+        }
+        self.dress(state);
         actions
     }
 
     pub fn paint(&mut self, state: &State) -> Result<(), Diagnostic> {
-        self.dress(state);
+        self.has_changed = false;
         let scale = self.input.egui_ctx().pixels_per_point();
         let area = self.panels.picture.map_or([0; 4], |rect| {
             [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
@@ -146,10 +172,6 @@ impl View {
             &mut self.built.1,
         );
         self.screen.finish()
-    }
-
-    pub fn repaint(&mut self, state: &State) -> Result<(), Diagnostic> {
-        if self.is_visible { self.paint(state) } else { Ok(()) }
     }
 
     fn dress(&mut self, state: &State) {
