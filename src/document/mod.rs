@@ -36,7 +36,7 @@ pub use code::Code;
 pub use compose::Reach;
 pub use moment::{Moment, STEPS_A_SECOND};
 pub use paint::{Shot, UNDRAWN, Unpainted};
-pub use previews::preview;
+pub use previews::{preview, stretched};
 pub use request::{PathKind, Request};
 pub use shader::Shader;
 pub use variant::{Bench, Staging};

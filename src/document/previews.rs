@@ -1,4 +1,4 @@
-//! Small pictures of what a frame's passes have drawn.
+//! What has been drawn, at other sizes: small pictures of a frame's passes, and a draft at the size of the window.
 
 use std::sync::Arc;
 
@@ -26,6 +26,18 @@ pub fn preview(gpu: &mut Gpu, surface: &Surface, plane: Plane) -> Option<Arc<Ima
     let image = gpu.draw(&Frame { passes: vec![pass] }, &|_| true).ok()?.image;
     let empty = if layout == Layout::Cube && color.is_some() { FARTHEST } else { 1.0 };
     Some(Arc::new(if color.is_none_or(|color| color == Precision::Pairs) { by_nearness(&image, empty) } else { image }))
+}
+
+pub fn stretched(gpu: &mut Gpu, image: Image, size: Size) -> Image {
+    let image = Arc::new(image);
+    let feeds = vec![("picture".into(), Feed::Image(Arc::clone(&image), Sampling::new(Wrap::Clamp, Filter::Linear)))];
+    let pass = stock::cover(
+        "Stretch",
+        &stock::STRETCH,
+        Surface { home: None, format: Format::flat(size, Precision::Bytes) },
+        feeds,
+    );
+    gpu.draw(&Frame { passes: vec![pass] }, &|_| true).map_or_else(|_| Arc::unwrap_or_clone(image), |drawn| drawn.image)
 }
 
 /// Depths crowd together, so they are stretched: the nearest is white, and where there is nothing it is black.

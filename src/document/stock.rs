@@ -17,6 +17,7 @@ pub static DISTANCE: Stock = Stock::new(|| program(PLAIN, include_str!("../../as
 pub static NORMALS: Stock = Stock::new(|| program(PLAIN, include_str!("../../assets/glsl/normals.frag")));
 pub static BACKDROP: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/backdrop.frag")));
 pub static PYRAMID: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/pyramid.frag")));
+pub static STRETCH: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/stretch.frag")));
 pub static DEVELOP: Stock = Stock::new(|| program(COVER, include_str!("../../assets/glsl/develop.frag")));
 
 pub fn preview(layout: Layout) -> Arc<ProgramText> {

@@ -97,7 +97,8 @@ impl Screen {
         self.shown.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
     }
 
-    /// Starts a frame with `picture` stretched over `area`: left, top, right and bottom, in pixels.
+    /// Starts a frame with `picture` in the middle of an area, given in pixels. It is never stretched, since a software
+    /// renderer would stall the panels to compile for that.
     pub fn begin(&mut self, picture: Option<&Arc<Image>>, [left, top, right, bottom]: [i32; 4], backdrop: [f32; 3]) {
         let size = Size::new(self.window.inner_size().width, self.window.inner_size().height);
         if let (Some(width), Some(height), true) =
@@ -117,21 +118,12 @@ impl Screen {
             gl.disable(glow::SCISSOR_TEST);
             gl.clear(glow::COLOR_BUFFER_BIT);
             if let Some(Size { width: own_width, height: own_height }) = picture.map(|picture| picture.size) {
-                let (from, to) = ((own_width as i32, own_height as i32), (right - left, bottom - top));
-                let filter = if from == to { glow::NEAREST } else { glow::LINEAR };
+                let (wide, high) = (own_width as i32, own_height as i32);
+                let (x, y) = ((left + right - wide) / 2, height - (top + bottom + high) / 2);
+                gl.enable(glow::SCISSOR_TEST);
+                gl.scissor(left, height - bottom, (right - left).max(0), (bottom - top).max(0));
                 gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.reader.id));
-                gl.blit_framebuffer(
-                    0,
-                    0,
-                    from.0,
-                    from.1,
-                    left,
-                    height - bottom,
-                    right,
-                    height - top,
-                    glow::COLOR_BUFFER_BIT,
-                    filter,
-                );
+                gl.blit_framebuffer(0, 0, wide, high, x, y, x + wide, y + high, glow::COLOR_BUFFER_BIT, glow::NEAREST);
                 gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
             }
         }

@@ -10,7 +10,7 @@ use super::lab::Measured;
 use super::schedule::{Finish, SMALLEST_SCALE, Task};
 use super::{Playground, Subject};
 use crate::diagnostic::Diagnostic;
-use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain};
+use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain, stretched};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Image, Size};
 use crate::lab::Legend;
@@ -66,14 +66,16 @@ impl Playground {
             Task::Draft(scale) => {
                 self.schedule.finish = if scale < 1.0 { Finish::Reduced } else { Finish::Full };
                 self.schedule.is_measured = false;
-                let (shot, can_be_reduced) = (Shot { size: shot.size.scaled(scale), ..shot }, self.can_be_reduced());
+                let (size, can_be_reduced) = (shot.size, self.can_be_reduced());
+                let shot = Shot { size: size.scaled(scale), ..shot };
+                let go_on = move |cost| cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE || !can_be_reduced;
                 Box::new(move |gpu| {
-                    Outcome::Painted(
-                        shot,
-                        lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &|cost| {
-                            cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE || !can_be_reduced
-                        }),
-                    )
+                    let painted = lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &go_on);
+
+                    let in_full = |(drawn, legend): (Drawn, _)| {
+                        (Drawn { image: stretched(gpu, drawn.image, size), ..drawn }, legend)
+                    };
+                    Outcome::Painted(shot, if scale < 1.0 { painted.map(in_full) } else { painted })
                 })
             }
             Task::Refine(finish) => {
