@@ -45,6 +45,10 @@ impl Document {
         if !self.is_stale && self.read.choices == choices {
             return Rebuilt { shader: again(gpu), read: None, attempt };
         }
+        // Another function is another shader, and a place that suited one's light may not suit the other's.
+        if self.shader.is_some() && self.read.choices.entry != choices.entry && !self.starts.is_empty() {
+            return Self { starts: Arc::default(), ..self.clone() }.rebuild(gpu, demand);
+        }
         let mut files = Files::new(&Disk);
         let sources = gather(&mut files, &self.request.paths, &self.request.include_folders);
         let main = sources.as_ref().map_or(self.main(), |sources| &sources.main).to_owned();

@@ -275,6 +275,10 @@ impl Document {
         }
     }
 
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics().iter().any(Diagnostic::is_error)
+    }
+
     /// Errors first.
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         let refused =

@@ -99,7 +99,12 @@ impl Screen {
 
     /// Starts a frame with `picture` in the middle of an area, given in pixels. It is never stretched, since a software
     /// renderer would stall the panels to compile for that.
-    pub fn begin(&mut self, picture: Option<&Arc<Image>>, [left, top, right, bottom]: [i32; 4], backdrop: [f32; 3]) {
+    pub fn begin(
+        &mut self,
+        picture: Option<&Arc<Image>>,
+        [left, top, right, bottom]: [i32; 4],
+        [panel, margin]: [[f32; 3]; 2],
+    ) {
         let size = Size::new(self.window.inner_size().width, self.window.inner_size().height);
         if let (Some(width), Some(height), true) =
             (NonZeroU32::new(size.width), NonZeroU32::new(size.height), size != self.size)
@@ -114,7 +119,7 @@ impl Screen {
         let (gl, height) = (&self.gl, size.height as i32);
         // SAFETY: the context is current, and the framebuffer is its own.
         unsafe {
-            gl.clear_color(backdrop[0], backdrop[1], backdrop[2], 1.0);
+            gl.clear_color(panel[0], panel[1], panel[2], 1.0);
             gl.disable(glow::SCISSOR_TEST);
             gl.clear(glow::COLOR_BUFFER_BIT);
             if let Some(Size { width: own_width, height: own_height }) = picture.map(|picture| picture.size) {
@@ -122,6 +127,10 @@ impl Screen {
                 let (x, y) = ((left + right - wide) / 2, height - (top + bottom + high) / 2);
                 gl.enable(glow::SCISSOR_TEST);
                 gl.scissor(left, height - bottom, (right - left).max(0), (bottom - top).max(0));
+                if wide < right - left || high < bottom - top {
+                    gl.clear_color(margin[0], margin[1], margin[2], 1.0);
+                    gl.clear(glow::COLOR_BUFFER_BIT);
+                }
                 gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.reader.id));
                 gl.blit_framebuffer(0, 0, wide, high, x, y, x + wide, y + high, glow::COLOR_BUFFER_BIT, glow::NEAREST);
                 gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);

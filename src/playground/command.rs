@@ -201,12 +201,7 @@ impl Playground {
             Command::Report(fault) => return Err(fault),
             Command::DismissNotices => self.notices.clear(),
 
-            Command::Resize(size) => {
-                let share =
-                    self.state.size.replace(size).map_or(1.0, |before| size.area() as f64 / before.area() as f64);
-                self.state.status.cost = self.state.status.cost.map(|cost| cost.mul_f64(share));
-                self.change_view();
-            }
+            Command::Resize(size) => self.resize(size),
             Command::Point(pointer) => self.take_input(Role::Mouse, |moment| moment.pointer = pointer),
             Command::Press(at) => self.take_input(Role::Drag, |moment| moment.press(at)),
             Command::Key(code, is_down) => self.take_input(Role::None, |moment| moment.key(code, is_down)),
@@ -223,6 +218,17 @@ impl Playground {
             Command::Shown(interval) => (self.schedule.unshown, self.schedule.frame_interval) = (0, interval),
         }
         Ok(())
+    }
+
+    fn resize(&mut self, size: Size) {
+        let state = &mut self.state;
+        let growth = size.as_vec2() / state.size.replace(size).unwrap_or(size).as_vec2();
+        state.status.cost = state.status.cost.map(|cost| cost.mul_f32(growth.element_product()));
+        // The camera's angle is that of the picture's height, so this keeps the probe on its surface.
+        if let Some(probed) = state.lab.probed.as_mut().filter(|_| state.document.draws_model()) {
+            probed.x = (0.5 + (probed.x - 0.5) * growth.y / growth.x).clamp(0.0, 1.0);
+        }
+        self.change_view();
     }
 
     /// The picture is drawn again if `change` changes anything, and the shader has that role, if one is given.

@@ -8,16 +8,17 @@ use super::engine::Job;
 use super::exports::Stepped;
 use super::lab::Measured;
 use super::schedule::{Finish, SMALLEST_SCALE, Task};
-use super::{Playground, Subject};
+use super::{Playground, Subject, Thumbnail};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain, stretched};
-use crate::gpu::{Drawn, Gpu};
+use crate::gpu::{Drawn, GoOn, Gpu};
 use crate::interface::{Image, Size};
 use crate::lab::Legend;
 use crate::lab::checks::{self, Finding};
 use crate::store::examples;
 
 const THUMBNAIL_SIZE: Size = Size::new(288, 180);
+const SLOWEST_THUMBNAIL: Duration = Duration::from_secs(2);
 /// A draft that looks like taking longer than this is started again, smaller.
 const SLOWEST_DRAFT: Duration = Duration::from_millis(200);
 
@@ -40,7 +41,8 @@ pub enum Outcome {
     Checked(Option<Vec<Finding>>),
     TwinTried(usize),
     Explained(Option<Diagnostic>),
-    Thumbnail(Subject, Option<Image>),
+    /// It is not current if it was called off.
+    Thumbnail(Subject, Thumbnail),
 }
 
 impl Playground {
@@ -123,7 +125,11 @@ impl Playground {
             }
             Task::Thumbnail(subject) => {
                 self.state.thumbnails.entry(subject.clone()).or_default().is_current = true;
-                Box::new(move |gpu| Outcome::Thumbnail(subject.clone(), thumbnail(gpu, &document, &subject)))
+                Box::new(move |gpu| {
+                    let image = thumbnail(gpu, &document, &subject, &go_on);
+                    let is_current = image.is_some() || go_on(Duration::ZERO);
+                    Outcome::Thumbnail(subject, Thumbnail { image: image.map(Arc::new), is_current })
+                })
             }
             Task::Export => return self.export_job().into_iter().for_each(|job| self.engine.run(job)),
         };
@@ -137,7 +143,7 @@ impl Playground {
     }
 }
 
-fn thumbnail(gpu: &mut Gpu, document: &Document, subject: &Subject) -> Option<Image> {
+fn thumbnail(gpu: &mut Gpu, document: &Document, subject: &Subject, go_on: GoOn) -> Option<Image> {
     let mut document = document.apart();
     match subject {
         Subject::Example(name) => {
@@ -152,5 +158,8 @@ fn thumbnail(gpu: &mut Gpu, document: &Document, subject: &Subject) -> Option<Im
     }
     document.staging = None;
     document.settle(gpu);
-    document.paint(gpu, Shot::finished(THUMBNAIL_SIZE), &|cost| cost < SLOWEST_DRAFT).ok().map(|drawn| drawn.image)
+    document
+        .paint(gpu, Shot::finished(THUMBNAIL_SIZE), &|cost| go_on(cost) && cost < SLOWEST_THUMBNAIL)
+        .ok()
+        .map(|drawn| drawn.image)
 }

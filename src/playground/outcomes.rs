@@ -3,14 +3,16 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use super::Playground;
 use super::jobs::{Event, Outcome};
 use super::schedule::{Finish, Task};
-use super::{Playground, Thumbnail};
 use crate::diagnostic::Code;
-use crate::document::{Rebuilt, Shot, Unpainted, explain};
+use crate::document::{Document, Rebuilt, Shot, Unpainted, explain};
 use crate::gpu::Drawn;
 use crate::lab::{Legend, Showing};
 use crate::paths::file_name;
+
+const LAST_GOOD: &str = "Showing the last good version";
 
 impl Playground {
     pub(super) fn absorb(&mut self, event: Event, now: Instant) {
@@ -71,11 +73,8 @@ impl Playground {
                     self.of_picture = reason;
                 }
             }
-            Outcome::Thumbnail(subject, image) => {
-                self.state
-                    .thumbnails
-                    .entry(subject)
-                    .and_modify(|Thumbnail { image: own, .. }| *own = image.map(Arc::new));
+            Outcome::Thumbnail(subject, thumbnail) => {
+                self.state.thumbnails.entry(subject).and_modify(|own| *own = thumbnail);
                 self.has_news = true;
             }
         }
@@ -132,18 +131,14 @@ impl Playground {
             {
                 self.notices = faults;
             }
-            Some(Err(_)) => self.tell(if self.state.picture.is_some() {
-                "Showing the last good version"
-            } else {
-                "Waiting for a fix"
-            }),
+            Some(Err(_)) => self.tell(if self.state.picture.is_some() { LAST_GOOD } else { "Waiting for a fix" }),
             // The picture may be there already, with the news held back for this second reading.
-            None if !self.state.document.diagnostics().iter().any(|fault| fault.is_error()) => {
-                self.announce_reload(Instant::now())
-            }
+            None if !self.state.document.has_errors() => self.announce_reload(Instant::now()),
             None => {}
         }
-        self.schedule.saved.take_if(|_| !self.state.document.is_stale() && self.schedule.finish != Finish::Stale);
+        if self.is_up_to_date() {
+            self.schedule.saved = None;
+        }
     }
 
     fn show(&mut self, shot: Shot, is_draft: bool, painted: Result<(Drawn, Option<Legend>), Unpainted>, now: Instant) {
@@ -194,13 +189,18 @@ impl Playground {
         }
     }
 
+    fn is_up_to_date(&self) -> bool {
+        !self.state.document.is_stale() && !self.is_rival_due() && self.schedule.finish != Finish::Stale
+    }
+
     fn announce_reload(&mut self, now: Instant) {
-        let is_done = !self.state.document.is_stale()
-            && self.schedule.doubted.is_none()
-            && self.schedule.finish != Finish::Stale
-            && self.schedule.loading.is_none();
+        let is_done = self.is_up_to_date() && self.schedule.doubted.is_none() && self.schedule.loading.is_none();
         if let Some((path, since)) = self.schedule.saved.take_if(|_| is_done) {
             let is_source = self.state.document.files().iter().any(|file| file.path == path);
+            if !is_source && (self.state.document.has_errors() || self.rival.as_ref().is_some_and(Document::has_errors))
+            {
+                return self.tell(LAST_GOOD);
+            }
             let how = if is_source && self.state.document.shader.as_ref().is_some_and(|shader| !shader.was_compiled) {
                 ", with no compile"
             } else {

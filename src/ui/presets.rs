@@ -125,7 +125,12 @@ fn name_field(ui: &mut Ui, io: &Io, text: &mut String, hint: &str, verb: &str) -
         check_name(&name).err().map(|fault| fault.message).or(is_taken.then(|| "a preset has this name".to_owned()));
     let is_confirmed = ui.horizontal(|ui| {
         let field = named(
-            ui.add(TextEdit::singleline(text).hint_text(hint).desired_width(ui.available_width() - 72.0)),
+            ui.add(
+                TextEdit::singleline(text)
+                    .hint_text(hint)
+                    .background_color(colors(ui).field)
+                    .desired_width(ui.available_width() - 72.0),
+            ),
             egui::Role::TextInput,
             hint,
         );

@@ -1,6 +1,6 @@
 //! The bar along the top: shader, model, preset, compare, time, undo, view and export.
 
-use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, Ui, vec2};
+use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, ScrollArea, Ui, vec2};
 
 use super::icons::{self, Icon};
 use super::lab::{Tab, compare_menu};
@@ -13,82 +13,97 @@ use crate::playground::Command;
 
 /// Longer names are cut, so that the bar fits a small window.
 const LONGEST_TITLE: usize = 20;
+/// Widths of the window below which names are cut shorter, and then lose their labels. What still does not fit scrolls.
+const NARROW: f32 = 1250.0;
+const NARROWER: f32 = 1050.0;
+const NONE: &str = "none";
 
 pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetMenu) {
-    ui.horizontal_centered(|ui| {
-        ui.spacing_mut().item_spacing.x = 3.0;
-        let state = io.state;
-        let name = file_name(state.document.main());
-        Popup::menu(&drop_down(ui, "Shader", &name)).show(|ui| shader_menu(ui, io));
-        if ui.button("Edit").on_hover_text("Open the shader in your editor (E)").clicked() {
-            io.edit_shader();
-        }
-        layout.shows_source ^=
-            ui.add(quiet("Source", layout.shows_source)).on_hover_text("Drag any number in the code (S)").clicked();
-        if ui
-            .add(quiet("Lab", layout.lab.is_some()))
-            .on_hover_text("Probe a pixel (P), plot a light (M), or see the passes (B)")
-            .clicked()
-        {
-            layout.lab = layout.lab.xor(Some(Tab::Probe));
-        }
-        layout.shows_gallery ^=
-            ui.add(quiet("Gallery", layout.shows_gallery)).on_hover_text("A short course in lighting (L)").clicked();
-        ui.add(egui::Separator::default().shrink(8.0));
-        if let Some((shown, all)) = state
-            .document
-            .shader
-            .as_ref()
-            .and_then(|shader| shader.code.entries.as_ref())
-            .filter(|entries| entries.1.len() > 1)
-        {
-            Popup::menu(&drop_down(ui, "Function", shown)).show(|ui| {
-                all.iter()
-                    .filter(|entry| ui.add(quiet(*entry, *entry == shown)).clicked())
-                    .for_each(|entry| io.send(Command::SetEntry(entry.clone())));
-            });
-        }
-        let is_flat = state.document.shader.as_ref().is_some_and(|shader| !shader.draws_model());
-        let model = if is_flat { "none".into() } else { state.document.settings.model().label() };
-        Popup::menu(&drop_down(ui, "Model", &model))
-            .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-            .show(|ui| model_menu::show(ui, io));
-        let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or("none"));
-        Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
-        Popup::menu(&ui.add(quiet("Compare", state.lab.rival.is_some()))).show(|ui| compare_menu(ui, io));
-        ui.with_layout(Flow::right_to_left(Align::Center), |ui| {
-            if ui
-                .add_enabled(state.picture.is_some(), quiet("Export", false))
-                .on_hover_text("Save the picture, or an animation (Ctrl+E)")
-                .clicked()
-            {
-                layout.shows_export = true;
-            }
-            Popup::menu(&ui.add(quiet("View", false)))
-                .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-                .show(|ui| view_menu::show(ui, io, layout));
-            for (icon, name, is_possible, command) in [
-                (Icon::Redo, "Redo", state.history.can_redo(), Command::Redo),
-                (Icon::Undo, "Undo", state.history.can_undo(), Command::Undo),
-            ] {
-                if ui.add_enabled_ui(is_possible, |ui| icons::button(ui, icon, name, false)).inner.clicked() {
-                    io.send(command);
-                }
-            }
+    ui.spacing_mut().item_spacing.x = 3.0;
+    ui.with_layout(Flow::right_to_left(Align::Center), |ui| {
+        right_end(ui, io, layout);
+        ui.with_layout(Flow::left_to_right(Align::Center), |ui| {
+            ScrollArea::horizontal().show(ui, |ui| ui.horizontal_centered(|ui| left_end(ui, io, layout, presets)));
         });
     });
 }
 
+fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetMenu) {
+    let state = io.state;
+    let name = file_name(state.document.main());
+    Popup::menu(&drop_down(ui, "Shader", &name)).show(|ui| shader_menu(ui, io));
+    if ui.button("Edit").on_hover_text("Open the shader in your editor (E)").clicked() {
+        io.edit_shader();
+    }
+    layout.shows_source ^=
+        ui.add(quiet("Source", layout.shows_source)).on_hover_text("Drag any number in the code (S)").clicked();
+    if ui
+        .add(quiet("Lab", layout.lab.is_some()))
+        .on_hover_text("Probe a pixel (P), plot a light (M), or see the passes (B)")
+        .clicked()
+    {
+        layout.lab = layout.lab.xor(Some(Tab::Probe));
+    }
+    layout.shows_gallery ^=
+        ui.add(quiet("Gallery", layout.shows_gallery)).on_hover_text("A short course in lighting (L)").clicked();
+    ui.add(egui::Separator::default().shrink(8.0));
+    if let Some((shown, all)) = state
+        .document
+        .shader
+        .as_ref()
+        .and_then(|shader| shader.code.entries.as_ref())
+        .filter(|entries| entries.1.len() > 1)
+    {
+        Popup::menu(&drop_down(ui, "Function", shown)).show(|ui| {
+            all.iter()
+                .filter(|entry| ui.add(quiet(*entry, *entry == shown)).clicked())
+                .for_each(|entry| io.send(Command::SetEntry(entry.clone())));
+        });
+    }
+    let is_flat = state.document.shader.as_ref().is_some_and(|shader| !shader.draws_model());
+    let model = if is_flat { NONE.into() } else { state.document.settings.model().label() };
+    Popup::menu(&drop_down(ui, "Model", &model))
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| model_menu::show(ui, io));
+    let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or(NONE));
+    Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
+    Popup::menu(&ui.add(quiet("Compare", state.lab.rival.is_some()))).show(|ui| compare_menu(ui, io));
+}
+
+/// From right to left.
+fn right_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
+    let state = io.state;
+    if ui
+        .add_enabled(state.picture.is_some(), quiet("Export", false))
+        .on_hover_text("Save the picture, or an animation (Ctrl+E)")
+        .clicked()
+    {
+        layout.shows_export = true;
+    }
+    Popup::menu(&ui.add(quiet("View", false)))
+        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
+        .show(|ui| view_menu::show(ui, io, layout));
+    for (icon, name, is_possible, command) in [
+        (Icon::Redo, "Redo", state.history.can_redo(), Command::Redo),
+        (Icon::Undo, "Undo", state.history.can_undo(), Command::Undo),
+    ] {
+        if ui.add_enabled_ui(is_possible, |ui| icons::button(ui, icon, name, false)).inner.clicked() {
+            io.send(command);
+        }
+    }
+}
+
 fn drop_down(ui: &mut Ui, title: &str, value: &str) -> Response {
-    let is_narrow = ui.ctx().content_rect().width() < 1100.0;
-    let longest = if is_narrow { LONGEST_TITLE * 2 / 3 } else { LONGEST_TITLE };
+    let width = ui.ctx().content_rect().width();
+    let longest = if width < NARROW { LONGEST_TITLE * 2 / 3 } else { LONGEST_TITLE };
     let value = if value.chars().count() > longest {
         value.chars().take(longest - 1).chain(['…']).collect()
     } else {
         value.to_owned()
     };
+    let label = if width < NARROWER && value != NONE { "" } else { title };
     let response =
-        ui.add(quiet((faint(title), value, egui::Atom::custom(egui::IdSalt::new(title), vec2(8.0, 8.0))), false));
+        ui.add(quiet((faint(label), value, egui::Atom::custom(egui::IdSalt::new(title), vec2(8.0, 8.0))), false));
     icons::paint(ui.painter(), Icon::Open, response.rect.right_center() - vec2(10.0, 0.0), colors(ui).faint);
     theme::named(response, egui::Role::ComboBox, title)
 }

@@ -61,7 +61,11 @@ fn window(ui: &mut Ui, io: &mut Io) {
     ui.checkbox(&mut preferences.light_theme, "Light theme");
     ui.checkbox(&mut preferences.on_top, "Keep above other windows");
     labelled(ui, "Editor", |ui| {
-        let field = ui.add(TextEdit::singleline(&mut preferences.editor).hint_text("gvim +{line} {file}"));
+        let field = ui.add(
+            TextEdit::singleline(&mut preferences.editor)
+                .hint_text("gvim +{line} {file}")
+                .background_color(theme::colors(ui).field),
+        );
         theme::named(field, egui::Role::TextInput, "Editor command")
             .on_hover_text("Leave it empty for VS Code, Zed, Sublime Text or a JetBrains IDE, whichever is installed");
     });

@@ -43,7 +43,9 @@ impl View {
         let attributes = Window::default_attributes().with_title("relight");
         let attributes = match size {
             Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width, size.height)),
-            None => attributes.with_inner_size(LogicalSize::new(1280, 720)),
+            None => {
+                attributes.with_inner_size(LogicalSize::new(1280, 720)).with_min_inner_size(LogicalSize::new(480, 320))
+            }
         };
         let screen = Screen::open(events, attributes)?;
         let painter = egui_glow::Painter::new(Arc::clone(&screen.gl), "", None, false)
@@ -164,7 +166,11 @@ impl View {
             [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
         });
         let [red, green, blue, _] = theme::palette(self.input.egui_ctx().theme()).panel.to_normalized_gamma_f32();
-        self.screen.begin(state.picture.as_ref(), area, [red, green, blue]);
+        self.screen.begin(
+            state.picture.as_ref(),
+            area,
+            [[red, green, blue], state.document.settings.view.background.into()],
+        );
         self.painter.paint_and_update_textures(
             self.screen.window.inner_size().into(),
             scale,

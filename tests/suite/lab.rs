@@ -217,3 +217,26 @@ fn the_probe_follows_a_light_and_leaves_the_picture_as_it_is() {
     let (position, normal) = probed.surface.unwrap();
     assert!(position.abs_diff_eq(of("worldPosition"), 1e-2) && normal.abs_diff_eq(of("main.N"), 1e-2));
 }
+
+#[test]
+fn a_broken_save_of_the_other_side_is_not_called_reloaded() {
+    let folder = Folder::with("a.frag", flat("", "0.2"));
+    folder.write("b.frag", flat("", "0.4"));
+    let mut session = Session::open(&folder, "a.frag");
+    session.apply(Command::Compare(Rival::Shader(folder.path("b.frag"))));
+    folder.write("b.frag", flat("", "oops"));
+    session.until(|session| session.codes() == ["compile"] && !session.playground.is_reloading());
+    assert_eq!(session.state().status.news, "Showing the last good version");
+}
+
+#[test]
+fn the_probe_stays_on_its_surface_when_the_picture_changes_shape() {
+    let folder = Folder::new();
+    let mut session = Session::open(&folder, &example("point"));
+    let place =
+        |session: &Session| session.state().results.measured.probed.clone().unwrap().unwrap().surface.unwrap().0;
+    session.apply(Command::SetLab(Lab { probed: Some(Vec2::new(0.2, 0.2)), ..Lab::default() }));
+    let before = place(&session);
+    session.apply(Command::Resize(relight::interface::Size::new(288, 96)));
+    assert!(place(&session).distance(before) < 0.1);
+}

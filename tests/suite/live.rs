@@ -185,3 +185,17 @@ fn the_first_good_save_of_an_empty_file_is_announced() {
     session.rest();
     assert!(session.state().status.news.starts_with("Reloaded a.frag"), "{}", session.state().status.news);
 }
+
+#[test]
+fn each_function_of_a_file_starts_as_it_does_on_the_command_line() {
+    let diffuse = "float d = max(dot(normalize(Normal), normalize(lightPos - FragPos)), 0.0);";
+    let cone = "smoothstep(0.8, 0.9, dot(vec3(0.0, -1.0, 0.0), normalize(FragPos - lightPos)))";
+    let text = format!("float lamp() {{ {diffuse} return d; }}\nfloat spot() {{ {diffuse} return d * {cone}; }}\n");
+    let folder = Folder::with("a.glsl", text);
+    let mut session = Session::open(&folder, "a.glsl");
+    let of_lamp = session.value("lightPos");
+    session.apply(Command::SetEntry("spot".into()));
+    let alone: Vec<f64> =
+        serde_json::from_value(folder.parameter("a.glsl --entry spot", "lightPos")["value"].clone()).unwrap();
+    assert!(session.value("lightPos") == alone && alone != of_lamp);
+}

@@ -163,11 +163,8 @@ fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, i
         ui.with_layout(Flow::left_to_right(Align::Center), |ui| {
             if let Some((rig, light)) = light {
                 let (_, dot) = ui.allocate_space(vec2(9.0, 9.0));
-                ui.painter().circle_filled(
-                    dot.center(),
-                    4.5,
-                    if rig.shines(light) { gizmos::color(rig, light) } else { colors(ui).line },
-                );
+                let fill = if rig.shines(light) { gizmos::color(rig, light) } else { colors(ui).line };
+                ui.painter().circle(dot.center(), 4.5, fill, (1.0, colors(ui).line));
             }
             ui.add(Label::new(egui::RichText::new(&card.title).color(colors(ui).strong)).truncate());
             let detail = light.map_or_else(

@@ -13,6 +13,9 @@ use crate::ui::{Action, Dialog, Io};
 /// More edges than this would hide the shading.
 const MOST_WIRED_TRIANGLES: usize = 20_000;
 
+/// Below the strip, and clear of the messages at the bottom.
+const LABELS_DOWN: f32 = 52.0;
+
 pub fn menu(ui: &mut Ui, io: &mut Io) {
     if ui.button("Pin this version").on_hover_text("Then edit or drag, and see the two together").clicked() {
         io.send(Command::Compare(Rival::Pinned));
@@ -44,9 +47,9 @@ pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe:
     painter.vline(x, picture.y_range(), Stroke::new(1.5, DARK.text));
     let own = state.active_preset.clone().filter(|_| matches!(rival, Rival::Preset(_)));
     let own = own.unwrap_or_else(|| file_name(state.document.main()));
-    for (text, align, shift) in [(own, Align2::RIGHT_BOTTOM, -12.0), (rival.label(), Align2::LEFT_BOTTOM, 12.0)] {
+    for (text, align, shift) in [(own, Align2::RIGHT_TOP, -12.0), (rival.label(), Align2::LEFT_TOP, 12.0)] {
         let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), DARK.text);
-        let rect = align.anchor_size(pos2(x + shift, picture.bottom() - 12.0), galley.size());
+        let rect = align.anchor_size(pos2(x + shift, picture.top() + LABELS_DOWN), galley.size());
         painter.rect_filled(rect.expand(4.0), 4, Color32::from_black_alpha(180));
         painter.galley(rect.min, galley, DARK.text);
     }
