@@ -23,6 +23,7 @@ const CONTEXT: usize = 80;
 pub struct Overlay {
     /// What the user has closed. It comes back when there is a new problem.
     closed_on: Vec<Diagnostic>,
+    height: f32,
 }
 
 impl Overlay {
@@ -42,9 +43,11 @@ impl Overlay {
         let risen = ui.ctx().animate_bool_with_time(Id::unique("overlay"), is_shown, if is_shown { 0.1 } else { 0.0 });
         let Some((first, rest)) = problems.split_first().filter(|_| is_shown) else { return };
         let corner = picture.left_bottom() + vec2(MARGIN, -MARGIN * risen);
-        Area::new(Id::unique("problems")).order(Order::Middle).pivot(Align2::LEFT_BOTTOM).fixed_pos(corner).show(
-            ui.ctx(),
-            |ui| {
+        let area = Area::new(Id::unique("problems"))
+            .order(Order::Middle)
+            .pivot(Align2::LEFT_BOTTOM)
+            .fixed_pos(corner)
+            .show(ui.ctx(), |ui| {
                 theme::card(ui)
                     .fill(colors(ui).panel)
                     .stroke(Stroke::new(1.0, color(ui, first)))
@@ -68,8 +71,12 @@ impl Overlay {
                             }
                         });
                     });
-            },
-        );
+            });
+        // An area is placed by its size in the frame before.
+        let height = area.response.rect.height();
+        if std::mem::replace(&mut self.height, height) != height {
+            ui.ctx().request_repaint();
+        }
     }
 
     fn buttons(&mut self, ui: &mut Ui, io: &mut Io) {

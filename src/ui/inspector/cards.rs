@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use crate::interface::is_counted;
 use crate::params::{Kind, Param, Params, Section, Widget};
 use crate::ui::theme::ROW;
 
@@ -60,6 +61,7 @@ pub fn arrange(params: &Params, search: &str) -> Vec<Card> {
             (Kind::Uniform, _) if param.name.starts_with("buffer") && param.name.contains("_iChannel") => {
                 param.name.rsplit('_').next()
             }
+            (Kind::Number, Content::Light(_)) if is_counted(&param.name) => param.role().name().strip_prefix("light."),
             (Kind::Number, _) | (_, Content::Section(Section::Material)) => param.name.rsplit('.').next(),
             _ => owner.and_then(|owner| param.name.strip_prefix(owner)?.strip_prefix('.')),
         };
