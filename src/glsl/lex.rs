@@ -33,21 +33,17 @@ pub fn active_tokens(text: &str) -> Tokens<'_> {
     if !tokens.directives.iter().any(|directive| directive.opens_branch()) {
         return tokens;
     }
-    // The code has no say in which branches are taken, so only the directives are handed over.
-    let mut directives: Vec<u8> = text.bytes().map(|byte| if byte == b'\n' { byte } else { b' ' }).collect();
-    let plain = without_comments(text, &tokens);
-    tokens
-        .directives
-        .iter()
-        .for_each(|own| directives[own.span.clone()].copy_from_slice(&plain.as_bytes()[own.span.clone()]));
-    // A probe at the start of each stretch of code reports whether that stretch is skipped.
-    let starts = std::iter::once(0).chain(tokens.directives.iter().map(|directive| directive.span.end));
-    let probes: Vec<usize> = starts
-        .filter_map(|from| tokens.code.get(tokens.code.partition_point(|token| token.start < from)))
-        .map(|token| token.start)
-        .collect();
-    probes.iter().for_each(|&probe| directives[probe] = b';');
-    let skipped: Vec<Range<usize>> = process(&(String::from_utf8_lossy(&directives) + END), ProcessorState::default())
+    // The code has no say in which branches are taken, so each stretch of it is handed over as one semicolon.
+    let (plain, mut outline) = (without_comments(text, &tokens), String::new());
+    // For each directive, where it and the stretch after it stand in the outline.
+    let mut places = Vec::with_capacity(tokens.directives.len());
+    for directive in &tokens.directives {
+        let start = outline.len();
+        outline.extend([&plain[directive.span.clone()], END]);
+        places.push([start, outline.len()]);
+        outline += ";\n";
+    }
+    let skipped: Vec<Range<usize>> = process(&(outline + END), ProcessorState::default())
         .filter_map(|event| match event.ok()? {
             Event::Token { token, masked: true } => Some(token.text_range().range().into()),
             Event::Directive { directive, masked: true } => Some(directive.text_range().range().into()),
@@ -57,8 +53,16 @@ pub fn active_tokens(text: &str) -> Tokens<'_> {
     let is_active = |offset: usize| {
         !skipped.get(skipped.partition_point(|range| range.end <= offset)).is_some_and(|range| range.contains(&offset))
     };
-    tokens.code.retain(|token| is_active(probes[probes.partition_point(|&probe| probe <= token.start) - 1]));
-    tokens.directives.retain(|directive| is_active(directive.span.start));
+    let mut after = tokens.directives.iter().zip(&places).peekable();
+    let mut is_in_active = true;
+    tokens.code.retain(|token| {
+        while let Some((_, [_, stretch])) = after.next_if(|(directive, _)| directive.span.start < token.start) {
+            is_in_active = is_active(*stretch);
+        }
+        is_in_active
+    });
+    let mut places = places.iter();
+    tokens.directives.retain(|_| places.next().is_some_and(|[own, _]| is_active(*own)));
     tokens
 }
 

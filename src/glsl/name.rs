@@ -1,5 +1,7 @@
 //! An identifier as the words that it is made of: `u_lightPosWS` is "light", "pos", "ws".
 
+use std::sync::LazyLock;
+
 /// Names written without capitals or underscores are cut into these, when they fit whole.
 const GLUED: &str = "ambient angle atten attenuation cam camera color colour cone coord coords count cut cutoff diff \
     diffuse dir direction eye frag inner intensity inv inverse light lights map mat matrix model norm normal num obj \
@@ -67,7 +69,9 @@ fn unglue(word: &str) -> Option<Vec<String>> {
         if word.is_empty() || most == 0 {
             return word.is_empty().then(Vec::new);
         }
-        let mut starts = GLUED.rsplit(' ').filter(|known| word.starts_with(known));
+        static KNOWN: LazyLock<Vec<&str>> = LazyLock::new(|| GLUED.rsplit(' ').collect());
+        let mut starts =
+            KNOWN.iter().copied().filter(|known| known.as_bytes()[0] == word.as_bytes()[0] && word.starts_with(known));
         starts.find_map(|known| Some([vec![known.to_owned()], cut(&word[known.len()..], most - 1)?].concat()))
     }
     if word.len() > 5 { cut(word, 3) } else { None }
