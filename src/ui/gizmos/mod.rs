@@ -16,6 +16,8 @@ use canvas::Handle;
 
 /// More than this would hide the picture.
 const MOST_GIZMOS: usize = 32;
+/// Among more than this, only the selected light has guides.
+const MOST_WITH_GUIDES: usize = 8;
 
 #[derive(Default)]
 pub struct Gizmos {
@@ -29,13 +31,9 @@ impl Gizmos {
         let is_shown = !io.state.preferences.hide_gizmos && document.draws_model();
         let Some(rig) = document.rig().filter(|_| is_shown) else { return };
         let canvas = Canvas::new(ui, picture, rig.camera);
-        for light in rig
-            .params
-            .lights
-            .iter()
-            .filter(|light| rig.shines(light) && rig.state(light).motion != Motion::Torch)
-            .take(MOST_GIZMOS)
-        {
+        let has_gizmo = |light: &&Light| rig.shines(light) && rig.state(light).motion != Motion::Torch;
+        let lights: Vec<&Light> = rig.params.lights.iter().filter(has_gizmo).take(MOST_GIZMOS).collect();
+        for &light in &lights {
             let (sent, is_selected) = (io.actions.len(), self.selected.as_ref() == Some(&light.name));
             let gizmo = Gizmo {
                 canvas: &canvas,
@@ -45,12 +43,13 @@ impl Gizmos {
                 floor: document.bounds().low.y,
                 color: color(&rig, light),
                 is_selected,
+                has_guides: is_selected || lights.len() <= MOST_WITH_GUIDES,
             };
             let is_pressed = match (rig.kind(light), gizmo.pose) {
                 (LightKind::Directional, _) | (_, Pose { position: None, .. }) => gizmo.sun(io),
                 (kind, Pose { position: Some(position), direction }) => {
                     direction
-                        .filter(|_| kind == LightKind::Spot)
+                        .filter(|_| kind == LightKind::Spot && gizmo.has_guides)
                         .into_iter()
                         .for_each(|direction| spot::show(&gizmo, io, position, direction));
                     gizmo.bulb(io, position)
@@ -85,6 +84,8 @@ struct Gizmo<'g> {
     floor: f32,
     color: Color32,
     is_selected: bool,
+    /// Its line to the floor, and a spotlight's target and rings.
+    has_guides: bool,
 }
 
 impl Gizmo<'_> {
@@ -96,8 +97,10 @@ impl Gizmo<'_> {
     fn bulb(&self, io: &mut Io, position: Vec3) -> bool {
         let (canvas, name) = (self.canvas, &self.light.name);
         let foot = position.with_y(self.floor);
-        canvas.dashed([position, foot], self.color.gamma_multiply(0.55));
-        canvas.circle(foot, Vec3::Y, 0.07, self.color.gamma_multiply(0.55));
+        if self.has_guides {
+            canvas.dashed([position, foot], self.color.gamma_multiply(0.55));
+            canvas.circle(foot, Vec3::Y, 0.07, self.color.gamma_multiply(0.55));
+        }
         // A spotlight keeps pointing the same way while it moves.
         let mut place = |position: Option<Vec3>| {
             position.into_iter().for_each(|position| self.move_to(io, Pose { position: Some(position), ..self.pose }))
