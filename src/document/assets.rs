@@ -72,8 +72,9 @@ impl Load {
             }
             Self::Image(path) => {
                 let image = catch_unwind(|| images::load(&path)).unwrap_or_else(|_| Err(bug(&path, Code::BadImage)));
-                let hint = Picture::hint(&path).filter(|_| !path.exists());
-                Loaded::Image(path, image.map_err(|fault| fault.with_help(hint)))
+                let image =
+                    image.map_err(|fault| if path.exists() { fault } else { fault.with_help(Picture::hint(&path)) });
+                Loaded::Image(path, image)
             }
         }
     }

@@ -80,7 +80,6 @@ impl Buffers {
             if mode == glow::PATCHES {
                 gl.patch_parameter_i32(glow::PATCH_VERTICES, corners.len() as i32);
             }
-
             gl.draw_elements(mode, count as i32, glow::UNSIGNED_INT, 4 * first as i32);
         }
         Ok(())

@@ -105,7 +105,8 @@ impl Screen {
         [left, top, right, bottom]: [i32; 4],
         [panel, margin]: [[f32; 3]; 2],
     ) {
-        let size = Size::new(self.window.inner_size().width, self.window.inner_size().height);
+        let inner = self.window.inner_size();
+        let size = Size::new(inner.width, inner.height);
         if let (Some(width), Some(height), true) =
             (NonZeroU32::new(size.width), NonZeroU32::new(size.height), size != self.size)
         {

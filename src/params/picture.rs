@@ -34,7 +34,9 @@ impl Picture {
     pub fn hint(missing: &Path) -> Option<String> {
         let name = file_name(missing);
         if let Some((_, word)) = name.rsplit_once(',').filter(|(_, word)| !word.contains('.')) {
-            let words = ["repeat", "clamp", "mirror", "mipmap", "linear", "nearest", "flip", "srgb"];
+            let (wraps, filters) =
+                (Options::WRAPS.map(|wrap| wrap.to_string()), Options::FILTERS.map(|filter| filter.to_string()));
+            let words = wraps.iter().chain(&filters).map(String::as_str).chain(["flip", "srgb"]);
             return Some(format!("there is no option `{}`{}", word.trim(), suggestion(word.trim(), words)));
         }
         let names: Vec<String> = Texture::all().map(|texture| texture.to_string()).collect();

@@ -73,7 +73,6 @@ impl Playground {
                 let go_on = move |cost| cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE || !can_be_reduced;
                 Box::new(move |gpu| {
                     let painted = lab.showing.paint(gpu, (&document, rival.as_ref()), shot, &go_on);
-
                     let in_full = |(drawn, legend): (Drawn, _)| {
                         (Drawn { image: stretched(gpu, drawn.image, size), ..drawn }, legend)
                     };

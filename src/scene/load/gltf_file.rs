@@ -57,7 +57,9 @@ pub fn named_file(uri: &str) -> Option<Cow<'_, str>> {
 pub fn bytes_at(reader: &mut Reader, uri: &str) -> Result<Vec<u8>, Diagnostic> {
     if let Some(name) = named_file(uri) {
         let path = reader.locate(reader.path, &name)?;
-        return reader.bytes(&path).map_err(|fault| reader.fault(format!("its data is in {}", fault.message)));
+        return reader
+            .bytes(&path)
+            .map_err(|fault| Diagnostic::about(reader.path, fault.code, format!("its data is in {}", fault.message)));
     }
     let decoded = data_url::DataUrl::process(uri).ok().and_then(|url| url.decode_to_vec().ok());
     decoded.map(|(bytes, _)| bytes).ok_or_else(|| reader.fault("the data of a `data:` URI is corrupt"))

@@ -91,7 +91,6 @@ impl Reading<'_, '_> {
     /// What `value` means in the tab `name`.
     fn named(&mut self, name: &str, file: &File, value: &str) -> Result<Channel, Diagnostic> {
         let path = file.path.with_file_name(value.strip_prefix("file://").unwrap_or(value));
-
         Ok(match value {
             _ if value == "self" || path == file.path => Channel::of(name, AS_A_BUFFER),
             "keyboard" => Channel::of(value, ", nearest, clamp"),

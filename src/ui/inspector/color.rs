@@ -32,7 +32,6 @@ pub fn show(ui: &mut Ui, name: &str, value: &Value) -> Option<Value> {
     let before = kept.unwrap_or_else(|| (color / color.max_element().max(1.0), color.max_element().max(1.0).into()));
     let ((mut tint, mut intensity), mut numbers) = (before, value.numbers().to_vec());
     let (rect, swatch) = ui.allocate_exact_size(vec2(1.5 * ROW, ROW - 4.0), Sense::click());
-
     ui.painter().rect(rect, 4, theme::solid(tint), (1.0, colors(ui).line), egui::StrokeKind::Inside);
     Popup::menu(&named(swatch, egui::Role::ColorWell, name))
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
