@@ -23,5 +23,6 @@ const int rlx_stuckVertex = 0;
 #endif
 void main() {
     rlx_main();
-    rlx_stuckOut = vec4(float(max(rlx_stuck, rlx_stuckVertex)) / 255.0);
+    // No built-in function is called here, since the shader above may have taken its name.
+    rlx_stuckOut = vec4(float(rlx_stuck != 0 ? rlx_stuck : rlx_stuckVertex) / 255.0);
 }

@@ -11,10 +11,7 @@ bool rlx_note(int site, int variable, vec4 value) {
     return true;
 }
 //: main
-#if __VERSION__ >= 300
-layout(location = 0)
-#endif
-out vec4 rlx_probeOut;
+layout(location = 0) out vec4 rlx_probeOut;
 void main() {
     rlx_probed();
     rlx_probeOut = rlx_probe.x == 0 ? vec4(rlx_count, gl_PrimitiveID, rlx_probe.z, 1.0) : rlx_noted;

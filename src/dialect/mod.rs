@@ -15,7 +15,7 @@ use crate::glsl::token::Tokens;
 use crate::interface::{Primitive, Size, Stage};
 pub use crate::rewrite::vertex::Coverage;
 use crate::rewrite::vertex::Wish;
-use crate::rewrite::{for_core_context, snippet, vertex, with_header};
+use crate::rewrite::{Home, for_core_context, snippet, vertex, with_header};
 use crate::source::{Sources, StageText, Text};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -84,13 +84,15 @@ struct Host<'h> {
     choices: &'h Choices,
     /// The driver's GLSL version.
     newest: u32,
+    /// The GLSL of a text that has no `#version`.
+    home: Home,
 }
 
 /// The main pass comes first, and the others in the order that they run.
 pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec<Program>, Diagnostic> {
-    let host = Host { sources, choices, newest };
+    let host = Host { sources, choices, newest, home: Home::Unstated };
     let mut programs = match &sources.toy {
-        Some(toy) => shadertoy::programs(&host, toy)?,
+        Some(toy) => shadertoy::programs(&Host { home: shadertoy::HOME, ..host }, toy)?,
         None => glsl_viewer::programs(&host)?,
     };
     programs.extend(posts::programs(&host)?);
@@ -116,11 +118,8 @@ impl Host<'_> {
                 .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
             let defines: Vec<String> =
                 self.choices.defines.iter().chain(defines).chain(&source.selector).cloned().collect();
-            let mut text = for_core_context(
-                &with_header(&source.text, &defines, self.newest, &mut notes),
-                source.stage,
-                &mut notes,
-            );
+            let (text, versions) = with_header(&source.text, &defines, self.home, self.newest, &mut notes);
+            let mut text = for_core_context(&text, source.stage, versions, &mut notes);
             if source.stage == Stage::Fragment {
                 let in_main =
                     |error: Diagnostic| if error.file.is_none() { error.in_file(&self.sources.main) } else { error };
@@ -130,7 +129,7 @@ impl Host<'_> {
                 }
                 if stages.is_empty() {
                     let vertex;
-                    (vertex, coverage) = vertex::supply(&text, wish);
+                    (vertex, coverage) = vertex::supply(&text, versions, wish);
                     stages.push((Stage::Vertex, vertex));
                 }
             }

@@ -8,8 +8,11 @@ use crate::glsl::outline::Outline;
 use crate::glsl::token::{Token, Tokens, text_at};
 use crate::glsl::{active_tokens, trace};
 use crate::interface::is_pass_name;
-use crate::rewrite::{declarations_start, zeroed};
+use crate::rewrite::{Home, declarations_start, zeroed};
 use crate::source::{Channel, Splice, Tab, Toy};
+
+/// The site runs on WebGL 2.
+pub(super) const HOME: Home = Home::Es(300);
 
 const TEMPLATE: &str = include_str!("../../assets/glsl/shadertoy.glsl");
 

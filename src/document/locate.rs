@@ -6,7 +6,7 @@ use std::path::Path;
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::glsl::token::{Token, Tokens};
 use crate::gpu::log::Message;
-use crate::interface::{ProgramText, Stage, user_spelling};
+use crate::interface::{HIDDEN, ProgramText, Stage, user_spelling};
 use crate::rewrite::fixes;
 use crate::source::Text;
 
@@ -49,7 +49,9 @@ pub fn diagnostics(
             .zip(names.first())
             .filter(|_| is_undeclared)
             .and_then(|(own, name)| fixes::for_undeclared(name, own.now.as_str()));
-        let is_generated = place.is_none() && message.line.is_some();
+        // With no line to go by, a message is about our code if the name in it is one that only we have written.
+        let names_ours = names.first().is_some_and(|name| stages.iter().any(|own| own.has(name)));
+        let is_generated = place.is_none() && (message.line.is_some() || names_ours);
         let generated =
             is_generated.then(|| "this is in code that relight added: see Full source in the window".to_owned());
         let code = if message.stage.is_some() { Code::Compile } else { Code::Link };
@@ -60,7 +62,8 @@ pub fn diagnostics(
         };
         let diagnostic = diagnostic.in_file(file).at(place).with_help(fix.or(hint.flatten()).or(generated));
         // A warning about our own code is nothing that the user can act on.
-        if !all.contains(&diagnostic) && (diagnostic.is_error() || !is_generated) {
+        let is_ours = is_generated || message.text.replace("rlx_main", "").contains(HIDDEN);
+        if !all.contains(&diagnostic) && (diagnostic.is_error() || !is_ours) {
             all.push(diagnostic);
         }
     }
@@ -112,6 +115,10 @@ impl StageTokens<'_> {
         Some(file.place(first.start..last.end.max(first.end)))
     }
 
+    fn has(&self, name: &str) -> bool {
+        self.now_tokens.iter().any(|token| token.text == name)
+    }
+
     fn first_of(&self, names: &[&str]) -> Option<Place> {
         (0..self.now_tokens.len())
             .filter(|&at| names.contains(&self.now_tokens[at].text))
@@ -154,5 +161,28 @@ impl StageTokens<'_> {
             self.place(at..at + 1).or_else(|| self.place(on_line))?,
             unfinished.map(|place| format!("line {} may lack its `;`", place.line)),
         ))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::Arc;
+
+    use super::*;
+    use crate::source::File;
+
+    #[test]
+    fn a_remark_about_code_that_we_added_is_not_the_users_warning() {
+        let file = Arc::new(File::new(Path::new("a.frag"), "float own;\n".into()));
+        let mut text = Text::generated("in vec4 rl_aTangent;\n");
+        text.push_copy(&file, 0..file.text.len());
+        let compiled = ProgramText::verbatim(vec![(Stage::Fragment, text.as_str().into())]);
+        let log = "WARNING: 0:1: 'rl_aTangent' : unused
+            WARNING: attribute 'rl_aTangent' is never read
+            WARNING: 0:2: 'rlx_numbers' : indexed
+            WARNING: 0:2: 'own' : unused";
+        let messages = crate::gpu::log::parse(log, Some(Stage::Fragment), false);
+        let found = diagnostics(&messages, &compiled, &[(Stage::Fragment, text)], &file.path);
+        assert_eq!(found.iter().map(|warning| &warning.message).collect::<Vec<_>>(), ["'own' : unused"]);
     }
 }

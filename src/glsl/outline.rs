@@ -87,14 +87,19 @@ impl<'a> Outline<'a> {
         outline
     }
 
+    /// A shader may declare a built-in variable again, to give it a layout or a size. That does not make it its own.
+    fn own_variables(&self) -> impl Iterator<Item = &Variable<'a>> {
+        self.variables.iter().filter(|variable| !variable.name.starts_with("gl_") && !variable.ty.starts_with("gl_"))
+    }
+
     /// What a fragment shader takes from the stage before it.
     pub fn inputs(&self) -> impl Iterator<Item = &Variable<'a>> {
-        self.variables.iter().filter(|variable| variable.is("in") || variable.is("varying"))
+        self.own_variables().filter(|variable| variable.is("in") || variable.is("varying"))
     }
 
     /// What a vertex shader hands on.
     pub fn outputs(&self) -> impl Iterator<Item = &Variable<'a>> {
-        self.variables.iter().filter(|variable| variable.is("out") || variable.is("varying"))
+        self.own_variables().filter(|variable| variable.is("out") || variable.is("varying"))
     }
 }
 

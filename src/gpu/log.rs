@@ -26,12 +26,29 @@ const FORMATS: [&str; 5] = [
 ];
 
 /// Lines that only announce or count the others.
-const CHATTER: [&str; 5] = [
+const CHATTER: [&str; 9] = [
     "compilation error",
     "No code generated",
     "failed to compile with the following",
     "compilation terminated",
     "-----",
+    "No errors",
+    "successfully compiled",
+    "shader(s) linked",
+    "shader(s) failed to link",
+];
+
+/// Linkers' remarks on a vertex output that the next stage does not read. That is valid and usual, since one vertex
+/// shader serves many fragment shaders.
+const UNREAD_OUTPUT: [&str; 3] = ["not read by", "not consumed by", "is not used by the next"];
+
+/// NVIDIA's link log has a section for each stage, under these headings.
+const HEADINGS: [(&str, Stage); 5] = [
+    ("Vertex info", Stage::Vertex),
+    ("Tessellation control info", Stage::Control),
+    ("Tessellation evaluation info", Stage::Evaluation),
+    ("Geometry info", Stage::Geometry),
+    ("Fragment info", Stage::Fragment),
 ];
 
 fn read(format: &str, line: &str, stage: Option<Stage>) -> Option<Message> {
@@ -69,18 +86,22 @@ fn read(format: &str, line: &str, stage: Option<Stage>) -> Option<Message> {
 }
 
 /// A log in an unknown format comes back whole, as one message. So a failure always has at least one error.
-pub fn parse(log: &str, stage: Option<Stage>, has_failed: bool) -> Vec<Message> {
+pub fn parse(log: &str, mut stage: Option<Stage>, has_failed: bool) -> Vec<Message> {
     let log = log.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-    let unplaced = |severity, text: &str| Message { stage, severity, line: None, column: None, text: text.into() };
+    let unplaced =
+        |stage, severity, text: &str| Message { stage, severity, line: None, column: None, text: text.into() };
     let mut messages: Vec<Message> = Vec::new();
-    for line in log
-        .lines()
-        .map(str::trim)
-        .filter(|line| !line.is_empty() && !CHATTER.iter().any(|chatter| line.contains(chatter)))
-    {
+    for line in log.lines().map(str::trim) {
+        if line.is_empty() || CHATTER.iter().any(|chatter| line.contains(chatter)) {
+            continue;
+        }
+        if let Some((_, own)) = HEADINGS.iter().find(|(heading, _)| line == *heading) {
+            stage = Some(*own);
+            continue;
+        }
         let plain = line.split_once(':').and_then(|(word, text)| match word.to_lowercase().as_str() {
-            "error" => Some(unplaced(Severity::Error, text.trim())),
-            "warning" => Some(unplaced(Severity::Warning, text.trim())),
+            "error" => Some(unplaced(stage, Severity::Error, text.trim())),
+            "warning" => Some(unplaced(stage, Severity::Warning, text.trim())),
             _ => None,
         });
         match (FORMATS.iter().find_map(|format| read(format, line, stage)).or(plain), messages.last_mut()) {
@@ -89,8 +110,12 @@ pub fn parse(log: &str, stage: Option<Stage>, has_failed: bool) -> Vec<Message> 
             (None, None) => {}
         }
     }
+    messages.retain(|message| {
+        message.severity == Severity::Error || !UNREAD_OUTPUT.iter().any(|words| message.text.contains(words))
+    });
     if has_failed && messages.iter().all(|message| message.severity != Severity::Error) {
         messages.push(unplaced(
+            stage,
             Severity::Error,
             if log.is_empty() { "the driver refused the shader, and gave no reason" } else { log },
         ));
@@ -142,6 +167,19 @@ mod tests {
             "Fragment shader failed to compile with the following errors:\nERROR: 0:9: error(#228) Type should be float",
             &["Error 9:0 Type should be float"],
         );
+    }
+
+    #[test]
+    fn a_line_in_nvidias_link_log_belongs_to_the_stage_above_it() {
+        let log = "Vertex info\n-----------\n0(3) : warning C7050: a\n\nFragment info\n-------------\n0(9) : warning C7050: b";
+        let places: Vec<_> = parse(log, None, false).iter().map(|message| (message.stage, message.line)).collect();
+        assert_eq!(places, [(Some(Stage::Vertex), Some(3)), (Some(Stage::Fragment), Some(9))]);
+    }
+
+    #[test]
+    fn an_unread_vertex_output_and_news_of_success_are_no_warnings() {
+        let log = "WARNING: Output of vertex shader 'uv' not read by fragment shader\nNo errors.";
+        assert_eq!(parse(log, None, false), []);
     }
 
     #[test]

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 use rustc_hash::FxHashSet;
 
 use super::declarations_start;
+use super::declared::Declared;
 use crate::glsl::token::{Tokens, closing, text_at};
 use crate::interface::{RENAMED, Stage};
 use crate::source::{Splice, Text};
@@ -28,14 +29,14 @@ static SECTIONS: LazyLock<Vec<Section>> = LazyLock::new(|| {
     sections.map(section).collect()
 });
 
-pub fn stand_ins(text: &str, tokens: &Tokens, stage: Stage) -> Vec<Splice> {
+pub fn stand_ins(text: &str, tokens: &Tokens, declared: &Declared, stage: Stage) -> Vec<Splice> {
     let is_candidate = |word: &&str| word.starts_with("gl_") || word.starts_with("shadow2D") || *word == "ftransform";
     let used: FxHashSet<&str> = tokens
         .runs()
         .flatten()
         .map(|token| token.text)
         .filter(is_candidate)
-        .filter(|word| !tokens.defines(word))
+        .filter(|word| !tokens.defines(word) && !declared.functions.contains(word))
         .collect();
     let is_needed = |section: &&Section| {
         section.stage.is_none_or(|own| own == stage.to_string()) && section.names.iter().any(|name| used.contains(name))

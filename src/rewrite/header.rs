@@ -1,45 +1,12 @@
 //! Gives a stage one `#version` that a core context accepts, and the macros from the command line.
 
+use super::predefined::{as_at_home, is_absorbed};
+use super::versions::{Home, Versions};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::active_tokens;
 use crate::glsl::name::Name;
-use crate::glsl::token::{Kind, Token, Tokens, text_at};
+use crate::glsl::token::{Directive, Kind, Token, Tokens};
 use crate::source::{Splice, Text};
-
-const OLDEST_CORE: u32 = 330;
-
-/// Words that a source with no `#version` can only have been meant to use at that version or later.
-const NEWER_WORDS: [(&str, u32); 11] = [
-    ("packHalf2x16", 420),
-    ("unpackHalf2x16", 420),
-    ("packSnorm2x16", 420),
-    ("packUnorm2x16", 400),
-    ("gl_TessCoord", 400),
-    ("gl_TessLevelOuter", 400),
-    ("textureGather", 400),
-    ("textureQueryLod", 400),
-    ("fma", 400),
-    ("binding", 420),
-    ("std430", 430),
-];
-
-/// Part of GLSL 3.30 itself, and unknown by these names to a core context.
-const ABSORBED_EXTENSIONS: [&str; 6] = [
-    "GL_OES_standard_derivatives",
-    "GL_EXT_shader_texture_lod",
-    "GL_EXT_frag_depth",
-    "GL_EXT_draw_buffers",
-    "GL_EXT_gpu_shader4",
-    "GL_ARB_shader_texture_lod",
-];
-
-/// What some drivers allow at any version, such as `return 0;` from a float function or `layout(binding = 1)`, so that
-/// published code has come to rely on it. Each has the version from which every driver has it.
-const LENIENCIES: [(&str, u32); 3] = [
-    ("GL_ARB_separate_shader_objects", 410),
-    ("GL_ARB_shading_language_420pack", 420),
-    ("GL_ARB_explicit_uniform_location", 430),
-];
 
 fn is_blank(token: &Token) -> bool {
     token.text.chars().all(|c| {
@@ -55,8 +22,14 @@ fn foreign<'t, 'a>(tokens: &'t Tokens<'a>) -> impl Iterator<Item = &'t Token<'a>
         .filter(|token| token.kind == Kind::Foreign)
 }
 
-/// `defines` are `NAME` or `NAME=VALUE`. `newest` is the driver's GLSL version.
-pub fn with_header(text: &Text, defines: &[String], newest: u32, notes: &mut Vec<Diagnostic>) -> Text {
+/// `defines` are `NAME` or `NAME=VALUE`. `usual` is the GLSL of a text with no `#version`, and `newest` the driver's.
+pub fn with_header(
+    text: &Text,
+    defines: &[String],
+    usual: Home,
+    newest: u32,
+    notes: &mut Vec<Diagnostic>,
+) -> (Text, Versions) {
     // Web pages pad code with no-break spaces.
     let text = text.spliced(
         foreign(&Tokens::new(text.as_str()))
@@ -65,59 +38,49 @@ pub fn with_header(text: &Text, defines: &[String], newest: u32, notes: &mut Vec
             .collect(),
     );
     let tokens = Tokens::new(text.as_str());
+    let Some(versions) = Versions::of(&tokens, usual, newest) else { return (text, Versions::unknown(newest)) };
     let stated = tokens.named("version").next();
-    let is_es = stated.is_some_and(|version| text_at(&version.arguments, 1) == "es");
-    let wanted = match stated.map(|version| version.first().parse::<u32>()) {
-        // The driver is better at describing a malformed version.
-        Some(Err(_)) => return text,
-        Some(Ok(310)) if is_es => 430,
-        Some(Ok(320)) if is_es => 450,
-        Some(Ok(100 | 110 | 120 | 130 | 140 | 150 | 300)) => OLDEST_CORE,
-        Some(Ok(version)) if version < OLDEST_CORE => return text,
-        Some(Ok(version)) => version,
-        None => NEWER_WORDS
-            .iter()
-            .filter(|row| tokens.mentions(row.0))
-            .map(|row| row.1.min(newest))
-            .max()
-            .unwrap_or(OLDEST_CORE),
-    };
-    let version = wanted.min(newest);
-    if let Some(stated) = stated.filter(|_| version < wanted) {
+    if let Some((stated, wanted)) = stated.zip(versions.home.as_desktop().filter(|wanted| *wanted > newest)) {
         let message =
             format!("this driver stops at GLSL {newest}, so the shader is compiled as that and not as {wanted}");
         notes.push(Diagnostic::warning(Code::VersionLowered, message).at(text.place(stated.span.clone())));
     }
-    let mut header = format!("#version {version} core\n");
-    for (extension, core_from) in LENIENCIES.into_iter().filter(|(_, core_from)| version < *core_from) {
-        let line = format!("#extension {extension} : enable\n");
-        // An older driver may have it too, and would warn if not.
-        header += &if core_from <= newest { line } else { format!("#ifdef {extension}\n{line}#endif\n") };
-    }
+    let mut header = versions.preamble();
     for define in defines {
         let (name, value) = define.split_once('=').unwrap_or((define, "1"));
         header += &format!("#define {name} {value}\n");
     }
-    // An engine that adds the `#version` itself often passes it on in a macro of its own.
-    let conditions =
-        tokens.directives.iter().filter(|directive| stated.is_none() && matches!(directive.name, "if" | "elif"));
-    for pair in conditions.flat_map(|directive| directive.arguments.windows(3)) {
-        let (name, is_version) =
-            (pair[0].text, pair[2].text.parse::<u32>().is_ok_and(|number| (100..=460).contains(&number)));
-        if is_version
-            && Name::new(name).has("version")
-            && !name.starts_with("__")
-            && !tokens.defines(name)
-            && !header.contains(&format!(" {name} "))
-        {
-            header += &format!("#define {name} {version}\n");
+    if stated.is_none() {
+        for name in version_macros(&tokens) {
+            if !header.contains(&format!(" {name} ")) {
+                header += &format!("#define {name} {}\n", versions.compiled);
+            }
         }
     }
-    let is_dropped = |name, first| name == "version" || (name == "extension" && ABSORBED_EXTENSIONS.contains(&first));
-    let dropped = tokens.directives.iter().filter(|directive| is_dropped(directive.name, directive.first()));
-    let mut splices: Vec<Splice> = dropped.map(|directive| Splice::new(directive.span.clone(), "")).collect();
-    splices.push(Splice::insert(0, header));
-    text.spliced(splices)
+    let (definitions, mut splices) = as_at_home(&text, &tokens, versions);
+    let dropped = tokens.directives.iter().filter(|directive| is_dropped(directive));
+    splices.extend(dropped.map(|directive| Splice::new(directive.span.clone(), "")));
+    splices.push(Splice::insert(0, header + &definitions));
+    (text.spliced(splices), versions)
+}
+
+/// A `#line` would put the driver's messages on lines that the text does not have.
+fn is_dropped(directive: &Directive) -> bool {
+    matches!(directive.name, "version" | "line") || (directive.name == "extension" && is_absorbed(directive.first()))
+}
+
+/// An engine that adds the `#version` itself often passes it on in a macro of its own. These are the ones that are tested.
+fn version_macros<'a>(tokens: &Tokens<'a>) -> Vec<&'a str> {
+    let conditions = tokens.directives.iter().filter(|directive| matches!(directive.name, "if" | "elif"));
+    let mut names = Vec::new();
+    for comparison in conditions.flat_map(|directive| directive.arguments.windows(3)) {
+        let name = comparison[0].text;
+        let is_version = comparison[2].text.parse::<u32>().is_ok_and(|number| (100..=460).contains(&number));
+        if is_version && Name::new(name).has("version") && !name.starts_with("__") && !tokens.defines(name) {
+            names.push(name);
+        }
+    }
+    names
 }
 
 /// An error for each character in the code that only looks like GLSL. Drivers describe these badly or not at all.

@@ -358,7 +358,6 @@ fn hash_tokens(text: &str, holes: &[Range<usize>], hasher: &mut impl Hasher) {
         match holes.get(holes.partition_point(|hole| hole.end <= start)).filter(|hole| hole.contains(&start)) {
             Some(hole) if hole.start == start => "#".hash(hasher),
             Some(_) => {}
-            None if token == "__LINE__" => text[..start].matches('\n').count().hash(hasher),
             None => token.hash(hasher),
         }
     }

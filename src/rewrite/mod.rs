@@ -1,21 +1,28 @@
 //! Each change to a shader's text, as splices that keep the line map. Knows nothing of files, GL or the UI.
 
+mod built_ins;
+mod declared;
 mod fixed_function;
 pub mod fixes;
 mod guards;
 mod header;
 mod live;
 mod modern;
+mod own_names;
+mod packing;
+mod predefined;
 pub mod probe;
 pub mod snippet;
 mod subroutines;
 mod sums;
+mod versions;
 pub mod vertex;
 mod zeroed;
 
 pub use header::{foreign_characters, with_header};
 pub use live::{Build, Live, Number};
 pub use modern::for_core_context;
+pub use versions::{Home, Versions};
 pub use zeroed::zeroed;
 
 use crate::glsl::token::Tokens;

@@ -1,5 +1,6 @@
 //! Writes the vertex shader for a fragment shader that came without one.
 
+use super::Versions;
 use crate::binding::{self, Role, Space, spellings};
 use crate::glsl::name::Name;
 use crate::glsl::outline::{Outline, Variable};
@@ -96,7 +97,7 @@ struct Wanted {
     supply: Option<Supply>,
 }
 
-pub fn supply(fragment: &Text, wish: Wish) -> (Text, Coverage) {
+pub fn supply(fragment: &Text, versions: Versions, wish: Wish) -> (Text, Coverage) {
     let tokens = active_tokens(fragment.as_str());
     let outline = Outline::new(&tokens.code);
     let inputs: Vec<&Variable> = outline.inputs().collect();
@@ -147,13 +148,7 @@ pub fn supply(fragment: &Text, wish: Wish) -> (Text, Coverage) {
         .replace("$OUTPUTS", &inputs.iter().map(|input| output_for(input)).collect::<String>())
         .replace("$ASSIGNMENTS", &wanted.iter().map(assignment).collect::<String>());
     // The stages must agree on the version for `layout(location)` to mean the same in both.
-    let version = fragment
-        .as_str()
-        .lines()
-        .take_while(|line| line.starts_with("#version") || line.starts_with("#extension GL_ARB_"))
-        .collect::<Vec<_>>()
-        .join("\n");
-    (Text::generated(&text.replacen("#version 330 core", &version, 1)), coverage)
+    (Text::generated(&text.replacen("#version 330 core", versions.preamble().trim_end(), 1)), coverage)
 }
 
 fn leaves(input: &Variable) -> Vec<Wanted> {
