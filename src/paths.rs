@@ -3,9 +3,25 @@
 use std::path::{Path, PathBuf};
 
 /// Relative to the working folder when it lies inside it, so that terminals can link it.
+/// On Windows it has backslashes throughout, and no `\\?\` in front.
 pub fn shown_path(path: &Path) -> String {
-    let inside = std::env::current_dir().ok().and_then(|here| path.strip_prefix(here).ok());
-    inside.filter(|path| !path.as_os_str().is_empty()).unwrap_or(path).display().to_string()
+    let path = dunce::simplified(path);
+    let here = std::env::current_dir().unwrap_or_default();
+    let shown = match path.strip_prefix(dunce::simplified(&here)) {
+        Ok(inside) if !inside.as_os_str().is_empty() => inside,
+        _ => path,
+    };
+    shown.components().collect::<PathBuf>().display().to_string()
+}
+
+/// A path as it is typed into this system's shell.
+pub fn quoted_for_shell(path: &str) -> String {
+    if !cfg!(windows) {
+        return shlex::try_quote(path).unwrap_or_default().into_owned();
+    }
+    // Both cmd and PowerShell take double quotes, which a Windows path cannot contain, and leave backslashes alone.
+    let is_plain = path.chars().all(|c| c.is_alphanumeric() || r"\/:._-".contains(c));
+    if is_plain { path.to_owned() } else { format!("\"{path}\"") }
 }
 
 /// Its last part, as text.

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::paths::file_name;
-use crate::watch::Wanted;
+use crate::watch::{Wanted, retry_while_held};
 
 pub const MOST_SOURCE_BYTES: u64 = 4 << 20;
 
@@ -48,7 +48,7 @@ pub fn open_at_most(path: &Path, limit: u64) -> io::Result<(std::fs::File, u64)>
             format!("larger than the limit of {} MB", limit >> 20),
         ));
     }
-    Ok((std::fs::File::open(path)?, metadata.len()))
+    Ok((retry_while_held(|| std::fs::File::open(path))?, metadata.len()))
 }
 
 pub fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {

@@ -133,7 +133,8 @@ fn relative(path: &Path, folder: &Path) -> String {
         Err(_) => pathdiff::diff_paths(in_real_folder(path), folder.canonicalize().unwrap_or(folder.to_owned()))
             .unwrap_or(path.to_owned()),
     };
-    let text = relative.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+    // On Windows, a file on another drive has no relative path.
+    let text = dunce::simplified(&relative).to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
     // Without a dot or a slash, it could be taken for a built-in name.
     if text.contains(['.', '/']) { text } else { format!("./{text}") }
 }

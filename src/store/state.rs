@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Stored, decode, encode, write_atomically};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::paths::in_real_folder;
+use crate::paths::{in_real_folder, shown_path};
 use crate::source::File;
+use crate::watch::retry_while_held;
 
 const MOST_RECENT: usize = 10;
 
@@ -51,7 +52,8 @@ impl UserFolders {
 
     pub fn preferences(&self) -> Result<Preferences, Diagnostic> {
         let path = self.state.join("window.toml");
-        let text = std::fs::read(&path).map(|bytes| File::new(&path, bytes).text).unwrap_or_default();
+        let text =
+            retry_while_held(|| std::fs::read(&path)).map(|bytes| File::new(&path, bytes).text).unwrap_or_default();
         toml_edit::de::from_str(&text)
             .map_err(|error| set_aside(&path, Diagnostic::about(&path, Code::BadPreset, error.message())))
     }
@@ -75,7 +77,7 @@ impl UserFolders {
 
     pub fn recall(&self, shader: &Path) -> Result<Option<Stored>, Diagnostic> {
         let path = self.file_for(shader, "toml");
-        let Ok(bytes) = std::fs::read(&path) else { return Ok(None) };
+        let Ok(bytes) = retry_while_held(|| std::fs::read(&path)) else { return Ok(None) };
         decode(&File::new(&path, bytes), shader.parent().unwrap_or(shader))
             .map(Some)
             .map_err(|error| set_aside(&path, error))
@@ -97,6 +99,6 @@ impl UserFolders {
 /// Moves a file that cannot be read out of the way of the next write.
 fn set_aside(path: &Path, error: Diagnostic) -> Diagnostic {
     let aside = path.with_extension("unread");
-    let help = std::fs::rename(path, &aside).ok().map(|()| format!("it has been kept as {}", aside.display()));
+    let help = std::fs::rename(path, &aside).ok().map(|()| format!("it has been kept as {}", shown_path(&aside)));
     Diagnostic { severity: crate::diagnostic::Severity::Warning, ..error.with_help(help) }
 }

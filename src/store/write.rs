@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::watch::retry_while_held;
 
 /// A change to one file that can be taken back. `None` is no file.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -20,7 +21,7 @@ impl FileEdit {
     /// Makes all of the edits, unless one of the files is no longer as its edit expects.
     pub fn apply_all(edits: &[Self]) -> Result<(), Diagnostic> {
         for edit in edits {
-            let now = match std::fs::read(&edit.path) {
+            let now = match retry_while_held(|| std::fs::read(&edit.path)) {
                 Err(error) if error.kind() == io::ErrorKind::NotFound => None,
                 read => Some(read.map_err(|error| Diagnostic::about(&edit.path, Code::Unreadable, error))?),
             };
@@ -35,7 +36,9 @@ impl FileEdit {
         edits.iter().try_for_each(|edit| match &edit.after {
             Some(bytes) => write(&edit.path, bytes, if edit.before.is_some() { Mode::Replace } else { Mode::Create })
                 .map_err(|error| unwritable(&edit.path, &error)),
-            None => std::fs::remove_file(&edit.path).map_err(|error| unwritable(&edit.path, &error)),
+            None => {
+                retry_while_held(|| std::fs::remove_file(&edit.path)).map_err(|error| unwritable(&edit.path, &error))
+            }
         })
     }
 
@@ -81,14 +84,15 @@ impl Unfinished {
     }
 
     pub fn finish(self) -> Result<(), Diagnostic> {
-        self.temporary.persist(&self.path).map_err(|error| unwritable(&self.path, &error.error))
+        put_in_place(self.temporary, &self.path, Mode::Replace).map_err(|error| unwritable(&self.path, &error))
     }
 }
 
 fn unwritable(path: &Path, error: &io::Error) -> Diagnostic {
     match error.kind() {
         io::ErrorKind::PermissionDenied | io::ErrorKind::ReadOnlyFilesystem => {
-            Diagnostic::unwritable(path, "the file or its folder is read-only")
+            let or_held = if cfg!(windows) { ", or another program holds the file" } else { "" };
+            Diagnostic::unwritable(path, format!("the file or its folder is read-only{or_held}"))
         }
         _ => Diagnostic::unwritable(path, error),
     }
@@ -133,7 +137,18 @@ fn write(path: &Path, bytes: &[u8], mode: Mode) -> io::Result<()> {
         }
         temporary.as_file().set_permissions(metadata.permissions())?;
     }
-    if mode != Mode::Create { temporary.persist(&path) } else { temporary.persist_noclobber(&path) }
-        .map(drop)
-        .map_err(|error| error.error)
+    put_in_place(temporary.into_temp_path(), &path, mode)
+}
+
+fn put_in_place(temporary: TempPath, path: &Path, mode: Mode) -> io::Result<()> {
+    // Each try takes the temporary file, and a failed one gives it back.
+    let mut remaining = Some(temporary);
+    retry_while_held(|| {
+        let temporary = remaining.take().ok_or(io::ErrorKind::NotFound)?;
+        let outcome = if mode == Mode::Create { temporary.persist_noclobber(path) } else { temporary.persist(path) };
+        outcome.map_err(|failure| {
+            remaining = Some(failure.path);
+            failure.error
+        })
+    })
 }

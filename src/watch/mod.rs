@@ -2,6 +2,8 @@
 //!
 //! Folders are watched, not files, because most editors replace a file rather than write to it.
 
+mod backend;
+mod held;
 mod interest;
 mod poll;
 mod settle;
@@ -11,10 +13,12 @@ use std::path::PathBuf;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use notify::event::{AccessKind, AccessMode, MetadataKind, ModifyKind, RenameMode};
+use notify::event::ModifyKind;
 use notify::{Event, EventKind, EventKindMask, RecommendedWatcher, RecursiveMode, Watcher as _};
 
 use crate::diagnostic::{Code, Diagnostic};
+use backend::Backend;
+pub use held::retry_while_held;
 use interest::Interest;
 pub use interest::Wanted;
 use settle::{Change, Settle};
@@ -39,8 +43,8 @@ struct Shared {
 
 pub struct Watcher {
     /// `None` when polling.
-    backend: Option<RecommendedWatcher>,
-    method: Method,
+    native: Option<RecommendedWatcher>,
+    backend: Backend,
     wanted: BTreeSet<Wanted>,
     watched: BTreeSet<PathBuf>,
     shared: Arc<Mutex<Shared>>,
@@ -53,7 +57,8 @@ fn lock(shared: &Mutex<Shared>) -> MutexGuard<'_, Shared> {
 impl Watcher {
     /// `wake` is called, from another thread, whenever [`Watcher::deadline`] may have changed.
     pub fn new(method: Method, wake: impl Fn() + Send + 'static) -> Result<Self, Diagnostic> {
-        let settle = Settle::new(reports_close(method));
+        let backend = if method == Method::Poll { Backend::Poll } else { Backend::NATIVE };
+        let settle = Settle::new(backend.reports_close());
         let shared = Arc::new(Mutex::new(Shared {
             interest: Interest::default(),
             settle,
@@ -61,7 +66,7 @@ impl Watcher {
             polled: BTreeMap::new(),
         }));
         let inbox = Arc::downgrade(&shared);
-        let backend = if method == Method::Poll {
+        let native = if method == Method::Poll {
             std::thread::spawn(move || {
                 while let Some(shared) = inbox.upgrade() {
                     if poll_once(&shared) {
@@ -82,7 +87,7 @@ impl Watcher {
             let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
             Some(RecommendedWatcher::new(handler, config).map_err(failure)?)
         };
-        Ok(Self { backend, method, wanted: BTreeSet::new(), watched: BTreeSet::new(), shared })
+        Ok(Self { native, backend, wanted: BTreeSet::new(), watched: BTreeSet::new(), shared })
     }
 
     /// Watches these and nothing else. Says whether any is new: a save before this call went unseen.
@@ -96,7 +101,7 @@ impl Watcher {
     }
 
     fn place_watches(&mut self) -> Result<(), Diagnostic> {
-        let Some(backend) = &mut self.backend else {
+        let Some(native) = &mut self.native else {
             let polled = &mut lock(&self.shared).polled;
             polled.retain(|wanted, _| self.wanted.contains(wanted));
             self.wanted
@@ -109,12 +114,12 @@ impl Watcher {
         lock(&self.shared).interest = interest;
         for stale in self.watched.difference(&folders) {
             // A deleted folder has already lost its watch.
-            let _ = backend.unwatch(stale);
+            let _ = native.unwatch(stale);
         }
         let mut outcome = Ok(());
         for folder in folders.difference(&self.watched) {
             // A folder that is unreadable or has just gone is reported by whoever reads from it.
-            if let Err(error) = backend.watch(folder, RecursiveMode::NonRecursive)
+            if let Err(error) = native.watch(folder, RecursiveMode::NonRecursive)
                 && matches!(error.kind, notify::ErrorKind::MaxFilesWatch)
             {
                 outcome = Err(failure(error));
@@ -130,18 +135,28 @@ impl Watcher {
         lock(&self.shared).settle.deadline()
     }
 
-    /// How long a file that looks broken may still turn out to be half-written.
-    pub fn doubt(&self) -> Duration {
-        Duration::from_millis(if reports_close(self.method) { 80 } else { 700 })
+    /// Whether some file is in the middle of a save.
+    pub fn is_writing(&self) -> bool {
+        lock(&self.shared).settle.writes_end().is_some()
+    }
+
+    /// A saved file that cannot be read yet because another program holds it, and since when.
+    pub fn held(&self) -> Option<(PathBuf, Instant)> {
+        lock(&self.shared).settle.held()
+    }
+
+    /// How long a file that looks broken may still turn out to be half-written, given its bytes before and now.
+    pub fn doubt(&self, before: &[u8], now: &[u8]) -> Duration {
+        self.backend.doubt(before, now)
     }
 
     /// The wanted paths that have changed and can be read now.
     pub fn take_ready(&mut self, now: Instant) -> Vec<PathBuf> {
-        let ready = lock(&self.shared).settle.take_ready(now);
+        let ready = lock(&self.shared).settle.take_ready(now, held::is_held);
         // The watches move before the files are read, so that no save falls between the two.
         if !ready.is_empty() && std::mem::take(&mut lock(&self.shared).folders_moved) {
             for path in std::mem::take(&mut self.watched) {
-                let _ = self.backend.as_mut().map(|backend| backend.unwatch(&path));
+                let _ = self.native.as_mut().map(|native| native.unwatch(&path));
             }
             // `follow` has already reported a lack of watches.
             let _ = self.place_watches();
@@ -158,12 +173,15 @@ impl Shared {
         if event.need_rescan() {
             self.folders_moved = true;
             concerned.extend(self.interest.everything().map(|path| (path, Change::Finished)));
-        } else if let Some(change) = change_of(event.kind) {
+        } else {
             let moves = matches!(
                 event.kind,
                 EventKind::Create(_) | EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(_))
             );
             for path in &event.paths {
+                let Some(change) = Backend::NATIVE.change(event.kind, || path.symlink_metadata().is_ok()) else {
+                    continue;
+                };
                 concerned.extend(self.interest.matching(path).map(|wanted| (wanted, change)));
                 if moves {
                     let behind: Vec<_> = self.interest.reached_through(path).collect();
@@ -189,23 +207,6 @@ fn poll_once(shared: &Mutex<Shared>) -> bool {
         shared.settle.record(wanted.path().into(), Change::Written, Instant::now());
     }
     !seen.is_empty()
-}
-
-fn change_of(kind: EventKind) -> Option<Change> {
-    Some(match kind {
-        EventKind::Access(AccessKind::Close(AccessMode::Write)) => Change::Finished,
-        // Each half of a rename also comes as an event of its own.
-        EventKind::Access(_) | EventKind::Modify(ModifyKind::Name(RenameMode::Both)) => return None,
-        EventKind::Create(_) => Change::Created,
-        EventKind::Remove(_) | EventKind::Modify(ModifyKind::Name(RenameMode::From)) => Change::Removed,
-        EventKind::Modify(ModifyKind::Name(RenameMode::To)) => Change::Finished,
-        EventKind::Modify(ModifyKind::Metadata(kind)) if kind != MetadataKind::WriteTime => Change::Touched,
-        _ => Change::Written,
-    })
-}
-
-fn reports_close(method: Method) -> bool {
-    method == Method::Events && cfg!(target_os = "linux")
 }
 
 fn failure(error: notify::Error) -> Diagnostic {

@@ -1,7 +1,7 @@
 //! Decides when changed files are ready to read. Pure: the caller brings the events and the clock.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 /// A writer that neither closes its file nor writes more is taken to be done after this long.
@@ -12,6 +12,8 @@ const NEW_FILE: Duration = Duration::from_millis(100);
 const GONE: Duration = Duration::from_millis(250);
 /// Without close events, a pause in the writing is all there is to go by.
 const PAUSE: Duration = Duration::from_millis(15);
+/// No event tells when a held file is let go. It is looked at again and again, ever less often, down to this.
+const LONGEST_RETRY: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Change {
@@ -28,11 +30,19 @@ pub enum Change {
 pub struct Settle {
     reports_close: bool,
     ready_at: BTreeMap<PathBuf, Instant>,
+    /// Files that would be ready, if another program did not hold them.
+    held: BTreeMap<PathBuf, Held>,
+}
+
+#[derive(Debug)]
+struct Held {
+    since: Instant,
+    retry_at: Instant,
 }
 
 impl Settle {
     pub fn new(reports_close: bool) -> Self {
-        Self { reports_close, ready_at: BTreeMap::new() }
+        Self { reports_close, ready_at: BTreeMap::new(), held: BTreeMap::new() }
     }
 
     pub fn record(&mut self, file: PathBuf, change: Change, now: Instant) {
@@ -48,15 +58,37 @@ impl Settle {
     }
 
     /// When every changed file will be ready. They go together, since a shader is read as a whole.
-    pub fn deadline(&self) -> Option<Instant> {
+    pub fn writes_end(&self) -> Option<Instant> {
         self.ready_at.values().max().copied()
     }
 
-    pub fn take_ready(&mut self, now: Instant) -> Vec<PathBuf> {
-        if self.deadline().is_some_and(|deadline| deadline > now) {
+    /// When [`Settle::take_ready`] may next have something to give.
+    pub fn deadline(&self) -> Option<Instant> {
+        self.writes_end().or_else(|| self.held.values().map(|held| held.retry_at).min())
+    }
+
+    /// A file that another program holds, and since when.
+    pub fn held(&self) -> Option<(PathBuf, Instant)> {
+        self.held.first_key_value().map(|(file, held)| (file.clone(), held.since))
+    }
+
+    pub fn take_ready(&mut self, now: Instant, is_held: impl Fn(&Path) -> bool) -> Vec<PathBuf> {
+        if self.deadline().is_none_or(|deadline| deadline > now) {
             return Vec::new();
         }
-        std::mem::take(&mut self.ready_at).into_keys().collect()
+        let mut due: BTreeMap<PathBuf, Instant> = BTreeMap::new();
+        due.extend(std::mem::take(&mut self.ready_at).into_keys().map(|file| (file, now)));
+        due.extend(std::mem::take(&mut self.held).into_iter().map(|(file, held)| (file, held.since)));
+        let mut ready = Vec::new();
+        for (file, since) in due {
+            if is_held(&file) {
+                let retry_at = now + ((now - since) / 4).clamp(PAUSE, LONGEST_RETRY);
+                self.held.insert(file, Held { since, retry_at });
+            } else {
+                ready.push(file);
+            }
+        }
+        ready
     }
 }
 
@@ -73,7 +105,7 @@ mod tests {
             for (_, file, change) in events.iter().filter(|event| event.0 == ms) {
                 settle.record(file.into(), *change, now);
             }
-            !settle.take_ready(now).is_empty()
+            !settle.take_ready(now, |_| false).is_empty()
         };
         (0..5000).find(ready).unwrap()
     }
@@ -103,6 +135,21 @@ mod tests {
     #[test]
     fn a_writer_that_never_closes_is_not_waited_for_forever() {
         assert_eq!(ready_at(true, &[(0, "a", Written)]), 2000);
+    }
+
+    #[test]
+    fn a_held_file_is_ready_once_it_is_let_go_and_keeps_no_other_waiting() {
+        let start = Instant::now();
+        let mut settle = Settle::new(false);
+        settle.record("held".into(), Finished, start);
+        settle.record("free".into(), Finished, start);
+        let mut ready = Vec::new();
+        while let Some(now) = settle.deadline() {
+            let milliseconds = (now - start).as_millis();
+            let is_held = |file: &Path| file == Path::new("held") && milliseconds < 40;
+            ready.extend(settle.take_ready(now, is_held).into_iter().map(|file| (file, milliseconds)));
+        }
+        assert_eq!(ready, [("free".into(), 0), ("held".into(), 45)]);
     }
 
     #[test]
