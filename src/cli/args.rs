@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand};
 use glam::IVec2;
 
-use super::scene::Scene;
+use super::scene::{DeviceArgs, Scene};
 use super::values::{frames, pixel, positive};
 
 /// A live GLSL lighting playground: save a shader, and see it lit.
@@ -81,6 +81,14 @@ pub enum Command {
     /// List or save a shader's presets
     #[command(subcommand)]
     Preset(PresetCommand),
+    /// Describe this build, the system and its graphics devices, for a bug report
+    Info {
+        /// Print JSON
+        #[arg(long)]
+        json: bool,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Print the script that makes a shell complete these commands
     Completions { shell: clap_complete::Shell },
 }

@@ -14,7 +14,7 @@ use crate::document::{Moment, Shot, Unpainted, explain};
 use crate::export::Timeline;
 use crate::interface::Size;
 use crate::lab::{checks, plots, probe};
-use crate::paths::shown_path;
+use crate::paths::{quoted_for_shell, shown_path};
 use crate::source::{Disk, Files, main_file};
 use crate::store::{FileEdit, examples, presets};
 use crate::watch::Method;
@@ -31,6 +31,7 @@ pub fn window(args: WindowArgs) -> Outcome {
         method,
         size: args.scene.size,
         editor: args.editor,
+        gpu: args.scene.device.gpu,
     })?;
     Ok(ExitCode::SUCCESS)
 }
@@ -39,7 +40,7 @@ pub fn new(folder: &Path, name: &str) -> Outcome {
     let example = examples::named(name)?;
     FileEdit::apply_all(&example.copy_to(folder)?)?;
     let path = shown_path(&example.path_in(folder));
-    report::say(&format!("Wrote {path}. To open it:\n  relight {}", shlex::try_quote(&path).unwrap_or_default()));
+    report::say(&format!("Wrote {path}. To open it:\n  relight {}", quoted_for_shell(&path)));
     Ok(ExitCode::SUCCESS)
 }
 

@@ -2,6 +2,7 @@
 
 mod args;
 mod commands;
+mod info;
 mod opened;
 mod render;
 mod report;
@@ -21,6 +22,7 @@ pub fn run() -> ExitCode {
         None => commands::window(cli.window),
         Some(Command::New { dir, from }) => commands::new(&dir, &from),
         Some(Command::Render { scene, output, view, animation }) => render::render(&scene, &output, &view, &animation),
+        Some(Command::Info { json, device }) => info::info(device.gpu.as_deref(), json),
         Some(Command::Completions { shell }) => commands::completions(shell),
         Some(Command::Probe { scene, pixel, json }) => commands::probe(&scene, pixel, json),
         Some(Command::Plot { scene, of }) => commands::plot(&scene, of.as_deref()),

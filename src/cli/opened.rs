@@ -4,7 +4,7 @@ use super::Faults;
 use super::scene::Scene;
 use crate::diagnostic::{self, Diagnostic};
 use crate::document::Document;
-use crate::gpu::{Driver, Gpu};
+use crate::gpu::Gpu;
 
 pub struct Opened {
     pub gpu: Gpu,
@@ -15,7 +15,8 @@ pub struct Opened {
 impl Opened {
     pub fn new(scene: &Scene) -> Result<Self, Diagnostic> {
         let (request, adjustments) = scene.read()?;
-        let (mut gpu, mut document) = (Gpu::new(&Driver::headless()?)?, Document::new(request));
+        let mut gpu = Gpu::for_command(scene.device.gpu.as_deref())?;
+        let mut document = Document::new(request);
         let preset = adjustments.start(&mut document)?;
         document.settle(&mut gpu);
         let unapplied = adjustments.finish(&mut document, preset.as_ref());

@@ -62,7 +62,16 @@ pub struct Scene {
     #[arg(short = 'D', value_name = "NAME[=VALUE]", value_parser = define)]
     define: Vec<String>,
     #[command(flatten)]
+    pub device: DeviceArgs,
+    #[command(flatten)]
     view: ViewSettings,
+}
+
+#[derive(Args)]
+pub struct DeviceArgs {
+    /// Draw on the device whose renderer has NAME in it. `relight info` lists them
+    #[arg(long, value_name = "NAME")]
+    pub gpu: Option<String>,
 }
 
 #[derive(Args)]

@@ -54,11 +54,15 @@ impl Document {
         let main = sources.as_ref().map_or(self.main(), |sources| &sources.main).to_owned();
         let mut all: Vec<Arc<File>> = files.loaded().cloned().collect();
         all.sort_by_key(|file| (file.path != main, file.path.parent() != main.parent()));
-        let read = Read { main, files: all, wanted: files.wanted, choices, faults: Vec::new() };
-        let is_same = sources.is_ok() && read.files == self.read.files && read.choices == self.read.choices;
+        let glsl_version = gpu.device.glsl_version;
+        let read = Read { main, files: all, wanted: files.wanted, choices, glsl_version, faults: Vec::new() };
+        let is_same = sources.is_ok()
+            && read.files == self.read.files
+            && read.choices == self.read.choices
+            && read.glsl_version == self.read.glsl_version;
         let shader = (!is_same).then(|| {
             let programs = sources
-                .and_then(|sources| dialect::complete(&sources, &read.choices, gpu.glsl_version))
+                .and_then(|sources| dialect::complete(&sources, &read.choices, glsl_version))
                 .map_err(|fault| vec![fault])?;
             let codes = Code::of_all(&read.main, &programs);
             // If it is a dragged number that does not compile, the save itself is good, and the number is blamed next.

@@ -65,12 +65,21 @@ pub struct Rebuilt {
     attempt: build::Attempt,
 }
 
+impl Rebuilt {
+    /// The files that were read for it, if any were.
+    pub fn files(&self) -> &[Arc<File>] {
+        self.read.as_ref().map_or(&[], |read| &read.files)
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 struct Read {
     main: PathBuf,
     files: Vec<Arc<File>>,
     wanted: BTreeSet<Wanted>,
     choices: Choices,
+    /// The newest GLSL of the driver that it was read for.
+    glsl_version: u32,
     faults: Vec<Diagnostic>,
 }
 

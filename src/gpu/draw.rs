@@ -9,10 +9,10 @@ use glow::HasContext;
 
 use super::meshes::Buffers;
 use super::object::Object;
-use super::portions::Portions;
+use super::portions::{Portion, Portions};
 use super::program::Program;
 use super::target::Target;
-use super::{Gpu, raster};
+use super::{Gpu, Reset, raster};
 use crate::interface::{DENSE, Draw, Feed, Frame, Image, Pass, Peek, ProgramKey, Stream, Surface};
 
 /// The window's picture, a reduced one, thumbnails and trials.
@@ -96,9 +96,11 @@ impl Gpu {
             .take(8)
             .take_while(|&error| error != glow::NO_ERROR)
             .collect();
-        self.is_lost |= errors.contains(&glow::CONTEXT_LOST);
+        if self.reset().is_none() && errors.contains(&glow::CONTEXT_LOST) {
+            self.reset = Some(Reset::Guilty);
+        }
         match errors.first() {
-            _ if self.is_lost => Err(Stopped::Lost),
+            _ if self.reset.is_some() => Err(Stopped::Lost),
             Some(&glow::OUT_OF_MEMORY) => Err(Stopped::Failed("the GPU is out of memory".into())),
             Some(error) if outcome.is_ok() => {
                 Err(Stopped::Failed(format!("the driver refused to draw it (GL error {error:#06x})")))
@@ -157,23 +159,25 @@ impl Gpu {
         let mut blocks: Vec<Vec<u8>> = program.reflection.blocks.iter().map(|block| vec![0; block.1]).collect();
         self.feed(program, &pass.feeds, &mut blocks)?;
         let count: usize = pass.draws.iter().map(|draw| triangles_of(draw).len()).sum();
-        let by_triangles = count > DENSE || pass.raster.casts;
-        let mut portions = if by_triangles {
-            // Each draw counts its triangles from 0.
-            Portions::of_triangles(count, !pass.program.stages.iter().any(|stage| stage.1.contains("gl_PrimitiveID")))
+        // Each draw counts its triangles from 0, so a shader that reads that count must have them all in one.
+        let counts_triangles = || pass.program.stages.iter().any(|(_, text)| text.contains("gl_PrimitiveID"));
+        let mut portions = if pass.raster.casts {
+            Portions::of_depths(size, count)
+        } else if count > DENSE && !counts_triangles() {
+            Portions::of_triangles(size, count)
         } else {
             // A loop that ended last time may not end with today's values.
             let known =
                 program.cost.get().filter(|(before, _)| before.area() * 4 >= size.area() && !program.reports_loops);
-            Portions::of_rows(size, known.map(|(before, cost)| cost.as_secs_f64() / before.area() as f64))
+            Portions::of_rows(size, count, known.map(|(before, cost)| cost.as_secs_f64() / before.area() as f64))
         };
         while let Some(portion) = portions.due() {
-            let (rows, triangles) = match by_triangles {
-                true => (0..size.height, portion.clone()),
-                false => (portion.start as u32..portion.end as u32, 0..count),
-            };
+            let Portion { rows, triangles } = portion.clone();
             target.confine(&gl, &rows);
             let cost = self.timed(program, target, |gpu| gpu.draw_triangles(pass, program, triangles, &mut blocks))?;
+            if self.reset().is_some() {
+                return Err(Stopped::Lost);
+            }
             if let Some(id) = program.reports_loops.then(|| target.stuck_loop(&gl, &rows)).flatten() {
                 return Err(Stopped::Stuck(pass.program.key, id));
             }

@@ -7,8 +7,11 @@
 //! that creates it, cannot leave that thread, and outlives the objects that it owns. Each thread has at most one.
 #![allow(unsafe_code)]
 
+mod choice;
 mod context;
+mod device;
 mod draw;
+mod driver;
 mod feed;
 pub mod log;
 mod meshes;
@@ -27,9 +30,12 @@ use std::sync::Arc;
 
 use glow::HasContext;
 
-pub use context::Driver;
+pub use choice::{Reason, Survey, WindowDriver};
+pub use context::Reset;
+pub use device::Device;
 pub use draw::{Drawn, GoOn, Stopped, Timed};
-pub use screen::Screen;
+pub use driver::Driver;
+pub use screen::{GlWindow, Screen};
 
 use crate::diagnostic::Diagnostic;
 use crate::interface::{Decoding, Image, Interface, Keeper, Mesh, ProgramKey, ProgramText, Sampler};
@@ -57,23 +63,23 @@ pub struct Gpu {
     /// For pictures, the most recently used last.
     targets: Vec<Rc<target::Target>>,
     kept: Uploads<Keeper, usize, target::Target>,
-    pub glsl_version: u32,
-    pub renderer: String,
-    is_lost: bool,
+    pub device: Device,
+    reset: Option<Reset>,
     /// How many programs have been compiled.
     pub compiles: usize,
     gl: Gl,
-    // Last, so that it is dropped after the objects in it.
-    _context: context::Context,
+    // These two are last, so that the context is dropped after the objects in it, and the driver after the context.
+    context: context::Context,
+    pub driver: Driver,
 }
 
 impl Gpu {
     pub fn new(driver: &Driver) -> Result<Self, Diagnostic> {
-        let (context, gl) = context::Context::new(driver)?;
+        let context = driver.context()?;
+        let gl = Rc::clone(&context.gl);
         // SAFETY: the context has just been made current. A core context draws nothing without a vertex array, and this
         // one lives as long as the context.
         unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) };
-        let glsl_version = gl.version().major * 100 + gl.version().minor * 10;
         Ok(Self {
             programs: Vec::new(),
             meshes: Uploads::default(),
@@ -81,12 +87,12 @@ impl Gpu {
             samplers: Default::default(),
             targets: Vec::new(),
             kept: Uploads::default(),
-            glsl_version,
-            renderer: context::renderer(&gl),
-            is_lost: false,
+            device: Device::of(&gl),
+            reset: None,
             compiles: 0,
             gl,
-            _context: context,
+            context,
+            driver: driver.clone(),
         })
     }
 
@@ -112,21 +118,21 @@ impl Gpu {
     }
 
     /// Frees what is no longer needed. It is kept apart from drawing, so that it never delays a picture.
-    /// Says whether the context is still alive.
-    pub fn tidy(&mut self) -> bool {
+    pub fn tidy(&mut self) {
         self.programs.drain(..self.programs.len().saturating_sub(MOST_PROGRAMS));
         self.meshes.forget_dropped();
         self.textures.forget_dropped();
         self.kept.forget_dropped();
-        !self.is_lost
     }
 
-    /// How many GL objects are alive. Each holds the context.
+    /// Whether the GPU has been reset. After that nothing that this context draws or reports can be trusted.
+    pub fn reset(&mut self) -> Option<Reset> {
+        self.reset = self.reset.or_else(|| self.context.reset_status());
+        self.reset
+    }
+
+    /// How many GL objects are alive. Each holds the functions, as this and its context do.
     pub fn objects(&self) -> usize {
-        Rc::strong_count(&self.gl) - 1
-    }
-
-    pub fn is_software(&self) -> bool {
-        ["llvmpipe", "softpipe"].iter().any(|name| self.renderer.contains(name))
+        Rc::strong_count(&self.gl) - 2
     }
 }

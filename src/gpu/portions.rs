@@ -1,5 +1,7 @@
-//! Cuts a pass into portions of a few hundredths of a second. One long draw holds up every other program on the GPU,
-//! and cannot be called off.
+//! Cuts a pass into portions of a few hundredths of a second.
+//!
+//! One long draw holds up every other program on the GPU, and cannot be called off. After two seconds, Windows' watchdog
+//! resets the GPU.
 
 use std::ops::Range;
 use std::time::Duration;
@@ -7,85 +9,206 @@ use std::time::Duration;
 use crate::interface::Size;
 
 const PORTION_TIME: Duration = Duration::from_millis(35);
+/// A portion that would take longer than this is made smaller than the usual least.
+const LONGEST_TIME: Duration = Duration::from_millis(250);
 /// Less than this may be mostly the work on vertices, which each band of rows repeats.
 const TELLING_TIME: Duration = Duration::from_millis(15);
-/// The first portion of a program whose cost is unknown, and the least of any.
+/// The first portion of a program whose cost is unknown, and the usual least. Smaller ones are mostly overhead.
 const LEAST_PIXELS: usize = 16_000;
 const LEAST_TRIANGLES: usize = 40_000;
+/// A cheap portion says little about the next: it may have been all sky. So each is at most this many times the last,
+/// and has at most this many pixels or triangles.
+const MOST_GROWTH: usize = 8;
+const MOST_PIXELS: usize = 1 << 20;
+const MOST_TRIANGLES: usize = 1 << 21;
+/// A few triangles can cover the picture, so a dense mesh is drawn in bands too. Each band repeats the work on its
+/// vertices, so they are larger: one holds 1920x1080.
+const MOST_PIXELS_OF_DENSE: usize = 1 << 21;
 
-/// Hands out ranges of rows or of triangles, each sized by what the last one took.
+/// One draw: these triangles, confined to these rows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Portion {
+    pub rows: Range<u32>,
+    pub triangles: Range<usize>,
+}
+
+/// What the portions are counted in.
+#[derive(Clone, Copy)]
+enum Unit {
+    /// A row of the picture, with all the triangles. The count starts at the row `first`, and wraps around at the top.
+    Row { first: usize },
+    /// A triangle in one band of this many rows. The count runs through the mesh once for each band.
+    Triangle { band: usize },
+}
+
+/// Hands out portions, each sized by what the last one took.
 pub struct Portions {
+    unit: Unit,
+    height: usize,
+    triangles: usize,
+    /// This and the next four are in units.
     total: usize,
     least: usize,
-    first: usize,
+    most: usize,
     next: usize,
     done: usize,
     pub cost: Duration,
 }
 
 impl Portions {
-    /// With no cost known they go from the middle, which is the likeliest to show it, to the top and then from the bottom.
-    pub fn of_rows(size: Size, pixel_cost: Option<f64>) -> Self {
-        let mut portions = Self::new(size.height as usize, (LEAST_PIXELS / size.width as usize).max(1));
-        match pixel_cost {
-            Some(seconds) => portions.expect(seconds * f64::from(size.width)),
-            None => portions.first = portions.total.saturating_sub(portions.next) / 2,
+    /// `pixel_cost` is in seconds. With none, the rows start at the middle, which is the likeliest to show the cost.
+    pub fn of_rows(size: Size, triangles: usize, pixel_cost: Option<f64>) -> Self {
+        let height = size.height as usize;
+        let least = rows_with(LEAST_PIXELS, size);
+        let first = if pixel_cost.is_some() { 0 } else { height.saturating_sub(least) / 2 };
+        let mut portions = Self {
+            unit: Unit::Row { first },
+            height,
+            triangles,
+            total: height,
+            least,
+            most: rows_with(MOST_PIXELS, size),
+            next: least,
+            done: 0,
+            cost: Duration::ZERO,
+        };
+        if let Some(seconds) = pixel_cost {
+            portions.next = portions.fitting(seconds * f64::from(size.width));
         }
         portions
     }
 
-    /// For a dense mesh, where each band of rows would cost as much as the whole.
-    pub fn of_triangles(count: usize, may_cut: bool) -> Self {
-        Self::new(count, if may_cut { LEAST_TRIANGLES } else { count })
+    /// For a dense mesh, where a narrow band of rows would cost as much as the whole.
+    pub fn of_triangles(size: Size, triangles: usize) -> Self {
+        Self::in_bands(size, triangles, rows_with(MOST_PIXELS_OF_DENSE, size))
     }
 
-    fn new(total: usize, least: usize) -> Self {
-        Self { total, least, first: 0, next: least, done: 0, cost: Duration::ZERO }
+    /// For a shadow map, whose pixels cost next to nothing.
+    pub fn of_depths(size: Size, triangles: usize) -> Self {
+        Self::in_bands(size, triangles, size.height as usize)
     }
 
-    fn expect(&mut self, seconds_each: f64) {
-        self.next = ((PORTION_TIME.as_secs_f64() / seconds_each.max(1e-12)) as usize).max(self.least);
+    fn in_bands(size: Size, triangles: usize, band: usize) -> Self {
+        let height = size.height as usize;
+        Self {
+            unit: Unit::Triangle { band },
+            height,
+            triangles,
+            total: triangles * height.div_ceil(band),
+            least: LEAST_TRIANGLES,
+            most: MOST_TRIANGLES,
+            next: LEAST_TRIANGLES,
+            done: 0,
+            cost: Duration::ZERO,
+        }
     }
 
-    pub fn due(&self) -> Option<Range<usize>> {
-        let start = (self.done < self.total).then(|| (self.first + self.done) % self.total)?;
-        Some(start..start.saturating_add(self.next).min(if start < self.first { self.first } else { self.total }))
+    /// How many units make a portion, if each takes that long.
+    fn fitting(&self, seconds_each: f64) -> usize {
+        let units_in = |time: Duration| (time.as_secs_f64() / seconds_each.max(1e-12)) as usize;
+        let least = self.least.min(units_in(LONGEST_TIME)).max(1);
+        units_in(PORTION_TIME).clamp(least, self.most)
+    }
+
+    pub fn due(&self) -> Option<Portion> {
+        if self.done >= self.total {
+            return None;
+        }
+        let (rows, triangles) = match self.unit {
+            Unit::Row { first } => {
+                let start = (first + self.done) % self.height;
+                let end = if start < first { first } else { self.height };
+                (start..end.min(start + self.next), 0..self.triangles)
+            }
+            Unit::Triangle { band } => {
+                let bottom = self.done / self.triangles * band;
+                let start = self.done % self.triangles;
+                (bottom..self.height.min(bottom + band), start..self.triangles.min(start + self.next))
+            }
+        };
+        Some(Portion { rows: rows.start as u32..rows.end as u32, triangles })
     }
 
     /// Returns what the whole pass now looks like costing, or its cost so far while that is too little to go by.
-    pub fn note(&mut self, portion: &Range<usize>, cost: Duration) -> Duration {
-        (self.done, self.cost) = (self.done + portion.len(), self.cost + cost);
-        self.expect(cost.as_secs_f64() / portion.len() as f64);
+    pub fn note(&mut self, portion: &Portion, cost: Duration) -> Duration {
+        let units = match self.unit {
+            Unit::Row { .. } => portion.rows.len(),
+            Unit::Triangle { .. } => portion.triangles.len(),
+        };
+        self.done += units;
+        self.cost += cost;
+        self.next = self.fitting(cost.as_secs_f64() / units as f64).min(MOST_GROWTH * self.next);
         if self.cost < TELLING_TIME { self.cost } else { self.cost.mul_f64(self.total as f64 / self.done as f64) }
     }
+}
+
+fn rows_with(pixels: usize, size: Size) -> usize {
+    (pixels / size.width as usize).max(1)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
+    /// Each portion with its cost, and what the whole pass was then predicted to cost.
+    fn run(mut portions: Portions, cost_of: impl Fn(&Portion) -> Duration) -> Vec<(Portion, Duration, Duration)> {
+        let mut drawn = Vec::new();
+        while let Some(portion) = portions.due() {
+            let cost = cost_of(&portion);
+            let predicted = portions.note(&portion, cost);
+            drawn.push((portion, cost, predicted));
+        }
+        drawn
+    }
+
     #[test]
     fn the_fixed_cost_of_a_first_band_is_not_taken_for_a_slow_frame() {
         let predictions = |row: Duration| {
-            let mut portions = Portions::of_rows(Size::new(1000, 700), None);
-            let next =
-                || portions.due().map(|band| portions.note(&band, Duration::from_millis(5) + row * band.len() as u32));
-            std::iter::from_fn(next).collect::<Vec<_>>()
+            let portions = Portions::of_rows(Size::new(1000, 700), 1, None);
+            run(portions, |portion| Duration::from_millis(5) + row * portion.rows.len() as u32)
         };
-        assert!(predictions(Duration::from_micros(50)).iter().all(|whole| whole.as_millis() < 150));
-        assert!(predictions(Duration::from_millis(3))[0].as_secs() >= 2);
+        assert!(predictions(Duration::from_micros(50)).iter().all(|(_, _, whole)| whole.as_millis() < 150));
+        assert!(predictions(Duration::from_millis(3))[0].2.as_secs() >= 2);
     }
 
     #[test]
     fn each_row_is_drawn_once_whatever_it_costs() {
         for micros in [0, 90, 5_000] {
-            let (mut portions, mut rows) = (Portions::of_rows(Size::new(1000, 701), None), Vec::new());
-            while let Some(band) = portions.due() {
-                portions.note(&band, Duration::from_micros(micros) * band.len() as u32);
-                rows.extend(band);
-            }
+            let portions = Portions::of_rows(Size::new(1000, 701), 1, None);
+            let drawn = run(portions, |portion| Duration::from_micros(micros) * portion.rows.len() as u32);
+            let mut rows: Vec<u32> = drawn.into_iter().flat_map(|(portion, ..)| portion.rows).collect();
             rows.sort_unstable();
             assert!(rows.into_iter().eq(0..701));
         }
+    }
+
+    #[test]
+    fn an_empty_sky_does_not_lead_to_one_long_draw_of_the_ground() {
+        // The ground is the lowest third, and takes a microsecond a pixel: 22 seconds in all.
+        let cost_of = |portion: &Portion| {
+            let ground = portion.rows.clone().filter(|row| *row < 2730).count();
+            Duration::from_micros(8192) * ground as u32
+        };
+        for known_cost in [None, Some(0.0)] {
+            let drawn = run(Portions::of_rows(Size::new(8192, 8192), 1, known_cost), cost_of);
+            assert!(drawn.iter().all(|(_, cost, _)| *cost < Duration::from_secs(2)));
+        }
+    }
+
+    #[test]
+    fn a_very_slow_shader_gets_portions_below_the_usual_least() {
+        let portions = Portions::of_rows(Size::new(1000, 700), 1, None);
+        let drawn = run(portions, |portion| Duration::from_millis(100) * portion.rows.len() as u32);
+        assert!(drawn[1..].iter().all(|(_, cost, _)| *cost <= LONGEST_TIME));
+    }
+
+    #[test]
+    fn a_dense_mesh_is_drawn_whole_in_each_band_of_a_large_picture() {
+        let drawn = run(Portions::of_triangles(Size::new(4096, 1100), 5_000_000), |_| Duration::ZERO);
+        for band in [0..512, 512..1024, 1024..1100] {
+            let of_band = drawn.iter().filter(|(portion, ..)| portion.rows == band);
+            assert!(of_band.flat_map(|(portion, ..)| portion.triangles.clone()).eq(0..5_000_000));
+        }
+        assert!(drawn.iter().all(|(portion, ..)| portion.triangles.len() <= MOST_TRIANGLES));
     }
 }

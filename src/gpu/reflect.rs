@@ -1,5 +1,7 @@
 //! Asks the driver what a linked program reads, and where each input goes.
 
+use std::ops::RangeInclusive;
+
 use glow::HasContext;
 use rustc_hash::FxHashMap;
 
@@ -50,6 +52,16 @@ const TYPES: &[(u32, &str)] = &[
     (glow::SAMPLER_CUBE_SHADOW, "samplerCubeShadow"),
     (glow::SAMPLER_2D_RECT_SHADOW, "sampler2DRectShadow"),
     (glow::SAMPLER_2D_ARRAY_SHADOW, "sampler2DArrayShadow"),
+];
+
+/// The codes of the integer, buffer and multisample samplers, which nothing feeds.
+const UNFED_SAMPLERS: [RangeInclusive<u32>; 6] = [
+    glow::SAMPLER_1D_ARRAY..=glow::SAMPLER_1D_ARRAY,
+    glow::SAMPLER_BUFFER..=glow::SAMPLER_1D_ARRAY_SHADOW,
+    glow::INT_SAMPLER_1D..=glow::INT_SAMPLER_BUFFER,
+    glow::UNSIGNED_INT_SAMPLER_1D..=glow::UNSIGNED_INT_SAMPLER_BUFFER,
+    glow::SAMPLER_CUBE_MAP_ARRAY..=glow::UNSIGNED_INT_SAMPLER_CUBE_MAP_ARRAY,
+    glow::SAMPLER_2D_MULTISAMPLE..=glow::UNSIGNED_INT_SAMPLER_2D_MULTISAMPLE_ARRAY,
 ];
 
 fn type_of(code: u32) -> Type {
@@ -128,8 +140,11 @@ impl Reflection {
                 }),
             )
         };
-        // Unit 0 is left to samplers of kinds that are not fed, since two kinds cannot share one.
+        // Two kinds of sampler cannot share a unit, so each sampler gets its own. Unit 0 is kept for uploads. Those that
+        // are not fed count down from the last unit, where no program has left a texture.
         let mut next_unit = 1;
+        // SAFETY: the context is current.
+        let mut unfed_unit = unsafe { gl.get_parameter_i32(glow::MAX_COMBINED_TEXTURE_IMAGE_UNITS) };
         for (index, uniform) in
             active.iter().enumerate().filter_map(|(index, uniform)| Some((index, uniform.as_ref()?)))
         {
@@ -159,6 +174,10 @@ impl Reflection {
                         next_unit += 1;
                         Slot::Unit(next_unit - 1)
                     } else {
+                        if UNFED_SAMPLERS.iter().any(|codes| codes.contains(&uniform.utype)) {
+                            unfed_unit -= 1;
+                            uniforms::set(gl, location, Type::INT, &[f64::from(unfed_unit)]);
+                        }
                         Slot::Plain(location)
                     }
                 };

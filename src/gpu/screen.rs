@@ -1,22 +1,42 @@
 //! The window's own context: it shows a finished picture, and egui over it.
 
-use std::num::NonZeroU32;
 use std::sync::Arc;
 
 use glow::{HasContext, PixelUnpackData};
-use glutin::config::{ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
-use glutin::context::{NotCurrentGlContext, PossiblyCurrentContext};
-use glutin::display::{GetGlDisplay, GlDisplay};
-use glutin::surface::{GlSurface, Surface, SwapInterval, WindowSurface};
-use glutin_winit::{DisplayBuilder, GlWindow};
+use glutin::config::Config;
+use glutin::surface::{GlSurface, SwapInterval};
+use glutin_winit::DisplayBuilder;
 use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
-use super::context::{Driver, create, functions, no_gl};
-use super::object::{Gl, Object};
+use super::context::{Context, no_gl};
+use super::driver::{leanest, window_template};
+use super::object::Object;
+use super::{Device, Driver, WindowDriver};
 use crate::diagnostic::Diagnostic;
 use crate::interface::{Image, Size, Texels};
+
+/// A window that GL can draw on. It outlives a GPU reset, which its [`Screen`] does not.
+#[derive(Clone)]
+pub struct GlWindow {
+    config: Config,
+    pub window: Arc<Window>,
+}
+
+impl GlWindow {
+    pub fn open(events: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self, Diagnostic> {
+        let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
+        let (window, config) = builder.build(events, window_template(), leanest).map_err(no_gl)?;
+        let window = window.ok_or_else(|| no_gl("no window was made"))?;
+        Ok(Self { config, window: Arc::new(window) })
+    }
+
+    fn size(&self) -> Size {
+        let inner = self.window.inner_size();
+        Size::new(inner.width, inner.height)
+    }
+}
 
 pub struct Screen {
     picture: Object<glow::Texture>,
@@ -25,71 +45,44 @@ pub struct Screen {
     shown: Option<Arc<Image>>,
     size: Size,
     pub gl: Arc<glow::Context>,
-    _functions: Gl,
-    surface: Surface<WindowSurface>,
-    context: PossiblyCurrentContext,
-    config: Config,
-    // Last, so that it outlives its surface.
-    pub window: Window,
-}
-
-/// The window needs no more than colour: the picture arrives finished.
-pub(super) fn template() -> ConfigTemplateBuilder {
-    ConfigTemplateBuilder::new().with_alpha_size(0).with_depth_size(0).with_stencil_size(0)
-}
-
-#[expect(clippy::expect_used, reason = "glutin fails before this when there is no config at all")]
-pub(super) fn leanest(configs: Box<dyn Iterator<Item = Config> + '_>) -> Config {
-    configs
-        .min_by_key(|config| {
-            // Deeper ones come first on Wayland, and a compositor that draws in software can show them as black.
-            let is_usual = matches!(config.color_buffer_type(), Some(ColorBufferType::Rgb { r_size: 8, .. }));
-            (!config.hardware_accelerated(), !is_usual, config.num_samples(), config.alpha_size(), config.depth_size())
-        })
-        .expect("a config")
+    // These two are last, so that the context is dropped after the objects in it, and the window after the context.
+    context: Context,
+    window: GlWindow,
 }
 
 impl Screen {
-    pub fn open(events: &ActiveEventLoop, attributes: WindowAttributes) -> Result<Self, Diagnostic> {
-        let (window, config) = DisplayBuilder::new()
-            .with_window_attributes(Some(attributes))
-            .build(events, template(), leanest)
-            .map_err(no_gl)?;
-        let window = window.ok_or_else(|| no_gl("no window was made"))?;
-        let context = create(&config, Some(window.window_handle().map_err(no_gl)?.as_raw()))?;
-        let surface_attributes = window.build_surface_attributes(Default::default()).map_err(no_gl)?;
-        // SAFETY: the window outlives the surface, by the order of the fields.
-        let surface = unsafe { config.display().create_window_surface(&config, &surface_attributes) }.map_err(no_gl)?;
-        let context = context.make_current(&surface).map_err(no_gl)?;
-        // Waiting for the display would delay saves, and on Wayland it blocks for as long as the window is hidden. The
-        // window paces its own frames, so a driver that refuses this only adds latency.
-        let _ = surface.set_swap_interval(&context, SwapInterval::DontWait);
-        let gl = functions(&config.display(), &context)?;
+    /// A window can have only one screen at a time.
+    pub fn new(window: &GlWindow) -> Result<Self, Diagnostic> {
+        let handle = window.window.window_handle().map_err(no_gl)?.as_raw();
+        // SAFETY: the screen keeps the window, and drops its context first.
+        let context = unsafe { Context::new(&window.config, Some((handle, window.size()))) }?;
+        if let Some(surface) = &context.surface {
+            // Waiting for the display would delay saves, and on Wayland it blocks for as long as the window is hidden.
+            // The window paces its own frames, so a driver that refuses this only adds latency.
+            let _ = surface.set_swap_interval(&context.current, SwapInterval::DontWait);
+        }
+        let gl = &context.gl;
         // SAFETY: the context is current.
-        let (picture, reader) =
-            unsafe { (Object::new(&gl, gl.create_texture()), Object::new(&gl, gl.create_framebuffer())) };
-        let (picture, reader) = (picture.map_err(no_gl)?, reader.map_err(no_gl)?);
+        let (texture, framebuffer) = unsafe { (gl.create_texture(), gl.create_framebuffer()) };
         Ok(Self {
-            picture,
-            reader,
+            picture: Object::new(gl, texture).map_err(no_gl)?,
+            reader: Object::new(gl, framebuffer).map_err(no_gl)?,
             shown: None,
             size: Size::new(0, 0),
             gl: Arc::clone(&gl.glow),
-            _functions: gl,
-            surface,
             context,
-            config,
-            window,
+            window: window.clone(),
         })
     }
 
-    /// For contexts on the same driver as the window.
-    pub fn driver(&self) -> Driver {
-        Driver { config: self.config.clone() }
+    /// What another thread needs to draw on the same GPU as the window.
+    pub fn driver(&self, events: &ActiveEventLoop) -> Result<WindowDriver, Diagnostic> {
+        Ok(WindowDriver { driver: Driver::beside_window(events, &self.window.config)?, device: Device::of(&self.gl) })
     }
 
-    pub fn renderer(&self) -> String {
-        super::context::renderer(&self.gl)
+    /// Whether the GPU has been reset, so that this screen must be replaced.
+    pub fn is_lost(&self) -> bool {
+        self.context.reset_status().is_some()
     }
 
     /// Whether the last frame had this very picture.
@@ -105,12 +98,10 @@ impl Screen {
         [left, top, right, bottom]: [i32; 4],
         [panel, margin]: [[f32; 3]; 2],
     ) {
-        let inner = self.window.inner_size();
-        let size = Size::new(inner.width, inner.height);
-        if let (Some(width), Some(height), true) =
-            (NonZeroU32::new(size.width), NonZeroU32::new(size.height), size != self.size)
-        {
-            self.surface.resize(&self.context, width, height);
+        let size = self.window.size();
+        if let Some(surface) = self.context.surface.as_ref().filter(|_| size != self.size) {
+            let (width, height) = size.at_least_one();
+            surface.resize(&self.context.current, width, height);
             self.size = size;
         }
         match picture {
@@ -174,7 +165,10 @@ impl Screen {
     }
 
     pub fn finish(&self) -> Result<(), Diagnostic> {
-        self.window.pre_present_notify();
-        self.surface.swap_buffers(&self.context).map_err(no_gl)
+        self.window.window.pre_present_notify();
+        match &self.context.surface {
+            Some(surface) => surface.swap_buffers(&self.context.current).map_err(no_gl),
+            None => Ok(()),
+        }
     }
 }

@@ -1,5 +1,7 @@
 //! Images, and the ways to read one.
 
+use std::num::NonZeroU32;
+
 use glam::{Vec2, Vec4};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,6 +21,12 @@ impl Size {
 
     pub fn as_vec2(self) -> Vec2 {
         Vec2::new(self.width as f32, self.height as f32)
+    }
+
+    /// The width and the height, with 1 in place of 0.
+    pub fn at_least_one(self) -> (NonZeroU32, NonZeroU32) {
+        let side = |length| NonZeroU32::new(length).unwrap_or(NonZeroU32::MIN);
+        (side(self.width), side(self.height))
     }
 
     pub fn scaled(self, factor: f32) -> Self {

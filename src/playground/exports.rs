@@ -34,6 +34,9 @@ impl Playground {
         if self.state.status.export.is_some() {
             return Err(Diagnostic::about(path, Code::Export, "another export is still running"));
         }
+        if self.state.is_held {
+            return Err(Diagnostic::about(path, Code::Export, "the shader is paused"));
+        }
         if self.schedule.loading.is_some() {
             return Err(Diagnostic::about(path, Code::Export, "a model or an image is still loading"));
         }

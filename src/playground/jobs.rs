@@ -11,7 +11,7 @@ use super::schedule::{Finish, SMALLEST_SCALE, Task};
 use super::{Playground, Subject, Thumbnail};
 use crate::diagnostic::Diagnostic;
 use crate::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain, stretched};
-use crate::gpu::{Drawn, GoOn, Gpu};
+use crate::gpu::{Device, Drawn, GoOn, Gpu, Reset};
 use crate::interface::{Image, Size};
 use crate::lab::Legend;
 use crate::lab::checks::{self, Finding};
@@ -27,6 +27,10 @@ pub enum Event {
     Done(u64, Outcome),
     Loaded(u64, Loaded),
     Exported(Stepped),
+    /// The GPU's thread has taken up this device, or has found none.
+    Opened(Result<Device, Diagnostic>),
+    /// The GPU was reset, and the job that was running has come to nothing. There is a new context.
+    Reset(Reset),
     Failed(Diagnostic),
 }
 

@@ -5,6 +5,7 @@
 
 mod clock;
 mod command;
+mod device;
 mod engine;
 mod exports;
 mod files;
@@ -21,6 +22,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 pub use command::Command;
+pub use engine::DeviceChoice;
 use engine::{Engine, Outbox};
 use jobs::Event;
 pub use lab::{Lab, Lesson, Previews, Results};
@@ -29,7 +31,7 @@ use schedule::Schedule;
 use crate::binding::Role;
 use crate::diagnostic::Diagnostic;
 use crate::document::{Adjustments, Document, Moment, Request, Shot};
-use crate::gpu::Driver;
+use crate::gpu::{Device, WindowDriver};
 use crate::interface::{Image, Size};
 use crate::lab::checks;
 use crate::lab::compare::Rival;
@@ -69,6 +71,8 @@ pub struct Status {
 #[derive(Debug)]
 pub struct State {
     pub document: Document,
+    /// What the picture is drawn on, or why there is nothing to draw on. It is `None` while that is being opened.
+    pub device: Option<Result<Device, Diagnostic>>,
     pub picture: Option<Arc<Image>>,
     /// The room for the picture, in pixels.
     pub size: Option<Size>,
@@ -109,10 +113,11 @@ pub struct Step {
     edits: Vec<FileEdit>,
 }
 
-/// Where the playground keeps things, and how it learns of saves.
+/// Where the playground keeps things, how it learns of saves, and what it draws on.
 pub struct Surroundings {
     pub folders: UserFolders,
     pub method: Method,
+    pub device: DeviceChoice,
     /// Called from other threads when [`Playground::poll`] has something to do.
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
@@ -141,14 +146,16 @@ pub struct Playground {
 
 impl Playground {
     pub fn new(request: Request, adjustments: Adjustments, surroundings: Surroundings) -> Self {
-        let Surroundings { folders, method, wake } = surroundings;
+        let Surroundings { folders, method, device, wake } = surroundings;
         let (sender, inbox) = channel();
         let outbox = Outbox { sender, wake: Arc::clone(&wake) };
-        let (engine, watcher, preferences) =
-            (Engine::start(outbox.clone()), Watcher::new(method, move || wake()), folders.preferences());
+        let engine = Engine::start(outbox.clone(), device);
+        let watcher = Watcher::new(method, move || wake());
+        let preferences = folders.preferences();
         let notices = watcher.as_ref().err().into_iter().chain(preferences.as_ref().err()).cloned().collect();
         let state = State {
             document: Document::new(request),
+            device: None,
             picture: None,
             size: None,
             moment: Moment::at(0.0),
@@ -186,9 +193,20 @@ impl Playground {
         playground
     }
 
-    /// Offers the driver that the window runs on, for when there is no better one.
-    pub fn offer(&self, driver: Driver, renderer: String) {
-        self.engine.offer(driver, renderer);
+    /// Tells which GPU the window is on.
+    pub fn offer(&self, driver: WindowDriver) {
+        self.engine.offer(driver);
+    }
+
+    /// Stores the state, and ends all work. It must be called wherever the process may end without dropping this.
+    pub fn close(&mut self) {
+        self.schedule.spoil_picture();
+        self.cancel_export();
+        self.remember(None);
+        self.mark_building(false);
+        self.engine.stop();
+        // An export that is waiting here removes its unfinished file as it is dropped.
+        while self.inbox.try_recv().is_ok() {}
     }
 
     /// Takes up a new document as it was left, and then as `adjustments` ask.
@@ -284,9 +302,6 @@ impl Playground {
 
 impl Drop for Playground {
     fn drop(&mut self) {
-        self.schedule.spoil_picture();
-        self.cancel_export();
-        self.remember(None);
-        self.mark_building(false);
+        self.close();
     }
 }

@@ -1,5 +1,6 @@
 //! What becomes of the result of each job.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -11,6 +12,8 @@ use crate::document::{Document, Rebuilt, Shot, Unpainted, explain};
 use crate::gpu::Drawn;
 use crate::lab::{Legend, Showing};
 use crate::paths::file_name;
+use crate::source::File;
+use crate::watch::Watcher;
 
 const LAST_GOOD: &str = "Showing the last good version";
 
@@ -28,6 +31,8 @@ impl Playground {
                 self.schedule.running = None;
                 self.absorb_export(stepped);
             }
+            Event::Opened(device) => self.note_device(device),
+            Event::Reset(reset) => self.recover(reset, now),
             Event::Failed(fault) => {
                 self.state.status.export.take_if(|_| self.exports.waiting.is_none());
                 (self.schedule.running, self.schedule.has_failed) = (None, true);
@@ -55,8 +60,8 @@ impl Playground {
                 let is_suspect = rebuilt.shader.as_ref().is_some_and(|shader| {
                     shader.as_ref().map_or(true, |shader| was_whole && shader.code.entries.is_some())
                 });
-                match self.watcher.as_ref().filter(|_| is_suspect && self.schedule.saved.is_some()) {
-                    Some(watcher) => self.schedule.doubted = Some((*rebuilt, now + watcher.doubt())),
+                match self.doubt(&rebuilt).filter(|_| is_suspect) {
+                    Some(doubt) => self.schedule.doubted = Some((*rebuilt, now + doubt)),
                     None => self.adopt(*rebuilt),
                 }
             }
@@ -80,10 +85,19 @@ impl Playground {
         }
     }
 
+    /// How long the file that was last saved may still turn out to be half-written. It is `None` if there was no save.
+    fn doubt(&self, rebuilt: &Rebuilt) -> Option<Duration> {
+        fn bytes_of<'f>(files: &'f [Arc<File>], path: &Path) -> &'f [u8] {
+            files.iter().find(|file| file.path == path).map_or(&[], |file| &file.bytes)
+        }
+        let (saved, _) = self.schedule.saved.as_ref()?;
+        let before = bytes_of(self.state.document.files(), saved);
+        Some(self.watcher.as_ref()?.doubt(before, bytes_of(rebuilt.files(), saved)))
+    }
+
     /// Accepts a doubted result once its file has stayed as it is for long enough.
     pub(super) fn release_doubts(&mut self, now: Instant) {
-        let is_quiet =
-            !self.state.document.is_stale() && self.watcher.as_ref().is_none_or(|watcher| watcher.deadline().is_none());
+        let is_quiet = !self.state.document.is_stale() && !self.watcher.as_ref().is_some_and(Watcher::is_writing);
         if let Some((rebuilt, _)) = self.schedule.doubted.take_if(|doubted| is_quiet && doubted.1 <= now) {
             self.adopt(rebuilt);
         }
@@ -156,7 +170,7 @@ impl Playground {
                 self.of_picture.take_if(|fault| {
                     fault.is_error() || !explain::looks_blank(&image, state.document.settings.view.background)
                 });
-                (self.schedule.is_untried, self.schedule.has_lost_context) = (false, false);
+                self.schedule.is_untried = false;
                 (state.picture, self.has_news) = (Some(Arc::new(image)), true);
                 self.schedule.unshown = self.schedule.unshown.saturating_add(1);
                 self.note_drawn(shot.moment);
@@ -169,14 +183,8 @@ impl Playground {
                     self.schedule.finish = Finish::Stale;
                 }
             }
-            Err(Unpainted::ContextLost) => {
-                (self.schedule.finish, self.schedule.twins_tried) = (Finish::Stale, Vec::new());
-                self.restart_frames();
-                self.tell("The GPU was reset, and everything has been rebuilt");
-                if std::mem::replace(&mut self.schedule.has_lost_context, true) {
-                    self.hold("it has reset the GPU twice in a row");
-                }
-            }
+            // The engine sends `Event::Reset` in place of such a picture.
+            Err(Unpainted::ContextLost) => {}
             // The variable on show has been renamed or removed.
             Err(Unpainted::Fault(fault)) if matches!(fault.code, Code::WrongCall | Code::NoAnalysis) => {
                 (self.state.lab.showing, self.schedule.finish) = (Showing::Picture, Finish::Stale);

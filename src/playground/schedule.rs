@@ -14,6 +14,7 @@ use crate::interface::ProgramKey;
 use crate::paths::file_name;
 use crate::rewrite::Build;
 use crate::scene::load::Progress;
+use crate::watch::Watcher;
 
 /// The least quiet before idle work starts. A compile cannot be called off, so a slow one waits for as long as it takes.
 const IDLE_AFTER: Duration = Duration::from_millis(70);
@@ -86,8 +87,8 @@ pub struct Schedule {
     pub is_checked: bool,
     /// The program has not been drawn with yet, so the driver may still have to compile it.
     pub is_untried: bool,
-    /// Since the last picture.
-    pub has_lost_context: bool,
+    /// When one of our jobs last caused a GPU reset.
+    pub last_reset: Option<Instant>,
     /// There is no GL, so no job can succeed.
     pub has_failed: bool,
 }
@@ -115,7 +116,7 @@ impl Schedule {
             last_measured: now,
             is_checked: false,
             is_untried: false,
-            has_lost_context: false,
+            last_reset: None,
             has_failed: false,
         }
     }
@@ -260,7 +261,9 @@ impl Playground {
             let share = progress.share().map(|share| format!(" {:.0}%", 100.0 * share)).unwrap_or_default();
             (format!("Loading {}…{share}", file_name(path)), *since)
         });
-        running.chain(loading).map(|(work, since)| (work, since + NOTICEABLE))
+        let held = self.watcher.as_ref().and_then(Watcher::held);
+        let held = held.map(|(path, since)| (format!("Another program holds {}…", file_name(&path)), since));
+        running.chain(loading).chain(held).map(|(work, since)| (work, since + NOTICEABLE))
     }
 
     pub(super) fn activity(&self, now: Instant) -> Option<String> {
@@ -269,7 +272,7 @@ impl Playground {
 
     pub(super) fn schedule_deadline(&self, now: Instant) -> Option<Instant> {
         let noticed = self.long_work().map(|(_, from)| from).filter(|from| *from > now);
-        let is_writing = self.watcher.as_ref().is_some_and(|watcher| watcher.deadline().is_some());
+        let is_writing = self.watcher.as_ref().is_some_and(Watcher::is_writing);
         let believed = self.schedule.doubted.as_ref().map(|doubted| doubted.1).filter(|_| !is_writing);
         let progress = self.schedule.loading.as_ref().map(|_| now + NOTICEABLE / 4);
         noticed.chain(believed).chain(progress).chain(self.next_task(now).map(|next| next.1)).min()

@@ -38,6 +38,11 @@ const KEYS: [(Modifiers, Key, &str, Handler); 19] = [
     (Modifiers::NONE, Key::F1, "This list", |_, layout| layout.shows_keys ^= true),
 ];
 
+/// A shortcut as this system writes it: with Cmd on macOS, and Ctrl elsewhere.
+pub(super) fn command_and(ui: &Ui, key: Key) -> String {
+    ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, key))
+}
+
 fn toggle(layout: &mut Layout, tab: Tab) {
     layout.lab = (layout.lab != Some(tab)).then_some(tab);
 }

@@ -106,6 +106,11 @@ pub struct Panels {
 }
 
 impl Panels {
+    /// Makes the next frame upload each of its thumbnails again.
+    pub fn forget_textures(&mut self) {
+        self.textures = Default::default();
+    }
+
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Vec<Action> {
         let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
         let mut io =

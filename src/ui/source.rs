@@ -48,13 +48,9 @@ pub(super) fn write_button(ui: &mut Ui, io: &mut Io) {
     let corner = ui.max_rect().center_bottom();
     let area = egui::Area::new(egui::Id::unique("write")).pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(corner);
     let button = theme::chief(ui, title).min_size(egui::vec2(200.0, 24.0));
-    if count > 0
-        && area
-            .show(ui.ctx(), |ui| {
-                ui.add(button).on_hover_text("Changes those numbers in the file, and nothing else (Ctrl+S)").clicked()
-            })
-            .inner
-    {
+    let hint =
+        format!("Changes those numbers in the file, and nothing else ({})", super::keys::command_and(ui, egui::Key::S));
+    if count > 0 && area.show(ui.ctx(), |ui| ui.add(button).on_hover_text(hint).clicked()).inner {
         io.send(Command::WriteToSource);
     }
 }

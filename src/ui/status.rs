@@ -28,6 +28,12 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
             ui.label(faint(format!("and {more} more")).small());
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if let Some(Ok(device)) = &state.device
+                && device.is_software()
+            {
+                let hint = format!("{} draws on the CPU. `relight info` lists this machine's GPUs", device.renderer);
+                ui.label(faint("Software rendering").small()).on_hover_text(hint);
+            }
             if let Some(cost) = status.cost {
                 let reduced = if status.is_reduced { ", shown at lower resolution" } else { "" };
                 ui.label(faint(format!("{:.1} ms a frame{reduced}", 1000.0 * cost.as_secs_f64())).small())

@@ -1,8 +1,9 @@
 //! The bar along the top: shader, model, preset, compare, time, undo, view and export.
 
-use egui::{Align, Button, Layout as Flow, Popup, PopupCloseBehavior, Response, ScrollArea, Ui, vec2};
+use egui::{Align, Button, Key, Layout as Flow, Popup, PopupCloseBehavior, Response, ScrollArea, Ui, vec2};
 
 use super::icons::{self, Icon};
+use super::keys::command_and;
 use super::lab::{Tab, compare_menu};
 use super::presets::PresetMenu;
 use super::theme::{self, colors, faint, quiet};
@@ -75,7 +76,7 @@ fn right_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
     let state = io.state;
     if ui
         .add_enabled(state.picture.is_some(), quiet("Export", false))
-        .on_hover_text("Save the picture, or an animation (Ctrl+E)")
+        .on_hover_text(format!("Save the picture, or an animation ({})", command_and(ui, Key::E)))
         .clicked()
     {
         layout.shows_export = true;
@@ -110,10 +111,10 @@ fn drop_down(ui: &mut Ui, title: &str, value: &str) -> Response {
 
 fn shader_menu(ui: &mut Ui, io: &mut Io) {
     let state = io.state;
-    if ui.add(Button::new("Open…").shortcut_text("Ctrl+O")).clicked() {
+    if ui.add(Button::new("Open…").shortcut_text(command_and(ui, Key::O))).clicked() {
         io.actions.push(Action::Ask(Dialog::Shader));
     }
-    if ui.add(Button::new("Paste as a new shader").shortcut_text("Ctrl+V")).clicked() {
+    if ui.add(Button::new("Paste as a new shader").shortcut_text(command_and(ui, Key::V))).clicked() {
         io.actions.push(Action::PasteShader);
     }
     ui.separator();

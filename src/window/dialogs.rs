@@ -15,7 +15,8 @@ use crate::scene::{MODEL_EXTENSIONS, ModelSource, images::IMAGE_EXTENSIONS};
 use crate::source::SHADER_EXTENSIONS;
 use crate::ui::Dialog;
 
-/// rfd answers alike whether the user cancels or there is no dialog to show. Only the time tells them apart.
+/// On Linux, rfd answers alike whether the user cancels or there is no dialog to show. Only the time tells them apart.
+/// Windows and macOS always have a dialog.
 const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
 
 /// `answer` gets `None` if the dialog is cancelled.
@@ -66,12 +67,14 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
     };
     std::thread::spawn(move || {
         let file = pollster::block_on(picked);
-        let failure = (asked.elapsed() < QUICKEST_CANCEL).then(no_dialog);
+        let can_be_missing = !cfg!(any(windows, target_os = "macos"));
+        let failure = (can_be_missing && asked.elapsed() < QUICKEST_CANCEL).then(no_dialog);
         answer(file.map(|file| command(file.path().into())).or(failure));
     });
 }
 
 fn no_dialog() -> Command {
-    let help = "on Linux, install xdg-desktop-portal or zenity. Files can also be dropped on the window, and `relight render` exports";
+    let help =
+        "install xdg-desktop-portal or zenity. Files can also be dropped on the window, and `relight render` exports";
     Command::Report(Diagnostic::error(Code::NoDialog, "no file dialog could be opened").with_help(help.to_owned()))
 }

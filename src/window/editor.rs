@@ -17,6 +17,14 @@ const EDITORS: [(&[&str], &str); 4] = [
     ),
 ];
 
+const EXAMPLE_COMMAND: &str = if cfg!(windows) {
+    "notepad {file}"
+} else if cfg!(target_os = "macos") {
+    "open -t {file}"
+} else {
+    "gvim +{line} {file}"
+};
+
 fn arguments_of(program: &str) -> Option<&'static str> {
     let name = Path::new(program).file_stem()?.to_str()?;
     EDITORS.iter().find(|(names, _)| names.contains(&name)).map(|editor| editor.1)
@@ -39,7 +47,7 @@ fn words(command: &str, file: &Path, line: usize, column: usize) -> Option<Vec<O
 /// With an empty `command`: `$VISUAL` or `$EDITOR` if it is a known one, any known one, or the system's choice.
 pub fn open(command: &str, file: &Path, line: usize, column: usize) -> Result<(), Diagnostic> {
     let fault = |cause: String| {
-        let help = "set the editor command in the View menu, for example: gvim +{line} {file}".to_owned();
+        let help = format!("set the editor command in the View menu, for example: {EXAMPLE_COMMAND}");
         Diagnostic::error(Code::Editor, format!("cannot open an editor: {cause}")).with_help(help)
     };
     let preferred = ["VISUAL", "EDITOR"]

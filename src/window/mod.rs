@@ -2,6 +2,8 @@
 
 mod dialogs;
 pub mod editor;
+mod icon;
+mod painter;
 mod view;
 
 use std::sync::Arc;
@@ -15,7 +17,7 @@ use winit::window::WindowId;
 use crate::diagnostic::{self, Code, Diagnostic};
 use crate::document::{Adjustments, Request};
 use crate::interface::Size;
-use crate::playground::{Command, Playground, Surroundings};
+use crate::playground::{Command, DeviceChoice, Playground, Surroundings};
 use crate::store::state::UserFolders;
 use crate::ui::Action;
 use crate::watch::Method;
@@ -29,6 +31,8 @@ pub struct Launch {
     pub size: Option<Size>,
     /// It goes before the one that is set in the window.
     pub editor: Option<String>,
+    /// A part of the name of the device to draw on.
+    pub gpu: Option<String>,
 }
 
 pub fn run(launch: Launch) -> Result<(), Diagnostic> {
@@ -42,17 +46,17 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     let _ = ctrlc::set_handler(move || _ = on_signal.send_event(Post::Quit));
     // Sending fails only once the window has closed.
     let wake = Arc::new(move || _ = proxy.send_event(Post::Wake));
-    let playground = Playground::new(
-        launch.request,
-        launch.adjustments,
-        Surroundings { folders: UserFolders::find()?, method: launch.method, wake },
-    );
+    let has_named_gpu = launch.gpu.is_some();
+    let device = DeviceChoice { name: launch.gpu, has_window: true };
+    let surroundings = Surroundings { folders: UserFolders::find()?, method: launch.method, device, wake };
+    let playground = Playground::new(launch.request, launch.adjustments, surroundings);
     let mut shell = Shell {
         view: None,
         playground,
         proxy: events.create_proxy(),
         size: launch.size,
         editor: launch.editor,
+        has_named_gpu,
         printed: Vec::new(),
         outcome: Ok(()),
     };
@@ -73,12 +77,20 @@ struct Shell {
     proxy: EventLoopProxy<Post>,
     size: Option<Size>,
     editor: Option<String>,
+    has_named_gpu: bool,
     /// The problems that the terminal has been told of.
     printed: Vec<Diagnostic>,
     outcome: Result<(), Diagnostic>,
 }
 
 impl Shell {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Diagnostic> {
+        let (view, driver) = View::open(events, self.size)?;
+        self.playground.offer(driver);
+        self.view = Some(view);
+        Ok(())
+    }
+
     fn act(&mut self, action: Action) {
         let (state, Some(view)) = (&self.playground.state, &mut self.view) else { return };
         let command = match action {
@@ -136,12 +148,10 @@ impl Shell {
 
 impl ApplicationHandler<Post> for Shell {
     fn resumed(&mut self, events: &ActiveEventLoop) {
-        match self.view.take().map_or_else(|| View::open(events, self.size), Ok) {
-            Ok(view) => {
-                self.playground.offer(view.screen.driver(), view.screen.renderer());
-                self.view = Some(view);
-            }
-            Err(fault) => self.stop(events, fault),
+        if self.view.is_none()
+            && let Err(fault) = self.open(events)
+        {
+            self.stop(events, fault);
         }
     }
 
@@ -167,6 +177,9 @@ impl ApplicationHandler<Post> for Shell {
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let now = Instant::now();
         let (was_reloading, has_news) = (self.playground.is_reloading(), self.playground.poll(now));
+        if let Some(Err(fault)) = self.playground.state.device.clone().filter(|_| self.has_named_gpu) {
+            return self.stop(events, fault);
+        }
         // A save's picture goes out under the panels as they were last built, and they catch up in the next frame.
         if was_reloading && has_news && !self.playground.is_reloading() {
             self.paint().unwrap_or_else(|fault| self.stop(events, fault));
@@ -195,8 +208,10 @@ impl ApplicationHandler<Post> for Shell {
         );
     }
 
+    /// On macOS, Cmd+Q ends the process straight after this, and nothing is dropped.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The context must go while the connection to the display is still open.
+        // Both contexts must go while the connection to the display is still open.
+        self.playground.close();
         self.view = None;
     }
 }

@@ -1,6 +1,5 @@
 //! The open window: egui's input and output, and when to draw.
 
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use egui::{ClippedPrimitive, TexturesDelta, Theme, ViewportId, epaint::ClippedShape};
@@ -9,17 +8,26 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowLevel};
 
-use crate::diagnostic::{Code, Diagnostic};
-use crate::gpu::Screen;
+use super::icon;
+use super::painter::Painter;
+use crate::diagnostic::Diagnostic;
+use crate::gpu::{GlWindow, WindowDriver};
 use crate::interface::Size;
 use crate::paths::file_name;
 use crate::playground::State;
 use crate::ui::{Action, Panels, theme};
 
+/// A driver may give no context until it has recovered from a reset. The window keeps asking for this long.
+const RECOVERY_TIME: Duration = Duration::from_secs(20);
+const RECOVERY_PAUSE: Duration = Duration::from_millis(100);
+
 pub struct View {
     panels: Panels,
     input: egui_winit::State,
-    painter: egui_glow::Painter,
+    /// `None` between a GPU reset and the recovery from it.
+    painter: Option<Painter>,
+    /// Since when no frame has reached the screen.
+    failing_since: Option<Instant>,
     /// Built, and waiting to be painted.
     built: (Vec<ClippedPrimitive>, TexturesDelta),
     /// What that was made of.
@@ -35,22 +43,23 @@ pub struct View {
     pub is_visible: bool,
     /// The title, and whether the window is kept on top.
     dressed: (String, bool),
-    pub screen: Screen,
+    gl_window: GlWindow,
 }
 
 impl View {
-    pub fn open(events: &ActiveEventLoop, size: Option<Size>) -> Result<Self, Diagnostic> {
-        let attributes = Window::default_attributes().with_title("relight");
+    pub fn open(events: &ActiveEventLoop, size: Option<Size>) -> Result<(Self, WindowDriver), Diagnostic> {
+        let attributes = icon::add_to(Window::default_attributes().with_title("relight"));
         let attributes = match size {
             Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width, size.height)),
             None => {
                 attributes.with_inner_size(LogicalSize::new(1280, 720)).with_min_inner_size(LogicalSize::new(480, 320))
             }
         };
-        let screen = Screen::open(events, attributes)?;
-        let painter = egui_glow::Painter::new(Arc::clone(&screen.gl), "", None, false)
-            .map_err(|error| Diagnostic::error(Code::NoGl, format!("cannot draw the panels: {error}")))?;
-        let (context, window) = (egui::Context::default(), &screen.window);
+        let gl_window = GlWindow::open(events, attributes)?;
+        let painter = Painter::new(&gl_window)?;
+        let driver = painter.screen.driver(events)?;
+        let context = egui::Context::default();
+        let window = &*gl_window.window;
         theme::apply(&context, Theme::Dark);
         let input = egui_winit::State::new(
             context,
@@ -58,7 +67,7 @@ impl View {
             window,
             Some(window.scale_factor() as f32),
             None,
-            Some(painter.max_texture_side()),
+            Some(painter.egui.max_texture_side()),
         );
         let millihertz = window
             .current_monitor()
@@ -67,10 +76,11 @@ impl View {
             .unwrap_or(60_000);
         let (now, frame_interval) = (Instant::now(), Duration::from_secs(1000) / millihertz);
         let (panels, built, shapes, dressed) = Default::default();
-        Ok(Self {
+        let view = Self {
             panels,
             input,
-            painter,
+            painter: Some(painter),
+            failing_since: None,
             built,
             shapes,
             is_fresh: false,
@@ -81,13 +91,14 @@ impl View {
             is_occluded: false,
             is_visible: true,
             dressed,
-            screen,
-        })
+            gl_window,
+        };
+        Ok((view, driver))
     }
 
     /// Returns whether the window can be seen, if that has changed.
     pub fn handle(&mut self, event: &WindowEvent) -> Option<bool> {
-        if self.input.on_window_event(&self.screen.window, event).repaint {
+        if self.input.on_window_event(&self.gl_window.window, event).repaint {
             // A mouse can report a thousand times a second.
             self.want_frame(self.last_frame + self.frame_interval / 2);
             self.is_fresh = false;
@@ -101,7 +112,7 @@ impl View {
     }
 
     fn look_if_visible(&mut self) -> Option<bool> {
-        let window = &self.screen.window;
+        let window = &self.gl_window.window;
         let is_visible = !self.is_occluded
             && window.is_minimized() != Some(true)
             && window.inner_size().width.min(window.inner_size().height) > 0;
@@ -120,9 +131,10 @@ impl View {
     /// Call after a build. egui asks for a few frames after each event, which mostly come out the same, and on a software
     /// renderer each would take time from the picture.
     pub fn redraw_if_changed(&mut self, state: &State) {
-        if self.has_changed || !self.screen.shows(state.picture.as_ref()) {
+        let shows_picture = self.painter.as_ref().is_some_and(|painter| painter.screen.shows(state.picture.as_ref()));
+        if self.has_changed || !shows_picture {
             self.is_fresh = true;
-            self.screen.window.request_redraw();
+            self.gl_window.window.request_redraw();
         }
     }
 
@@ -142,9 +154,10 @@ impl View {
         if context.theme() != wanted {
             theme::apply(&context, wanted);
         }
-        let output = context
-            .run_ui(self.input.take_egui_input(&self.screen.window), |ui| actions.extend(self.panels.show(ui, state)));
-        self.input.handle_platform_output(&self.screen.window, output.platform_output);
+        let output = context.run_ui(self.input.take_egui_input(&self.gl_window.window), |ui| {
+            actions.extend(self.panels.show(ui, state))
+        });
+        self.input.handle_platform_output(&self.gl_window.window, output.platform_output);
         let delay = output
             .viewport_output
             .get(&ViewportId::ROOT)
@@ -159,32 +172,63 @@ impl View {
         actions
     }
 
+    /// Paints the last build. If the GPU has been reset, it makes a new context instead, and asks for another frame.
     pub fn paint(&mut self, state: &State) -> Result<(), Diagnostic> {
+        let outcome = match self.painter.take().filter(|painter| !painter.screen.is_lost()) {
+            Some(painter) => self.paint_with(painter, state),
+            None => self.recover(),
+        };
+        if self.painter.is_some() {
+            return Ok(());
+        }
+        let now = Instant::now();
+        self.want_frame(now + RECOVERY_PAUSE);
+        if now - *self.failing_since.get_or_insert(now) < RECOVERY_TIME { Ok(()) } else { outcome }
+    }
+
+    /// Keeps the painter only if its frame has reached the screen.
+    fn paint_with(&mut self, mut painter: Painter, state: &State) -> Result<(), Diagnostic> {
         self.has_changed = false;
         let scale = self.input.egui_ctx().pixels_per_point();
         let area = self.panels.picture.map_or([0; 4], |rect| {
             [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
         });
         let [red, green, blue, _] = theme::palette(self.input.egui_ctx().theme()).panel.to_normalized_gamma_f32();
-        self.screen.begin(
-            state.picture.as_ref(),
-            area,
-            [[red, green, blue], state.document.settings.view.background.into()],
-        );
-        self.painter.paint_and_update_textures(
-            self.screen.window.inner_size().into(),
-            scale,
-            &self.built.0,
-            &mut self.built.1,
-        );
-        self.screen.finish()
+        let colors = [[red, green, blue], state.document.settings.view.background.into()];
+        painter.screen.begin(state.picture.as_ref(), area, colors);
+        let size = self.gl_window.window.inner_size().into();
+        painter.egui.paint_and_update_textures(size, scale, &self.built.0, &mut self.built.1);
+        painter.screen.finish()?;
+        if !painter.screen.is_lost() {
+            self.painter = Some(painter);
+            self.failing_since = None;
+        }
+        Ok(())
+    }
+
+    /// Makes a new context, and gives it egui's textures again.
+    fn recover(&mut self) -> Result<(), Diagnostic> {
+        let mut painter = Painter::new(&self.gl_window)?;
+        // The pending changes are to textures that are gone. The fonts are uploaded whole, and the rest on demand.
+        self.built.1.clear();
+        self.built.0.clear();
+        self.shapes.clear();
+        painter.upload_fonts(self.input.egui_ctx());
+        self.panels.forget_textures();
+        self.painter = Some(painter);
+        self.want_frame(Instant::now());
+        Ok(())
     }
 
     fn dress(&mut self, state: &State) {
         let wanted = (format!("{} - relight", file_name(state.document.main())), state.preferences.on_top);
         if wanted != self.dressed {
-            self.screen.window.set_title(&wanted.0);
-            self.screen.window.set_window_level(if wanted.1 { WindowLevel::AlwaysOnTop } else { WindowLevel::Normal });
+            self.gl_window.window.set_title(&wanted.0);
+            self.gl_window.window.set_window_level(if wanted.1 {
+                WindowLevel::AlwaysOnTop
+            } else {
+                WindowLevel::Normal
+            });
             self.dressed = wanted;
         }
     }
@@ -192,6 +236,7 @@ impl View {
 
 impl Drop for View {
     fn drop(&mut self) {
-        self.painter.destroy();
+        // egui insists that changes which were never painted are discarded on purpose.
+        self.built.1.clear();
     }
 }
