@@ -27,3 +27,9 @@ install_basics() {
         curl --proto '=https' --tlsv1.2 -sSf https://sh.rustup.rs | sh -s -- -y
     fi
 }
+
+# What the tests need beside that: an X server and its tools, a video encoder, and a strict GLSL compiler.
+install_for_tests() {
+    install_basics
+    install_packages xvfb xdotool xclip x11-utils ffmpeg glslang-tools
+}

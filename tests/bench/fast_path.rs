@@ -4,14 +4,14 @@
 use std::path::PathBuf;
 
 use relight::document::{Demand, Document, Request, Shot};
-use relight::gpu::{Driver, Gpu};
+use relight::gpu::Gpu;
 use relight::interface::Size;
 use relight::params::{Kind, Param, Value};
 
 const SIZE: Size = Size::new(48, 32);
 
 fn main() {
-    let mut gpu = Gpu::new(&Driver::headless().unwrap()).unwrap();
+    let mut gpu = Gpu::headless(None).unwrap();
     for line in std::io::stdin().lines().map(Result::unwrap) {
         let mut document =
             Document::new(Request { paths: line.split('\t').map(PathBuf::from).collect(), ..Request::default() });

@@ -1,7 +1,7 @@
 //! Long use, two windows at once, and a disk with no room. `tests/bench/soak.py` does the first in the real window.
 
 use relight::document::{Document, Request, Shot};
-use relight::gpu::{Driver, Gpu};
+use relight::gpu::Gpu;
 use relight::interface::Size;
 use relight::playground::Command;
 
@@ -10,8 +10,8 @@ use crate::support::{Folder, Session, flat};
 #[test]
 fn gl_objects_do_not_pile_up() {
     let saves: usize = std::env::var("RELIGHT_SOAK_SAVES").map_or(240, |text| text.parse().unwrap());
-    let (folder, driver) = (Folder::new(), Driver::headless().unwrap());
-    let mut gpu = Gpu::new(&driver).unwrap();
+    let folder = Folder::new();
+    let mut gpu = Gpu::headless(None).unwrap();
     let mut document = Document::new(Request { paths: vec![folder.path("a.frag")], ..Request::default() });
     let save = |count: usize| {
         let text = flat(&format!("uniform sampler2D map{count};"), &format!("texture(map{count}, vec2(0.5))"));

@@ -4,7 +4,11 @@
 mod checks;
 mod commands;
 mod course;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod dialects;
+#[cfg(target_os = "linux")]
+mod drivers;
 mod endurance;
 mod errors;
 mod export;
@@ -20,8 +24,12 @@ mod presets;
 mod shadertoy;
 mod shadows;
 mod stages;
+#[cfg(target_os = "linux")]
+mod strict;
 mod support;
 mod textures;
 mod view;
 #[cfg(target_os = "linux")]
 mod window;
+#[cfg(target_os = "linux")]
+mod wine;

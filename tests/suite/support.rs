@@ -37,10 +37,45 @@ pub fn example(name: &str) -> String {
     format!("{}/shaders/{name}.frag", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// `scripts/other-systems` names the Windows program here. The tests then run that one, under Wine.
+pub fn windows_build() -> Option<PathBuf> {
+    std::env::var_os("RELIGHT_WINDOWS_BUILD").map(PathBuf::from)
+}
+
+/// The files in one of the folders beside the tests, by name.
+pub fn fixtures(folder: &str) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/suite").join(folder)).unwrap();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.unwrap().path()).collect();
+    paths.sort();
+    assert!(!paths.is_empty());
+    paths
+}
+
+/// Holds Mesa to the OpenGL that has this version of GLSL.
+pub fn hold_to(process: &mut Process, glsl: u32) -> &mut Process {
+    process.env("MESA_GL_VERSION_OVERRIDE", format!("{}.{}", glsl / 100, glsl % 100 / 10));
+    process.env("MESA_GLSL_VERSION_OVERRIDE", glsl.to_string())
+}
+
+/// The mean difference between two pictures' channels, in levels of 255.
+pub fn mean_difference(first: &RgbImage, second: &RgbImage) -> f64 {
+    assert_eq!(first.dimensions(), second.dimensions());
+    let sum: u64 = first.iter().zip(second.iter()).map(|(a, b)| u64::from(a.abs_diff(*b))).sum();
+    sum as f64 / first.len() as f64
+}
+
 pub struct Ran {
     pub status: i32,
     pub out: String,
     pub err: String,
+}
+
+impl Ran {
+    pub fn of(process: &mut Process) -> Self {
+        let output = process.output().unwrap();
+        let text = |bytes| String::from_utf8(bytes).unwrap();
+        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+    }
 }
 
 pub struct Folder(tempfile::TempDir);
@@ -71,6 +106,14 @@ impl Folder {
 
     /// The program, to be run here with a home of its own and no display. `line` is split as a shell would.
     pub fn program(&self, line: &str) -> Process {
+        let Some(build) = windows_build() else { return self.native_program(line) };
+        let mut process = Process::new(std::env::var_os("WINE").unwrap());
+        process.arg(build).args(shlex::split(line).unwrap()).current_dir(self.path(""));
+        process
+    }
+
+    /// As [`Folder::program`], but never the Windows build.
+    pub fn native_program(&self, line: &str) -> Process {
         let mut process = Process::new(env!("CARGO_BIN_EXE_relight"));
         process
             .args(shlex::split(line).unwrap())
@@ -81,10 +124,19 @@ impl Folder {
         process
     }
 
+    /// Paths in the output have forward slashes, whichever build has printed them.
     pub fn run(&self, line: &str) -> Ran {
-        let output = self.program(line).output().unwrap();
-        let text = |bytes| String::from_utf8(bytes).unwrap();
-        Ran { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        let mut ran = Ran::of(&mut self.program(line));
+        if windows_build().is_some() {
+            let separator = if line.contains("--json") { r"\\" } else { r"\" };
+            ran.out = ran.out.replace(separator, "/");
+            ran.err = ran.err.replace('\\', "/");
+        }
+        ran
+    }
+
+    pub fn picture(&self, name: &str) -> RgbImage {
+        image::open(self.path(name)).unwrap().into_rgb8()
     }
 
     #[track_caller]
@@ -100,7 +152,7 @@ impl Folder {
             "render -o out.png {arguments}{}",
             if arguments.contains("--size") { "" } else { " --size 96x96" }
         ));
-        image::open(self.path("out.png")).unwrap().into_rgb8()
+        self.picture("out.png")
     }
 
     #[track_caller]
@@ -182,7 +234,8 @@ impl Session {
     pub fn start(folder: &Folder, path: &Path, method: Method) -> Self {
         let (wake, woken) = channel();
         let folders = UserFolders { state: folder.path("home/state"), data: folder.path("home/data") };
-        let surroundings = Surroundings { folders, method, wake: Arc::new(move || _ = wake.send(())) };
+        let surroundings =
+            Surroundings { folders, method, device: Default::default(), wake: Arc::new(move || _ = wake.send(())) };
         let mut session = Self {
             playground: Playground::new(
                 Request { paths: vec![path.into()], ..Request::default() },
