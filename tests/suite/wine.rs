@@ -3,7 +3,7 @@
 use std::process::Stdio;
 
 use crate::desktop::{Desktop, ERROR, share};
-use crate::support::{Folder, Ran, example, flat, mean_difference, windows_build};
+use crate::support::{Folder, Ran, example, flat, hold_to, mean_difference, windows_build};
 
 fn folder() -> Folder {
     assert!(windows_build().is_some(), "run this with scripts/other-systems");
@@ -34,6 +34,13 @@ fn paths_are_printed_as_windows_writes_them() {
     let error = Ran::of(&mut folder.program("check a.frag")).err;
     assert!(error.contains(r"--> lib\broken.glsl:1:"), "{error}");
     assert!(folder.succeed("info").contains("on windows"));
+}
+
+#[test]
+#[ignore = "it needs the Windows build"]
+fn an_old_driver_gets_advice_that_suits_windows() {
+    let ran = Ran::of(hold_to(&mut folder().program("info"), 210));
+    assert!(ran.status == 1 && ran.err.contains("NVIDIA, AMD or Intel") && !ran.err.contains("apt"), "{}", ran.err);
 }
 
 #[test]
