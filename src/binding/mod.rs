@@ -26,7 +26,7 @@ pub use role::Role;
 use crate::glsl::Site;
 use crate::glsl::graph::{Graph, Input, InputId, InputKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum LightKind {
     Point,

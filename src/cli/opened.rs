@@ -17,9 +17,9 @@ impl Opened {
         let (request, adjustments) = scene.read()?;
         let mut gpu = Gpu::for_command(scene.device.gpu.as_deref())?;
         let mut document = Document::new(request);
-        let preset = adjustments.start(&mut document)?;
+        adjustments.start(&mut document)?;
         document.settle(&mut gpu);
-        let unapplied = adjustments.finish(&mut document, preset.as_ref());
+        let unapplied = adjustments.finish(&mut document);
         document.settle(&mut gpu);
         let mut diagnostics = [document.diagnostics(), unapplied].concat();
         diagnostics.sort_by_key(|diagnostic| diagnostic.severity);

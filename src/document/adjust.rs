@@ -7,9 +7,8 @@ use glam::Vec3;
 use super::Document;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::{Blending, Culling};
-use crate::params::{Kind, Motion, Options, Pose, Rig, Settings, ToneMap, Value, View};
+use crate::params::{Kind, Motion, Options, Pose, Rig, ToneMap, Value, View};
 use crate::scene::{Camera, ModelSource, Placement};
-use crate::store::Stored;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Adjustments {
@@ -38,11 +37,11 @@ pub struct Adjustments {
 }
 
 impl Adjustments {
-    /// Applies what does not depend on the program. Returns the preset, which [`Adjustments::finish`] needs.
-    pub fn start(&self, document: &mut Document) -> Result<Option<Stored>, Diagnostic> {
-        let preset = self.preset.as_ref().map(|name| document.presets().load(name)).transpose();
-        if let Ok(Some(preset)) = &preset {
-            document.settings = Settings { values: Default::default(), ..preset.settings.clone() };
+    /// Applies what does not depend on the program. If the preset cannot be read, the rest is applied all the same.
+    pub fn start(&self, document: &mut Document) -> Result<(), Diagnostic> {
+        let mut outcome = Ok(());
+        if let Some(name) = &self.preset {
+            outcome = document.presets().load(name).map(|preset| document.load_preset(preset));
         }
         let settings = &mut document.settings;
         if self.model.is_some() && self.model != settings.model {
@@ -70,18 +69,15 @@ impl Adjustments {
             turn: self.turn.unwrap_or(placement.turn),
             scale: self.scale.unwrap_or(placement.scale),
         };
-        preset
+        outcome
     }
 
     /// Applies the rest, once the document has a program. Returns what could not be applied.
-    pub fn finish(&self, document: &mut Document, preset: Option<&Stored>) -> Vec<Diagnostic> {
+    pub fn finish(&self, document: &mut Document) -> Vec<Diagnostic> {
         let Some(shader) = document.shader.clone() else { return Vec::new() };
-        let (params, settings) = (&shader.params, &mut document.settings);
-        let mut faults = Vec::new();
-        if let Some(preset) = preset {
-            settings.values = preset.settings.fitted(params).values;
-            faults.extend(preset.misfits(params));
-        }
+        let mut faults = document.take_preset_warnings();
+        let params = &shader.params;
+        let settings = &mut document.settings;
         if let Some(entry) = self.entry.as_ref().filter(|_| shader.code.entries.is_none()) {
             faults.push(Diagnostic::error(
                 Code::WrongCall,

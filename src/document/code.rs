@@ -129,7 +129,9 @@ impl Code {
         let value = |number: &'v Number| {
             let (ty, written) = (number.literal.ty, &number.literal.value);
             let stands = |setting: &&crate::params::Setting| {
-                setting.value.fits(ty) && setting.original == Some(Value::of(ty, written.iter().copied()))
+                setting.value.fits(ty)
+                    && setting.context == number.context
+                    && setting.original == Some(Value::of(ty, written.iter().copied()))
             };
             settings.values.get(&number.name).filter(stands).map_or(&written[..], |setting| setting.value.numbers())
         };

@@ -15,6 +15,7 @@ mod locate;
 mod materials;
 mod moment;
 mod paint;
+mod preset;
 mod previews;
 mod pyramid;
 mod request;
@@ -48,6 +49,7 @@ use crate::interface::{Image, Keeper};
 use crate::params::{Param, Params, Rig, Settings, Starts};
 use crate::scene::{Model, ModelSource};
 use crate::source::{Disk, File, Files, main_file};
+use crate::store::Stored;
 use crate::store::presets::Presets;
 use crate::watch::Wanted;
 
@@ -95,6 +97,9 @@ pub struct Document {
     is_stale: bool,
     /// Settings that did not build, and why.
     refused: Option<(build::Attempt, Vec<Diagnostic>)>,
+    /// A preset whose values wait for a program that suits it.
+    waiting_preset: Option<Arc<Stored>>,
+    preset_warnings: Vec<Diagnostic>,
     /// The names of the numbers that the user is working on, the latest first.
     lately_changed: Arc<[String]>,
     models: BTreeMap<PathBuf, Asset<Model>>,
@@ -121,6 +126,8 @@ impl Document {
             read: Arc::new(Read { main, ..Read::default() }),
             is_stale: true,
             refused: None,
+            waiting_preset: None,
+            preset_warnings: Vec::new(),
             lately_changed: Arc::default(),
             models: BTreeMap::new(),
             images: BTreeMap::new(),
@@ -242,7 +249,10 @@ impl Document {
             (None, _) => {}
         }
         if let Some(shader) = shader {
-            self.settings.yield_to_source(&shader.params);
+            if let Some(before) = &self.shader {
+                self.settings.follow_renames(&before.params.purposes(), &shader.params);
+            }
+            self.settings.yield_to_source(self.shader.as_ref().map(|before| &before.params), &shader.params);
             let new: Vec<_> = shader
                 .params
                 .list
@@ -258,6 +268,7 @@ impl Document {
             self.lately_changed = changed.take(MOST_LATELY_CHANGED).cloned().collect();
             self.shader = Some(shader);
         }
+        self.fit_waiting_preset();
     }
 
     /// Gets a program for the numbers as they are set, and reads no file.

@@ -67,7 +67,7 @@ impl Timeline {
         animation: Option<Animation>,
     ) -> Result<Self, Diagnostic> {
         let to = match (animation.as_ref().map(|animation| &animation.motion), document.params()) {
-            (Some(Motion::Blend(name)), Some(params)) => Some(document.presets().load(name)?.settings.fitted(params)),
+            (Some(Motion::Blend(name)), Some(params)) => Some(document.presets().load(name)?.fitted(params)),
             _ => None,
         };
         let (mut own, from) = (document.apart(), document.settings.clone());

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::outline::Outline;
 use super::pinned::Pinned;
@@ -69,6 +69,46 @@ pub fn find(tokens: &Tokens) -> Literals {
     }
     finder.found.sort_by_key(|literal| literal.span.start);
     Literals { found: finder.found, loose_consts: pinned.loose_consts }
+}
+
+/// What a number is known by.
+pub struct Label {
+    pub name: String,
+    /// Only a number that goes by a count has one.
+    pub context: Option<String>,
+}
+
+/// A label for each of a shader's literals. No two have the same name, and no two of one stem the same context.
+pub fn labels(literals: &[&Literal]) -> Vec<Label> {
+    let mut declarations: FxHashMap<&str, usize> = FxHashMap::default();
+    for literal in literals.iter().filter(|literal| literal.form != Form::Bare) {
+        *declarations.entry(&literal.stem).or_default() += 1;
+    }
+    let is_named = |literal: &Literal| literal.form != Form::Bare && declarations[literal.stem.as_str()] == 1;
+    let mut alike: FxHashMap<(&str, &str), usize> = FxHashMap::default();
+    for literal in literals.iter().filter(|literal| !is_named(literal)) {
+        *alike.entry((&literal.stem, &literal.context)).or_default() += 1;
+    }
+    let mut counts: FxHashMap<&str, usize> = FxHashMap::default();
+    let mut ordinals: FxHashMap<(&str, &str), usize> = FxHashMap::default();
+    let mut labels = Vec::new();
+    for literal in literals {
+        let Literal { stem, context, .. } = literal;
+        if is_named(literal) {
+            labels.push(Label { name: stem.clone(), context: None });
+            continue;
+        }
+        let count = counts.entry(stem).or_default();
+        *count += 1;
+        let ordinal = ordinals.entry((stem, context)).or_default();
+        *ordinal += 1;
+        let context = match alike[&(stem.as_str(), context.as_str())] {
+            1 => context.clone(),
+            total => format!("{context} {ordinal}/{total}"),
+        };
+        labels.push(Label { name: format!("{stem}#{count}"), context: Some(context) });
+    }
+    labels
 }
 
 struct Finder<'p, 'a> {

@@ -9,7 +9,7 @@ use crate::diagnostic::Diagnostic;
 use crate::document::{Document, Request, Shot, Unpainted};
 use crate::gpu::{Drawn, Gpu};
 use crate::interface::{Image, Size, Texels};
-use crate::params::{Kind, LightState, Motion, Param, Rig, Value};
+use crate::params::{Kind, LightState, Motion, Param, Rig, Value, View};
 use crate::paths::file_name;
 
 const MOST_GAIN: u8 = 16;
@@ -41,7 +41,7 @@ impl Rival {
             Self::Shader(path) => {
                 rival = Document::new(Request { paths: vec![path.clone()], ..Request::clone(&leader.request) })
             }
-            Self::Preset(name) => rival.settings = leader.presets().load(name)?.settings,
+            Self::Preset(name) => rival.load_preset(leader.presets().load(name)?),
             Self::Pinned => rival.set_stale(false),
         }
         Ok(rival)
@@ -55,13 +55,20 @@ impl Rival {
         }
     }
 
+    /// Both sides share the moment and the surroundings. A preset keeps its own way of showing the light.
+    fn view(&self, leader: View, own: View) -> View {
+        let View { time, background, floor, backdrop, .. } = leader;
+        if matches!(self, Self::Preset(_)) { View { time, background, floor, backdrop, ..own } } else { leader }
+    }
+
     /// `rival` in the scene of `leader`, with its lights in the same places. Another shader also takes the lights' colours
     /// and shapes, and what the user has set under the same name.
     pub fn following(&self, leader: &Document, rival: &Document) -> Document {
         let shares_values = matches!(self, Self::Shader(_));
         let mut follower = rival.clone();
         follower.staging = Some(leader.model().into());
-        (follower.settings.camera, follower.settings.view) = (Some(leader.settings.camera()), leader.settings.view);
+        follower.settings.camera = Some(leader.settings.camera());
+        follower.settings.view = self.view(leader.settings.view, rival.settings.view);
         follower.settings.placement = leader.settings.placement;
         let (Some(rig), Some(params)) = (leader.rig(), rival.params()) else { return follower };
         let (mut free, mut values): (Vec<_>, Vec<(&Param, Value)>) = (rig.params.lights.iter().collect(), Vec::new());
@@ -72,7 +79,9 @@ impl Rival {
                 rig.params.get(&param.name).filter(|own| own.ty == param.ty).and_then(|own| leader.settings.own(own));
             values.extend(set.map(|value| (param, value.clone())));
         }
-        let mut still = follower.settings.clone();
+        let settings = follower.settings.clone();
+        let as_set = Rig::new(params, &settings);
+        let mut still = settings.clone();
         still.lights.clear();
         let own_rig = Rig::new(params, &still);
         for light in &params.lights {
@@ -81,9 +90,15 @@ impl Rival {
                 .position(|other| other.name == light.name)
                 .or(free.iter().position(|other| other.kind == light.kind));
             let Some(other) = alike.or((!free.is_empty()).then_some(0)).map(|index| free.remove(index)) else { break };
-            let state = LightState { on: Some(rig.shines(other)), solo: false, motion: Motion::Still };
-            follower.settings.lights.insert(light.name.clone(), state);
-            values.extend(own_rig.moved(light, rig.pose(other)));
+            // Which lights are on is a part of what a preset shows.
+            let shines = if matches!(self, Self::Preset(_)) { as_set.shines(light) } else { rig.shines(other) };
+            // Moving a light to where it is would round its values, and make its direction of unit length.
+            let is_in_place = as_set.pose(light) == rig.pose(other);
+            let motion = if is_in_place { as_set.state(light).motion } else { Motion::Still };
+            follower.settings.lights.insert(light.name.clone(), LightState { on: Some(shines), solo: false, motion });
+            if !is_in_place {
+                values.extend(own_rig.moved(light, rig.pose(other)));
+            }
             for param in params.members(light).filter(|_| shares_values) {
                 let Some(same) = rig.params.member(other, param.role()).filter(|same| same.ty == param.ty) else {
                     continue;

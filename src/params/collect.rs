@@ -280,7 +280,7 @@ impl<'c> Collector<'c> {
             return;
         };
         param.spot = Some(Spot { file: number.file.clone(), span: literal.span.clone() });
-        param.context = is_counted(&number.name).then(|| literal.context.clone());
+        param.context.clone_from(&number.context);
         let is_grabbable = param.role().is_cone()
             || matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget);
         // The rest can still be dragged in the source view.

@@ -5,10 +5,13 @@
 
 mod blend;
 mod collect;
+mod follow;
 mod history;
 mod lights;
+mod merge;
 mod picture;
 mod placement;
+mod preset;
 mod settings;
 mod value;
 mod view;
@@ -20,8 +23,10 @@ use rustc_hash::FxHashMap;
 
 pub use blend::blend;
 pub use collect::{Facts, collect};
+pub use follow::{Purpose, Purposes, Shelved};
 pub use history::History;
 pub use lights::{Pose, Rig};
+pub use merge::merge_entries;
 pub use picture::{Options, Picture};
 pub use settings::{LightState, Motion, Setting, Settings, Starts};
 pub use value::Value;

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Kind, Param, Params, Picture, Value, View};
+use super::{Param, Params, Picture, Shelved, Value, View};
 use crate::binding::{Meaning, Role};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::paths::has_extension;
@@ -23,6 +23,11 @@ pub struct Setting {
 
 impl Setting {
     pub fn applies_to(&self, param: &Param) -> bool {
+        self.context == param.context && self.suits(param)
+    }
+
+    /// Whether the param has the default and the type that this was set for.
+    pub(super) fn suits(&self, param: &Param) -> bool {
         self.original == param.authored && self.value.fits(param.ty)
     }
 }
@@ -49,6 +54,8 @@ pub struct LightState {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Settings {
     pub values: BTreeMap<String, Setting>,
+    /// Values that were set for another version of the source, the latest first.
+    pub shelved: Vec<Shelved>,
     pub lights: BTreeMap<String, LightState>,
     /// Overruled roles, by the name with empty brackets.
     pub roles: BTreeMap<String, Meaning>,
@@ -114,90 +121,5 @@ impl Settings {
             }
         }
         unused
-    }
-
-    /// Renames each value whose number now has another count, because a number has come or gone before it.
-    pub fn follow_numbers(&mut self, params: &Params) {
-        let stem = |name: &str| name.split('#').next().map(str::to_owned);
-        let moved = |(name, setting): (&String, &Setting)| {
-            let is_it = |param: &&Param| {
-                param.context == setting.context
-                    && param.authored == setting.original
-                    && stem(&param.name) == stem(name)
-            };
-            setting.context.as_ref().filter(|_| params.get(name).filter(is_it).is_none())?;
-            Some((name.clone(), params.list.iter().find(is_it)?.name.to_string()))
-        };
-        let moves: Vec<(String, String)> = self.values.iter().filter_map(moved).collect();
-        let taken: Vec<_> = moves.into_iter().filter_map(|(from, to)| Some((to, self.values.remove(&from)?))).collect();
-        self.values.extend(taken);
-    }
-
-    /// Forgets the values whose defaults have since been edited in the source.
-    pub fn yield_to_source(&mut self, params: &Params) {
-        self.follow_numbers(params);
-        self.values.retain(|name, setting| params.get(name).is_none_or(|param| param.authored == setting.original));
-    }
-
-    /// Everything spelled out, so that it gives the same picture whatever defaults are chosen later. A number that is as
-    /// the source has it is left to the source, and a material that the user has not touched is left to the model's file.
-    pub fn captured(&self, params: &Params) -> Self {
-        let has_materials = matches!(self.model, Some(ModelSource::File(_)));
-        let kept = params.list.iter().filter(|param| match param.kind {
-            _ if param.ty == crate::interface::Type::Other => false,
-            Kind::Uniform if has_materials && param.role().is_of_material() => self.own(param).is_some(),
-            Kind::Uniform if !param.is_fed() => true,
-            _ => self.is_changed(param),
-        });
-        let setting = |param: &Param| Setting {
-            value: self.value(param).clone(),
-            original: param.authored.clone().filter(|_| param.kind == Kind::Number),
-            context: param.context.clone(),
-        };
-        let lights = params.lights.iter().map(|light| {
-            let state = self.lights.get(&light.name).copied().unwrap_or_default();
-            (light.name.clone(), LightState { on: state.on.or(Some(light.starts_on)), ..state })
-        });
-        Self {
-            values: kept.map(|param| (param.name.to_string(), setting(param))).collect(),
-            lights: lights.collect(),
-            camera: Some(self.camera()),
-            ..self.clone()
-        }
-    }
-
-    /// Why a preset's value for `name` cannot be used with `params`.
-    pub fn misfit(name: &str, setting: &Setting, params: &Params) -> Option<String> {
-        let Some(param) = params.get(name) else {
-            return Some(if params.is_inactive(name) {
-                format!("`{name}` is no longer used by the shader")
-            } else {
-                format!("the shader has no `{name}`")
-            });
-        };
-        match (&setting.original, &param.authored) {
-            _ if !setting.value.fits(param.ty) => {
-                Some(format!("`{name}` is a {}, which this value does not fit", param.ty))
-            }
-            (Some(was), Some(now)) if Value::of(param.ty, was.numbers().iter().copied()) != *now => Some(format!(
-                "`{name}` was {} when this was saved, and the source now has {}",
-                was.as_glsl(param.ty),
-                now.as_glsl(param.ty)
-            )),
-            _ => None,
-        }
-    }
-
-    /// A preset's settings, with only the values that fit `params`.
-    pub fn fitted(&self, params: &Params) -> Self {
-        let mut fitted = self.clone();
-        fitted.follow_numbers(params);
-        for (name, setting) in std::mem::take(&mut fitted.values)
-            .iter()
-            .filter(|(name, setting)| Self::misfit(name, setting, params).is_none())
-        {
-            params.get(name).into_iter().for_each(|param| fitted.set(param, setting.value.clone()));
-        }
-        fitted
     }
 }

@@ -133,7 +133,9 @@ impl Playground {
             Command::Reset(name) => _ = self.change(false).values.remove(&name),
             Command::ResetAll => {
                 let settings = self.change(false);
-                *settings = Settings { values: Default::default(), lights: Default::default(), ..settings.clone() };
+                settings.values.clear();
+                settings.shelved.clear();
+                settings.lights.clear();
                 self.state.active_preset = None;
             }
             Command::MoveLight(name, pose) => {
@@ -287,6 +289,7 @@ impl Playground {
 
     fn travel(&mut self, backwards: bool) -> Result<(), Diagnostic> {
         let state = &mut self.state;
+        state.document.forget_waiting_preset();
         let outcome = state.history.travel(backwards, |Step { mut settings, preset, moves_camera, edits }| {
             FileEdit::apply_all(&edits)?;
             let now = &mut state.document.settings;

@@ -155,9 +155,7 @@ fn thumbnail(gpu: &mut Gpu, document: &Document, subject: &Subject, go_on: GoOn)
                 ..Request::default()
             })
         }
-        Subject::Preset(name) => {
-            document.settings = document.presets().load(name).ok()?.settings.fitted(document.params()?)
-        }
+        Subject::Preset(name) => document.load_preset(document.presets().load(name).ok()?),
     }
     document.staging = None;
     document.settle(gpu);

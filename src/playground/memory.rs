@@ -1,5 +1,6 @@
 //! Keeps each shader as it was left, and notices when the program died while running one.
 
+use std::fs::{File, TryLockError};
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -15,10 +16,10 @@ const DELAY: Duration = Duration::from_millis(300);
 #[derive(Default)]
 pub struct Memory {
     pub due: Option<Instant>,
-    /// What is on disk.
+    /// This window's state when it last read or wrote the file.
     written: Stored,
-    /// The crash marker, while it exists.
-    marker: Option<PathBuf>,
+    /// The crash marker, while it exists. Its lock tells another window that this one is still alive.
+    marker: Option<(PathBuf, Option<File>)>,
 }
 
 impl Memory {
@@ -39,7 +40,8 @@ impl Playground {
         (self.state.document.settings, self.state.document.starts, self.state.active_preset) =
             (settings, Arc::new(starts), preset);
         self.state.is_held = false;
-        if self.folders.crash_marker(&main).exists() {
+        let marker = File::open(self.folders.crash_marker(&main));
+        if marker.is_ok_and(|marker| !matches!(marker.try_lock(), Err(TryLockError::WouldBlock))) {
             self.hold("relight ended while the graphics driver was compiling or first drawing it");
         }
     }
@@ -70,7 +72,11 @@ impl Playground {
             preset: self.state.active_preset.clone(),
             ..Stored::default()
         };
-        let mut outcome = if stored == self.memory.written { Ok(()) } else { self.folders.remember(&main, &stored) };
+        let mut outcome = if stored == self.memory.written {
+            Ok(())
+        } else {
+            self.folders.remember(&main, &self.memory.written, &stored)
+        };
         self.memory.written = stored;
         if self.state.preferences.recent.first() != Some(&main) {
             outcome = outcome.and(self.keep_preferences(|preferences| preferences.note_opened(&main)));
@@ -91,11 +97,14 @@ impl Playground {
     /// The marker is a courtesy, so failing to write it is no reason to trouble the user.
     pub(super) fn mark_building(&mut self, is_building: bool) {
         if !is_building {
-            let _ = self.memory.marker.take().map(std::fs::remove_file);
+            if let Some((path, _lock)) = self.memory.marker.take() {
+                let _ = std::fs::remove_file(path);
+            }
         } else if self.memory.marker.is_none() {
-            let marker = self.folders.crash_marker(self.state.document.main());
-            let _ = marker.parent().map(std::fs::create_dir_all).and(std::fs::write(&marker, "").ok());
-            self.memory.marker = Some(marker);
+            let path = self.folders.crash_marker(self.state.document.main());
+            let _ = path.parent().map(std::fs::create_dir_all);
+            let lock = File::create(&path).ok().filter(|file| file.try_lock().is_ok());
+            self.memory.marker = Some((path, lock));
         }
     }
 }

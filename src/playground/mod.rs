@@ -82,6 +82,8 @@ pub struct State {
     pub problems: Vec<Diagnostic>,
     pub presets: Vec<(String, Result<Stored, Diagnostic>)>,
     pub active_preset: Option<String>,
+    /// The settings are no longer those of the active preset.
+    pub is_preset_changed: bool,
     pub thumbnails: BTreeMap<Subject, Thumbnail>,
     pub is_playing: bool,
     /// The shader is not run, because the program died the last time that it was.
@@ -132,7 +134,11 @@ pub struct Playground {
     schedule: Schedule,
     memory: memory::Memory,
     /// What was asked for at launch, until there is a program to apply it to.
-    pending: Option<(Adjustments, Option<Stored>)>,
+    pending: Option<Adjustments>,
+    /// The loaded preset, as its file was when it was last seen.
+    followed_preset: Option<(String, Stored)>,
+    /// The folder of presets has changed since it was read.
+    are_presets_stale: bool,
     /// Problems that come from a command, and stay until the next.
     notices: Vec<Diagnostic>,
     /// What is wrong with the picture itself.
@@ -163,6 +169,7 @@ impl Playground {
             problems: Vec::new(),
             presets: Vec::new(),
             active_preset: None,
+            is_preset_changed: false,
             thumbnails: BTreeMap::new(),
             is_playing: adjustments.time.is_none(),
             is_held: false,
@@ -182,6 +189,8 @@ impl Playground {
             schedule,
             memory,
             pending: None,
+            followed_preset: None,
+            are_presets_stale: false,
             notices,
             of_picture: None,
             exports: Default::default(),
@@ -213,14 +222,12 @@ impl Playground {
     fn begin(&mut self, adjustments: Adjustments) {
         self.recall();
         self.read_presets();
-        let preset = adjustments.start(&mut self.state.document).unwrap_or_else(|fault| {
-            self.notices.push(fault);
-            None
-        });
-        if preset.is_some() {
-            self.state.active_preset = adjustments.preset.clone();
+        match adjustments.start(&mut self.state.document) {
+            Ok(()) if adjustments.preset.is_some() => self.state.active_preset.clone_from(&adjustments.preset),
+            Ok(()) => {}
+            Err(fault) => self.notices.push(fault),
         }
-        self.pending = Some((adjustments, preset));
+        self.pending = Some(adjustments);
     }
 
     /// Does whatever is due. Says whether the UI has something new to show.
@@ -232,6 +239,7 @@ impl Playground {
             self.absorb(event, now);
         }
         self.release_doubts(now);
+        self.follow_presets();
         self.start_jobs(now);
         self.follow_files();
         self.remember(Some(now));
@@ -251,7 +259,8 @@ impl Playground {
                 self.rival = rival.open(&self.state.document).ok().or(self.rival.take());
                 self.redraw();
             }
-            return self.presets_changed();
+            self.are_presets_stale = true;
+            return;
         }
         self.state.document.touch(path);
         self.live_rival().into_iter().for_each(|rival| rival.touch(path));

@@ -115,13 +115,13 @@ impl Playground {
         self.schedule.has_read = true;
         // The shader's own file was missing until now, or the folder has a new first one: it has a state of its own.
         if self.state.document.main() != main {
-            let adjustments = self.pending.take().unwrap_or_default().0;
+            let adjustments = self.pending.take().unwrap_or_default();
             self.begin(adjustments);
         }
         match outcome {
             Some(Ok(_)) => {
-                if let Some((adjustments, preset)) = self.pending.take() {
-                    self.notices.extend(adjustments.finish(&mut self.state.document, preset.as_ref()));
+                if let Some(adjustments) = self.pending.take() {
+                    self.notices.extend(adjustments.finish(&mut self.state.document));
                     // The time is remembered, but what the buffers held is not.
                     if adjustments.time.is_none() && self.state.moment.frame == 0 && self.state.document.has_feedback()
                     {

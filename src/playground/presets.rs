@@ -26,16 +26,49 @@ impl Playground {
         Some((name.clone(), preset.clone().ok()?))
     }
 
-    /// Someone has edited the folder of presets. The one that is loaded follows its file.
-    pub(super) fn presets_changed(&mut self) {
-        let before = self.active();
-        self.read_presets();
-        if let Some((name, _)) =
-            self.active().filter(|now| before.is_none_or(|before| before.1.settings != now.1.settings))
-        {
-            self.apply(super::Command::LoadPreset(name));
-            self.state.history.end_gesture();
+    /// Keeps up with the folder of presets, and with whether the settings are still those of the active one.
+    pub(super) fn follow_presets(&mut self) {
+        // A change of branch replaces the shader and its presets together, and they must be fitted to the new shader.
+        if self.are_presets_stale && !self.is_rebuilding() {
+            self.are_presets_stale = false;
+            self.read_presets();
+            self.follow_active_preset();
         }
+        if !self.has_news {
+            return;
+        }
+        if self.pending.is_none() {
+            self.notices.extend(self.state.document.take_preset_warnings());
+        }
+        let Some((name, preset)) = self.active() else {
+            self.state.is_preset_changed = false;
+            return;
+        };
+        let document = &self.state.document;
+        let params = document.params().filter(|_| !document.has_waiting_preset());
+        self.state.is_preset_changed =
+            params.is_some_and(|params| !document.settings.is_equivalent(&preset.fitted(params), params));
+        self.followed_preset = Some((name, preset));
+    }
+
+    /// Applies what has been edited in the active preset's file. What the user has changed beside that stays.
+    fn follow_active_preset(&mut self) {
+        let Some((name, after)) = self.active() else { return };
+        // A file that was missing since launch has not been edited, and the remembered values go before its own.
+        let Some((_, before)) = self.followed_preset.take().filter(|(own, _)| *own == name) else { return };
+        if before.settings == after.settings {
+            return;
+        }
+        let is_same_program =
+            before.settings.entry == after.settings.entry && before.settings.roles == after.settings.roles;
+        match self.state.document.shader.clone().filter(|_| is_same_program) {
+            Some(shader) => {
+                self.notices = after.misfits(&shader.params);
+                self.change(true).merge(&before.fitted(&shader.params), &after.fitted(&shader.params));
+            }
+            None => self.apply(super::Command::LoadPreset(name)),
+        }
+        self.state.history.end_gesture();
     }
 
     /// Its settings, as far as they fit. What does not is reported.
@@ -43,19 +76,14 @@ impl Playground {
         let preset = self.state.document.presets().load(name)?;
         let Some(params) = self.state.document.params() else { return Ok(preset.settings) };
         self.notices.extend(preset.misfits(params));
-        Ok(preset.settings.fitted(params))
+        Ok(preset.fitted(params))
     }
 
     pub(super) fn load_preset(&mut self, name: &str) -> Result<(), Diagnostic> {
         let preset = self.state.document.presets().load(name)?;
         self.notices.clear();
-        // Another function or other roles make other params, and the values have to wait for those.
-        if preset.settings.entry != self.state.document.settings.entry || self.state.document.shader.is_none() {
-            *self.change(true) = Settings { values: Default::default(), ..preset.settings.clone() };
-            self.pending = Some((Default::default(), Some(preset)));
-        } else {
-            *self.change(true) = self.fitted(name)?;
-        }
+        self.change(true);
+        self.state.document.load_preset(preset);
         self.state.active_preset = Some(name.into());
         self.tell(format!("Loaded the preset {name}"));
         Ok(())

@@ -237,6 +237,13 @@ impl Playground {
         self.schedule.running = Some((task, now));
     }
 
+    /// Whether the program is about to change.
+    pub(super) fn is_rebuilding(&self) -> bool {
+        let is_running = matches!(self.schedule.running, Some((Task::Rebuild(_), _)));
+        let is_due = self.state.document.is_stale() && !self.state.is_held;
+        is_running || is_due || self.schedule.doubted.is_some()
+    }
+
     /// Whether a save is on its way to the screen.
     pub fn is_reloading(&self) -> bool {
         self.schedule.saved.is_some()

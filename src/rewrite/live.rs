@@ -25,6 +25,8 @@ const LARGEST_LIFTED_INTEGER: f64 = 16_777_216.0;
 pub struct Number {
     /// Unique in the program.
     pub name: String,
+    /// For a number that goes by a count: the code around it, and its ordinal if others of its name have the same.
+    pub context: Option<String>,
     /// With its spans as they are in the user's file.
     pub literal: Literal,
     pub file: Arc<File>,
@@ -110,6 +112,7 @@ impl Live {
                     let literal = Literal { span, parts, ..copy.clone() };
                     live.numbers.push(Number {
                         name: String::new(),
+                        context: None,
                         literal,
                         file: Arc::clone(file),
                         copies: Vec::new(),
@@ -130,28 +133,19 @@ impl Live {
 
     /// Names the numbers of all the passes of one shader. A number that several have gets one name.
     pub fn name_numbers(passes: &mut [Self]) {
-        let mut known = BTreeMap::new();
-        let mut numbers: Vec<(usize, &mut Number)> = Vec::new();
-        let mut declared: BTreeMap<String, usize> = BTreeMap::new();
-        for number in passes.iter_mut().flat_map(|live| &mut live.numbers) {
-            let count = known.len();
-            let index = *known.entry((number.file.path.clone(), number.literal.span.start)).or_insert(count);
-            if index == count && number.literal.form != Form::Bare {
-                *declared.entry(number.literal.stem.clone()).or_default() += 1;
+        let mut indices = BTreeMap::new();
+        let mut literals: Vec<&Literal> = Vec::new();
+        let place = |number: &Number| (number.file.path.clone(), number.literal.span.start);
+        for number in passes.iter().flat_map(|live| &live.numbers) {
+            if *indices.entry(place(number)).or_insert(literals.len()) == literals.len() {
+                literals.push(&number.literal);
             }
-            numbers.push((index, number));
         }
-        let (mut counts, mut names): (BTreeMap<String, usize>, Vec<String>) = Default::default();
-        for (index, Number { name, literal: Literal { form, stem, .. }, .. }) in numbers {
-            if index == names.len() {
-                names.push(match *form != Form::Bare && declared[stem] == 1 {
-                    true => stem.clone(),
-                    false => {
-                        format!("{stem}#{}", counts.entry(stem.clone()).and_modify(|count| *count += 1).or_insert(1))
-                    }
-                });
-            }
-            name.clone_from(&names[index]);
+        let labels = numbers::labels(&literals);
+        for number in passes.iter_mut().flat_map(|live| &mut live.numbers) {
+            let label = &labels[indices[&place(number)]];
+            number.name.clone_from(&label.name);
+            number.context.clone_from(&label.context);
         }
     }
 

@@ -58,6 +58,11 @@ pub fn read_at_most(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// FNV-1a. It is stored in users' files, so it must never change.
+pub fn stable_hash(bytes: &[u8]) -> u64 {
+    bytes.iter().fold(0xcbf2_9ce4_8422_2325, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3))
+}
+
 #[derive(Debug, PartialEq, Eq)]
 pub struct File {
     pub path: PathBuf,
@@ -106,6 +111,10 @@ impl File {
             at
         };
         (host, written(span.start)..written(span.end))
+    }
+
+    pub fn content_hash(&self) -> u64 {
+        stable_hash(&self.bytes)
     }
 
     /// The line of a byte, counted from 1.

@@ -12,8 +12,9 @@ use toml_edit::{Document, Item, TableLike};
 
 use super::FORMAT_VERSION;
 use super::encode::view_entries;
+use crate::binding::Meaning;
 use crate::diagnostic::{Code, Diagnostic, Place, suggestion};
-use crate::params::{LightState, Params, Setting, Settings, Starts, Value, View};
+use crate::params::{LightState, Params, Purpose, Purposes, Setting, Settings, Shelved, Starts, Value, View};
 use crate::scene::{Camera, ModelSource, Placement};
 use crate::source::File;
 
@@ -22,6 +23,8 @@ pub struct Stored {
     pub settings: Settings,
     /// What a preset shows.
     pub about: String,
+    /// Only in a preset: what each of its uniforms was for.
+    pub purposes: Purposes,
     /// Only in remembered state.
     pub starts: Starts,
     /// Only in remembered state: the preset that was last loaded.
@@ -32,12 +35,16 @@ pub struct Stored {
 }
 
 impl Stored {
+    /// Its settings, as far as they suit `params`.
+    pub fn fitted(&self, params: &Params) -> Settings {
+        self.settings.fitted(&self.purposes, params).settings
+    }
+
     /// A warning for each value that cannot be used with `params`, and for each key that means nothing.
     pub fn misfits(&self, params: &Params) -> Vec<Diagnostic> {
-        let mut settings = self.settings.clone();
-        settings.follow_numbers(params);
-        let values =
-            settings.values.iter().filter_map(|(name, setting)| Some((name, Settings::misfit(name, setting, params)?)));
+        let fitted = self.settings.fitted(&self.purposes, params);
+        let settings = &fitted.settings;
+        let values = fitted.misfits.iter().map(|(name, reason)| (name, reason.clone()));
         let lights = settings.lights.keys().filter(|name| params.lights.iter().all(|light| light.name != **name));
         let lights = lights.map(|name| (name, format!("the shader has no light `{name}`")));
         let roles = settings
@@ -158,7 +165,9 @@ impl Decoder<'_> {
                 "values",
                 "lights",
                 "roles",
+                "purposes",
                 "starts",
+                "shelved",
             ],
         );
         for (key, item) in root.iter() {
@@ -184,11 +193,11 @@ impl Decoder<'_> {
                     let table = self.table(item, &[])?;
                     for (name, role) in table.iter() {
                         self.note_place(name, table, name);
-                        let meaning =
-                            self.text(role)?.parse().map_err(|fault: String| self.fault(role.span(), &fault))?;
-                        self.stored.settings.roles.insert(name.into(), meaning);
+                        self.stored.settings.roles.insert(name.into(), self.meaning(role)?);
                     }
                 }
+                "purposes" => self.purposes(item)?,
+                "shelved" => self.shelved(item)?,
                 "starts" => {
                     for (name, start) in self.table(item, &[])?.iter() {
                         self.stored.starts.insert(name.into(), self.value(start)?);
@@ -253,11 +262,7 @@ impl Decoder<'_> {
         for (key, item) in table.iter() {
             let name = format!("{prefix}{key}");
             let setting = match item.as_table_like() {
-                Some(both) if is_setting(both) => Setting {
-                    value: self.value(&item["value"])?,
-                    original: Some(self.value(&item["was"])?),
-                    context: item.get("in").and_then(Item::as_str).map(str::to_owned),
-                },
+                Some(both) if is_setting(both) => self.setting(item)?,
                 Some(_) => {
                     self.values(item, &format!("{name}."))?;
                     continue;
@@ -268,6 +273,41 @@ impl Decoder<'_> {
             if self.stored.settings.values.insert(name.clone(), setting).is_some() {
                 return Err(self.fault(item.span(), &format!("`{name}` is set twice")));
             }
+        }
+        Ok(())
+    }
+
+    fn setting(&self, item: &Item) -> Result<Setting, Diagnostic> {
+        Ok(Setting {
+            value: self.value(self.expect(item, item.get("value"), "a `value`")?)?,
+            original: item.get("was").map(|was| self.value(was)).transpose()?,
+            context: item.get("in").and_then(Item::as_str).map(str::to_owned),
+        })
+    }
+
+    fn meaning(&self, item: &Item) -> Result<Meaning, Diagnostic> {
+        self.text(item)?.parse().map_err(|fault: String| self.fault(item.span(), &fault))
+    }
+
+    fn purposes(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        for (name, entry) in self.table(item, &[])?.iter() {
+            let table = self.table(entry, &["role", "light", "kind"])?;
+            let meaning = self.meaning(self.expect(entry, table.get("role"), "a `role`")?)?;
+            let mut light = None;
+            if let Some((name, kind)) = table.get("light").zip(table.get("kind")) {
+                light = Some((self.text(name)?.to_owned(), self.word(kind)?));
+            }
+            self.stored.purposes.insert(name.into(), Purpose { meaning, light });
+        }
+        Ok(())
+    }
+
+    fn shelved(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        for entry in self.expect(item, item.as_array(), "a list")? {
+            let entry = Item::Value(entry.clone());
+            let name = self.text(self.expect(&entry, entry.get("name"), "a `name`")?)?.to_owned();
+            let version = entry.get("version").and_then(Item::as_integer).map(i64::cast_unsigned);
+            self.stored.settings.shelved.push(Shelved { name, setting: self.setting(&entry)?, version });
         }
         Ok(())
     }

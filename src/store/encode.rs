@@ -8,7 +8,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value as Toml};
 
 use super::decode::is_setting;
 use super::{FORMAT_VERSION, Stored};
-use crate::params::{LightState, Motion, Picture, Setting, Value, View};
+use crate::params::{LightState, Motion, Picture, Purpose, Setting, Value, View};
 use crate::paths::in_real_folder;
 use crate::scene::{ModelSource, Placement};
 
@@ -31,14 +31,16 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
         put(root, key, text.map(Toml::from));
     }
     let setting = |setting: &Setting| match &setting.original {
-        Some(original) => InlineTable::from_iter(
-            [("value", toml(&setting.value, folder)), ("was", toml(original, folder))]
-                .into_iter()
-                .chain(setting.context.as_ref().map(|context| ("in", context.into()))),
-        )
-        .into(),
+        Some(_) => setting_table(setting, folder).into(),
         None => toml(&setting.value, folder),
     };
+    let shelved = settings.shelved.iter().map(|shelved| {
+        let mut table = setting_table(&shelved.setting, folder);
+        table.insert("name", shelved.name.as_str().into());
+        table.extend(shelved.version.map(|version| ("version", version.cast_signed())));
+        table
+    });
+    put(root, "shelved", (!settings.shelved.is_empty()).then(|| shelved.collect()));
     let camera = settings
         .camera
         .iter()
@@ -61,6 +63,7 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
         settings.roles.iter().map(|(name, meaning)| (name.clone(), meaning.to_string().into())).collect(),
         true,
     );
+    fill(root, "purposes", stored.purposes.iter().map(|(name, own)| (name.clone(), purpose(own))).collect(), true);
     fill(root, "starts", stored.starts.iter().map(|(name, start)| (name.clone(), toml(start, folder))).collect(), true);
     let mut text = document.to_string();
     // The comments of a key that has been removed go to the end.
@@ -106,6 +109,21 @@ fn fill_sparsely<const N: usize>(
         entries.into_iter().zip(usual).filter(|((key, value), usual)| !is_same(value, &usual.1) || is_written(key));
     let entries = wanted.map(|((key, value), _)| (key.into(), value)).collect();
     fill(root, name, entries, false);
+}
+
+fn setting_table(setting: &Setting, folder: &Path) -> InlineTable {
+    let mut table = InlineTable::from_iter([("value", toml(&setting.value, folder))]);
+    table.extend(setting.original.as_ref().map(|original| ("was", toml(original, folder))));
+    table.extend(setting.context.as_ref().map(|context| ("in", context)));
+    table
+}
+
+fn purpose(purpose: &Purpose) -> Toml {
+    let mut table = InlineTable::from_iter([("role", purpose.meaning.to_string())]);
+    if let Some((light, kind)) = &purpose.light {
+        table.extend([("light", light.clone()), ("kind", kind.to_string())]);
+    }
+    table.into()
 }
 
 fn light(state: &LightState) -> Toml {

@@ -102,7 +102,9 @@ impl Presets {
         params: &Params,
         may_replace: bool,
     ) -> Result<FileEdit, Diagnostic> {
-        let mut stored = Stored { settings: settings.captured(params), ..Stored::default() };
+        let mut stored =
+            Stored { settings: settings.captured(params), purposes: params.purposes(), ..Stored::default() };
+        stored.purposes.retain(|name, _| stored.settings.values.contains_key(name));
         let Some(old_name) = self.namesake(name) else {
             return Ok(FileEdit {
                 path: self.path(name)?,
@@ -116,7 +118,7 @@ impl Presets {
             ));
         }
         let file = self.file(&old_name)?;
-        let mut old = decode(&file, &self.home)?;
+        let old = decode(&file, &self.home)?;
         if let Some(at) = file.text.find(char::REPLACEMENT_CHARACTER) {
             let fault = Diagnostic::about(
                 &file.path,
@@ -125,17 +127,7 @@ impl Presets {
             );
             return Err(fault.at(file.place(at..at + 1)));
         }
-        old.settings.follow_numbers(params);
-        stored.settings.roles.extend(old.settings.roles.into_iter().filter(|(name, _)| !params.has_pattern(name)));
-        for (name, setting) in
-            old.settings.values.into_iter().filter(|(name, setting)| Settings::misfit(name, setting, params).is_some())
-        {
-            stored.settings.values.entry(name).or_insert(setting);
-        }
-        old.settings
-            .lights
-            .into_iter()
-            .for_each(|(name, state)| _ = stored.settings.lights.entry(name).or_insert(state));
+        stored.keep_misfits_of(&old, params);
         stored.about = old.about;
         let after = Some(encode(&stored, &self.home, &file.text).into());
         Ok(FileEdit { path: file.path, before: Some(file.bytes), after })
@@ -152,6 +144,24 @@ impl Presets {
         }
         let delete = self.delete(name)?;
         Ok(vec![FileEdit { path: self.path(new_name)?, before: None, after: delete.before.clone() }, delete])
+    }
+}
+
+impl Stored {
+    /// Takes over from `old` whatever does not suit `params`, since it may suit them again.
+    fn keep_misfits_of(&mut self, old: &Self, params: &Params) {
+        let fitted = old.settings.fitted(&old.purposes, params);
+        for (name, _) in fitted.misfits {
+            if let Some(setting) = old.settings.values.get(&name).filter(|_| !self.settings.values.contains_key(&name))
+            {
+                self.purposes.extend(old.purposes.get(&name).map(|purpose| (name.clone(), purpose.clone())));
+                self.settings.values.insert(name, setting.clone());
+            }
+        }
+        self.settings.roles.extend(fitted.settings.roles.into_iter().filter(|(name, _)| !params.has_pattern(name)));
+        for (name, state) in fitted.settings.lights {
+            self.settings.lights.entry(name).or_insert(state);
+        }
     }
 }
 

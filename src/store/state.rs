@@ -6,8 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Stored, decode, encode, write_atomically};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::params::merge_entries;
 use crate::paths::{in_real_folder, shown_path};
-use crate::source::File;
+use crate::source::{File, stable_hash};
 use crate::watch::retry_while_held;
 
 const MOST_RECENT: usize = 10;
@@ -65,13 +66,9 @@ impl UserFolders {
         write_atomically(&path, text.as_bytes())
     }
 
-    /// Named by a hash of the shader's real path. The hash is FNV-1a, because it must never change.
+    /// Named by a hash of the shader's real path.
     fn file_for(&self, shader: &Path, extension: &str) -> PathBuf {
-        let hash = in_real_folder(shader)
-            .as_os_str()
-            .as_encoded_bytes()
-            .iter()
-            .fold(0xcbf2_9ce4_8422_2325_u64, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x0100_0000_01b3));
+        let hash = stable_hash(in_real_folder(shader).as_os_str().as_encoded_bytes());
         self.state.join("shaders").join(format!("{hash:016x}.{extension}"))
     }
 
@@ -83,11 +80,16 @@ impl UserFolders {
             .map_err(|error| set_aside(&path, error))
     }
 
-    pub fn remember(&self, shader: &Path, stored: &Stored) -> Result<(), Diagnostic> {
-        write_atomically(
-            &self.file_for(shader, "toml"),
-            encode(stored, shader.parent().unwrap_or(shader), "").as_bytes(),
-        )
+    /// Writes the changes that lead from `before` to `after`. Whatever another window has written meanwhile stays.
+    pub fn remember(&self, shader: &Path, before: &Stored, after: &Stored) -> Result<(), Diagnostic> {
+        let mut merged = self.recall(shader).ok().flatten().unwrap_or_else(|| before.clone());
+        merged.settings.merge(&before.settings, &after.settings);
+        merge_entries(&mut merged.starts, &before.starts, &after.starts);
+        if before.preset != after.preset {
+            merged.preset.clone_from(&after.preset);
+        }
+        let text = encode(&merged, shader.parent().unwrap_or(shader), "");
+        write_atomically(&self.file_for(shader, "toml"), text.as_bytes())
     }
 
     /// A file that exists only while the driver works on a new version of `shader`. Left behind, it tells of a crash.

@@ -66,7 +66,12 @@ fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetM
     Popup::menu(&drop_down(ui, "Model", &model))
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
         .show(|ui| model_menu::show(ui, io));
-    let preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or(NONE));
+    let mut preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or(NONE));
+    if state.is_preset_changed {
+        // It is the dot that marks a changed value in the inspector.
+        ui.painter().circle_filled(preset.rect.right_top() + vec2(-3.0, 4.0), 3.0, colors(ui).accent);
+        preset = preset.on_hover_text("The settings have changed since this preset was loaded");
+    }
     Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
     Popup::menu(&ui.add(quiet("Compare", state.lab.rival.is_some()))).show(|ui| compare_menu(ui, io));
 }

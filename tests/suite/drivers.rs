@@ -101,7 +101,8 @@ fn after_a_reset_the_window_has_its_picture_its_panels_and_the_users_values() {
     for (color, shown) in [("0, x, 0", [0, 255, 0]), ("x, 0, 0", [255, 0, 0]), ("x, x, 0", [255, 255, 0])] {
         reset_the_gpu(&desktop.folder);
         desktop.folder.write("a.frag", shader(color));
-        assert_eq!(title(&desktop.until_shows(shown)), before);
+        desktop.until_shows(shown);
+        desktop.until(|screen| title(screen) == before);
     }
 }
 

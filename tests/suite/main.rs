@@ -21,6 +21,7 @@ mod numbers;
 mod panels;
 mod passes;
 mod presets;
+mod presets_across_edits;
 mod shadertoy;
 mod shadows;
 mod stages;

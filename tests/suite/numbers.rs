@@ -142,12 +142,14 @@ proptest! {
         let mut written = [3.0, 0.0, 2.0, 0.25];
         let (mut meant, folder) = (written, Folder::with("a.frag", template(written)));
         let mut session = Session::open(&folder, "a.frag");
-        for (index, step, by_save) in edits {
+        for (count, (index, step, by_save)) in edits.into_iter().enumerate() {
             meant[index] = [0.5, 0.25, 1.0, 0.25][index] * f64::from(step) + [1.0, 0.0, 1.0, -0.5][index];
             if by_save && written[index] != meant[index] {
                 written[index] = meant[index];
-                folder.write("a.frag", template(written));
-                session.until(|session| session.state().document.files()[0].text == template(written));
+                // A file that is just as it once was would bring back the sliders that it had then.
+                let text = format!("{}// Version {count}", template(written));
+                folder.write("a.frag", &text);
+                session.until(|session| session.state().document.files()[0].text == text);
             } else {
                 session.playground.apply(Command::Set(["main.power", "main.factor", "SIZE", "SHIFT"][index].into(), Value::Numbers(vec![meant[index]])));
             }

@@ -5,7 +5,7 @@ use std::path::Path;
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use relight::params::{LightState, Motion, Options, Picture, Setting, Settings, ToneMap, Value, View};
+use relight::params::{LightState, Motion, Options, Picture, Setting, Settings, Shelved, ToneMap, Value, View};
 use relight::playground::Command;
 use relight::scene::{BuiltIn, Camera, ModelSource, Placement};
 use relight::source::File;
@@ -47,18 +47,13 @@ fn replacing_is_deliberate_and_keeps_comments_and_what_no_longer_fits() {
     let folder = Folder::with("a.frag", flat("uniform float x; const float K = 1.0;", "x * K"));
     let old = "# My notes\nversion = 1\n\n[values]\n# why x\nx = 0.5 # half\ngone.level = 3\nK = { value = 0.1, was = 2.0 }\n";
     folder.write("presets/a/p.toml", old);
-    assert_eq!(
-        folder.check("a.frag --preset p"),
-        ["preset-mismatch presets/a/p.toml:8:1", "preset-mismatch presets/a/p.toml:7:6"]
-    );
-    assert_eq!(folder.colour("a.frag --preset p"), [128; 3]);
+    assert_eq!(folder.check("a.frag --preset p"), ["preset-mismatch presets/a/p.toml:7:6"]);
+    assert_eq!(folder.colour("a.frag --preset p"), [(255.0_f32 * 0.5 * 0.1).round() as u8; 3]);
     assert_eq!((folder.run("preset save P a.frag").status, folder.read("presets/a/p.toml").as_str()), (1, old));
     folder.succeed("preset save p a.frag --set x=0.2 --force");
     let new = folder.read("presets/a/p.toml");
     assert!(
-        ["# My notes\n", "# why x\nx = 0.2 # half\n", "gone.level = 3", "was = 2"]
-            .iter()
-            .all(|part| new.contains(part)),
+        ["# My notes\n", "# why x\nx = 0.2 # half\n", "gone.level = 3"].iter().all(|part| new.contains(part)),
         "{new}"
     );
     assert_eq!(folder.succeed("preset list a.frag"), "p\n");
@@ -195,6 +190,11 @@ fn settings() -> impl Strategy<Value = Settings> {
             (environment, turn, [srgb, backdrop, floor], tone_map),
         )| Settings {
             environment,
+            shelved: values
+                .clone()
+                .into_iter()
+                .map(|(name, setting)| Shelved { name, setting, version: Some(u64::MAX) })
+                .collect(),
             placement: Placement { turn: turn.unwrap_or_default(), ..Placement::default() },
             values,
             lights,
