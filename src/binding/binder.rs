@@ -41,7 +41,7 @@ impl<'g> Binder<'g> {
             graph,
             inputs,
             users: graph.users(),
-            in_use: graph.reaching(graph.outputs.iter().copied().chain(graph.position), |_| None),
+            in_use: graph.in_use(),
             names: inputs.iter().map(|input| Name::new(&whole(input))).collect(),
             leaves: inputs.iter().map(|input| Name::new(leaf(input))).collect(),
             stems: vec![OnceCell::new(); inputs.len()],

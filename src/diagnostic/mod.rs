@@ -37,6 +37,8 @@ pub enum Code {
     NoAnalysis,
     Annotation,
     EndlessLoop,
+    TooManyTurns,
+    UnwrittenInput,
     StandIn,
     SkippedPass,
     Export,

@@ -3,6 +3,7 @@
 use super::{Convention, Extent, Host, Program, Slot, Turn};
 use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic};
+use crate::glsl::annotation::tagged;
 use crate::glsl::name::Name;
 use crate::glsl::outline::Outline;
 use crate::glsl::token::Tokens;
@@ -63,16 +64,8 @@ fn conventions(outline: &Outline) -> Vec<Convention> {
 
 /// From `@scale(0.25)` in any comment.
 fn extent(text: &Text, tokens: &Tokens) -> Result<Extent, Diagnostic> {
-    let Some((comment, (_, rest))) =
-        tokens.comments.iter().find_map(|own| Some((own, own.text.split_once("@scale(")?)))
-    else {
-        return Ok(Extent::Share(1.0));
-    };
-    let share = rest
-        .split(')')
-        .next()
-        .and_then(|share| share.trim().parse().ok())
-        .filter(|share| (0.001..=4.0).contains(share));
+    let Some(&(comment, share)) = tagged(&tokens.comments, "scale").first() else { return Ok(Extent::Share(1.0)) };
+    let share = share.parse().ok().filter(|share| (0.001..=4.0).contains(share));
     let fault = || {
         Diagnostic::error(Code::Annotation, "`@scale` takes a number from 0.001 to 4").at(text.place(comment.span()))
     };

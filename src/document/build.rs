@@ -3,15 +3,18 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::advice::Adviser;
+use super::code::strings;
+use super::locate::locate;
 use super::paint::{Shot, Unpainted};
-use super::{Code, Document, Read, Rebuilt, Shader, first_picture, locate};
+use super::{Code, Document, Read, Rebuilt, Shader, first_picture};
 use crate::binding::Meaning;
 use crate::diagnostic::{self, Diagnostic};
 use crate::dialect;
 use crate::gpu::{Gpu, Linked};
 use crate::interface::{ProgramKey, ProgramText, Size};
-use crate::params::{Settings, collect};
-use crate::rewrite::{Build, foreign_characters};
+use crate::params::collect;
+use crate::rewrite::Build;
 use crate::source::{Disk, File, Files, gather};
 
 /// Large enough to meet an endless loop, and small enough to survive one.
@@ -66,12 +69,18 @@ impl Document {
                 .map_err(|fault| vec![fault])?;
             let codes = Code::of_all(&read.main, &programs);
             // If it is a dragged number that does not compile, the save itself is good, and the number is blamed next.
-            self.build(gpu, &codes, demand).or_else(|faults| match self.is_as_written(&codes) {
-                true => Err(faults),
-                false => {
-                    Self { settings: Settings { values: BTreeMap::new(), ..self.settings.clone() }, ..self.clone() }
-                        .build(gpu, &codes, demand)
-                }
+            let mut outcome = self.build(gpu, &codes, demand);
+            if outcome.is_err() && !self.is_as_written(&codes) {
+                let mut as_written = self.clone();
+                as_written.settings.values.clear();
+                outcome = as_written.build(gpu, &codes, demand);
+            }
+            outcome.map_err(|faults| {
+                // Where the stages do not even compile, that comes before whatever else has been found.
+                let errors = Adviser::errors(gpu, &self.request, &read.choices, &codes);
+                let notes = codes.iter().flat_map(|code| &code.notes);
+                let lowered = notes.filter(|note| note.code == diagnostic::Code::VersionLowered).cloned();
+                if errors.is_empty() { faults } else { errors }.into_iter().chain(lowered).collect()
             })
         });
         Rebuilt { shader, read: Some(read), attempt }
@@ -127,10 +136,13 @@ impl Document {
         let builds = [Build::Exact].into_iter().chain(self.twins(code).filter(|_| demand == Demand::Quick));
         let at_hand = builds.into_iter().find(|build| gpu.linked(code.live.key(&values, build)).is_some());
         let (was_compiled, build) = (at_hand.is_none(), at_hand.unwrap_or(Build::Exact));
-        let (linked, of_driver) = self.link(gpu, code, &build)?;
+        let unwritten = code.unwritten_inputs();
+        if !unwritten.is_empty() {
+            return Err(unwritten);
+        }
+        let linked = self.link(gpu, code, &build)?;
         let params = collect(code.facts(), &linked.interface, &self.settings.roles, &self.starts);
-        let warnings =
-            of_driver.iter().chain(&code.notes).chain(&code.unfollowed).chain(&params.warnings).cloned().collect();
+        let warnings = code.notes.iter().chain(&code.unfollowed).chain(&params.warnings).cloned().collect();
         Ok(Shader {
             code: Arc::clone(code),
             build,
@@ -145,36 +157,31 @@ impl Document {
         })
     }
 
-    /// The program, from the cache if it is there, and the driver's warnings about it.
-    fn link(&self, gpu: &mut Gpu, code: &Code, build: &Build) -> Result<(Linked, Vec<Diagnostic>), Vec<Diagnostic>> {
+    /// The program, from the cache if it is there.
+    fn link(&self, gpu: &mut Gpu, code: &Code, build: &Build) -> Result<Linked, Vec<Diagnostic>> {
         let values = code.values(&self.settings);
         let key = code.live.key(&values, build);
-        if let Some(linked) = gpu.linked(key).filter(|linked| linked.warnings.is_empty()) {
-            return Ok((linked, Vec::new()));
+        if let Some(linked) = gpu.linked(key) {
+            return Ok(linked);
         }
         let texts = code.live.texts(&values, build);
-        let text = Arc::new(ProgramText {
-            key,
-            stages: texts.iter().map(|(stage, text)| (*stage, text.as_str().to_owned())).collect(),
-        });
-        match gpu.link(&text) {
-            Ok(linked) => {
-                let warnings = locate::diagnostics(&linked.warnings, &linked.text, &texts, &code.main);
-                Ok((linked, warnings))
-            }
-            Err(messages) => {
-                let mut faults: Vec<Diagnostic> = texts.iter().flat_map(|(_, text)| foreign_characters(text)).collect();
-                if faults.is_empty() {
-                    faults = locate::diagnostics(&messages, &text, &texts, &code.main);
+        gpu.link(&Arc::new(ProgramText { key, stages: strings(&texts) })).map_err(|messages| {
+            locate(&messages, &texts, &code.main).into_iter().map(|located| located.diagnostic).collect()
+        })
+    }
+
+    /// What the driver warns of in the last program that built. It takes a compile, so a save does not wait for it.
+    pub fn driver_warnings(&self, gpu: &Gpu) -> Vec<Diagnostic> {
+        let mut warnings = Vec::new();
+        for code in self.shader.iter().flat_map(|shader| shader.codes()) {
+            let texts = code.live.texts(&code.values(&self.settings), &Build::Exact);
+            for located in locate(&gpu.compile(&ProgramText::verbatim(strings(&texts))), &texts, &code.main) {
+                if !located.diagnostic.is_error() && !warnings.contains(&located.diagnostic) {
+                    warnings.push(located.diagnostic);
                 }
-                // The warnings of a compile that fails mostly follow from its errors.
-                if faults.iter().any(Diagnostic::is_error) {
-                    faults.retain(Diagnostic::is_error);
-                }
-                faults.extend(code.notes.iter().filter(|note| note.code == diagnostic::Code::VersionLowered).cloned());
-                Err(faults)
             }
         }
+        warnings
     }
 
     /// The twins that can serve changes to the numbers of `code`, the fastest first.
@@ -198,7 +205,7 @@ impl Document {
     pub fn twin(&self, gpu: &mut Gpu, pass: usize, build: Build) -> Option<Self> {
         let mut shader = Shader::clone(self.shader.as_ref()?);
         let own = if pass == 0 { &mut shader } else { shader.others.get_mut(pass - 1)? };
-        (own.program, own.build) = (self.link(gpu, &own.code, &build).ok()?.0.text, build);
+        (own.program, own.build) = (self.link(gpu, &own.code, &build).ok()?.text, build);
         Some(self.drawing_with(shader))
     }
 

@@ -7,14 +7,15 @@ use rustc_hash::FxHashMap;
 
 use crate::diagnostic::{self, Diagnostic};
 use crate::dialect::{Convention, Coverage, Program, Slot};
-use crate::glsl::annotation::Annotation;
+use crate::glsl::annotation::{Annotation, allows};
 use crate::glsl::graph::{Graph, InputKind};
 use crate::glsl::numbers::Form;
 use crate::glsl::token::Tokens;
 use crate::glsl::{Lost, Site, active_tokens, trace};
-use crate::interface::Primitive;
+use crate::interface::{Primitive, Stage};
 use crate::params::{Facts, Settings, Value};
 use crate::rewrite::{Live, Number};
+use crate::source::Text;
 
 #[derive(Debug)]
 pub struct Code {
@@ -31,6 +32,11 @@ pub struct Code {
     pub notes: Vec<Diagnostic>,
     /// Shown only if the driver accepts the text: if not, its errors say more.
     pub unfollowed: Option<Diagnostic>,
+}
+
+/// The texts without their line maps, as the driver takes them.
+pub(super) fn strings(texts: &[(Stage, Text)]) -> Vec<(Stage, String)> {
+    texts.iter().map(|(stage, text)| (*stage, text.as_str().to_owned())).collect()
 }
 
 impl Code {
@@ -53,7 +59,9 @@ impl Code {
             live.tracked(tokens),
         );
         let (graph, lost) = trace(&texts, &tracked).map_or_else(|lost| (None, Some(lost)), |graph| (Some(graph), None));
-        live.find_loops(tokens, graph.as_ref());
+        let is_allowed = |code: diagnostic::Code| tokens.iter().any(|tokens| allows(&tokens.comments, code.into()));
+        let is_unlimited = is_allowed(diagnostic::Code::EndlessLoop) || is_allowed(diagnostic::Code::TooManyTurns);
+        live.find_loops(tokens, graph.as_ref(), is_unlimited);
         let unfollowed = lost.map(|Lost { site, reason }| {
             let place = live.text(site.stage).and_then(|text| text.place(site.offset..site.offset + 1));
             let message = format!("{reason}, so roles come from names alone, and annotations are not read");
@@ -104,6 +112,29 @@ impl Code {
             }
             self.annotations.insert(site, annotation);
         }
+    }
+
+    /// An error for each input that the picture depends on and that no stage writes. A driver would draw garbage.
+    pub fn unwritten_inputs(&self) -> Vec<Diagnostic> {
+        if self.graph.unwritten.is_empty() {
+            return Vec::new();
+        }
+        let mut is_unreported = self.graph.in_use();
+        let mut errors = Vec::new();
+        for input in &self.graph.unwritten {
+            if !std::mem::take(&mut is_unreported[input.node]) {
+                continue;
+            }
+            let Site { stage, offset } = input.site;
+            let earlier =
+                self.live.stages.iter().rev().map(|own| own.0).find(|own| *own < stage).unwrap_or(Stage::Vertex);
+            let cause = if input.is_declared { "never gives it a value" } else { "has no output of that name" };
+            let length = input.name.split('.').next().unwrap_or_default().len();
+            let message = format!("`{}` is read here, but the {earlier} shader {cause}", input.name);
+            let place = self.live.text(stage).and_then(|text| text.place(offset..offset + length));
+            errors.push(Diagnostic::error(diagnostic::Code::UnwrittenInput, message).in_file(&self.main).at(place));
+        }
+        errors
     }
 
     pub fn facts(&self) -> Facts<'_> {

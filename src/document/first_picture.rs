@@ -3,7 +3,6 @@
 //! The trial ignores the user's camera, model and values, so a shader starts the same in the window and in the commands.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use glam::{Vec2, Vec3};
 
@@ -26,8 +25,11 @@ const OUTLINE: f32 = 0.72;
 /// How bright the best-lit tenth of the sphere should be.
 const BRIGHT: std::ops::Range<f32> = 0.5..0.995;
 const MOST_TRIALS: usize = 60;
-/// A shader that takes this long for so few pixels keeps the starts that it has.
-const TOO_HEAVY: Duration = Duration::from_millis(200);
+/// A heavy shader gets fewer trials, so that they take no more than this many operations a pixel together. The work is
+/// estimated from the code, because the starts must not depend on how fast the machine is.
+const MOST_WORK: f64 = 3e6;
+/// Even the heaviest gets a look and one correction.
+const LEAST_TRIALS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 struct Look {
@@ -52,6 +54,7 @@ impl Look {
 pub fn improve(gpu: &mut Gpu, document: &mut Document) {
     let Some(shader) = document.shader.clone() else { return };
     let (params, is_screen) = (&shader.params, !shader.draws_model());
+    let work: f64 = shader.passes().map(|pass| pass.code.facts().graph.work).sum();
     let mut trial = Trial {
         gpu,
         document: Document {
@@ -60,7 +63,7 @@ pub fn improve(gpu: &mut Gpu, document: &mut Document) {
             ..document.clone()
         },
         is_screen,
-        left: MOST_TRIALS,
+        left: ((MOST_WORK / work) as usize).clamp(LEAST_TRIALS, MOST_TRIALS),
         changed: Vec::new(),
     };
     // A light that has just been added is judged alone.
@@ -201,10 +204,6 @@ impl Trial<'_> {
             self.left = self.left.saturating_sub(MOST_TRIALS / 8);
             return Some(Look { misplaced: 1.0, bright: BRIGHT.start, mean: 0.0, contrast: 0.0, blown_out: 0.0 });
         };
-        // The first draw includes a compile, so it says nothing of how heavy the shader is.
-        if drawn.cost > TOO_HEAVY && self.left + 1 < MOST_TRIALS {
-            self.left = 0;
-        }
         let (mut levels, mut halves, mut misplaced) = (Vec::new(), [0.0; 2], 0);
         for (index, texel) in drawn.image.iter().enumerate() {
             let at = (Vec2::new((index as u32 % SIZE.width) as f32, (index as u32 / SIZE.width) as f32) + 0.5)

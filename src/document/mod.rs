@@ -4,6 +4,7 @@
 //! The commands run the same steps in a loop: see [`Document::settle`].
 
 mod adjust;
+mod advice;
 mod assets;
 mod build;
 mod code;
@@ -15,6 +16,7 @@ mod locate;
 mod materials;
 mod moment;
 mod paint;
+mod plain;
 mod preset;
 mod previews;
 mod pyramid;

@@ -7,8 +7,8 @@ use glam::Vec2;
 use super::{Document, Moment, Reach};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::glsl::graph::MOST_TURNS;
-use crate::gpu::{Drawn, GoOn, Gpu, Stopped};
-use crate::interface::{DENSE, Frame, Precision, Size, Texels};
+use crate::gpu::{Device, Drawn, GoOn, Gpu, Stopped};
+use crate::interface::{DENSE, Frame, LLVMPIPE_TURNS, Precision, ProgramKey, Size, Texels};
 
 /// Offsets within a pixel, no two in one row or column. Shifting the projection smooths edges with the very program
 /// that drew the quick picture, where multisampling would make some drivers compile it again.
@@ -65,32 +65,47 @@ impl Unpainted {
 impl Document {
     /// `go_on` is asked now and then, and is told what one whole frame looks like costing.
     pub fn draw(&self, gpu: &mut Gpu, frame: &Frame, go_on: GoOn) -> Result<Drawn, Unpainted> {
-        gpu.draw(frame, go_on).map_err(|stopped| self.unpainted(stopped))
+        gpu.draw(frame, go_on).map_err(|stopped| self.unpainted(&gpu.device, stopped))
     }
 
     /// Draws what later frames will read of this one, and no picture.
     pub fn advance(&self, gpu: &mut Gpu, shot: Shot, go_on: GoOn) -> Result<(), Unpainted> {
         let frame = self.frame(Shot { reach: Reach::Feedback, ..shot }, Vec2::ZERO)?;
-        gpu.run(&frame, go_on).map(drop).map_err(|stopped| self.unpainted(stopped))
+        gpu.run(&frame, go_on).map(drop).map_err(|stopped| self.unpainted(&gpu.device, stopped))
     }
 
-    fn unpainted(&self, stopped: Stopped) -> Unpainted {
+    fn unpainted(&self, device: &Device, stopped: Stopped) -> Unpainted {
         match stopped {
             Stopped::CalledOff(cost) => Unpainted::CalledOff(cost),
             Stopped::Lost => Unpainted::ContextLost,
             Stopped::Failed(reason) => Unpainted::Fault(Diagnostic::about(self.main(), Code::Link, reason)),
-            Stopped::Stuck(key, id) => {
-                let pass = self.shader.iter().flat_map(|shader| shader.passes()).find(|pass| pass.program.key == key);
-                let error =
-                    Diagnostic::error(Code::EndlessLoop, format!("this loop had not ended after {MOST_TURNS} turns"));
-                Unpainted::Fault(
-                    error
-                        .in_file(self.main())
-                        .at(pass.and_then(|pass| pass.code.live.loop_place(id)))
-                        .with_help("on a real GPU it would hang the display".to_owned()),
-                )
-            }
+            Stopped::Stuck(key, id) => Unpainted::Fault(self.overrun(device, key, id)),
         }
+    }
+
+    /// The error for a report from the loop guards of the program `key`.
+    fn overrun(&self, device: &Device, key: ProgramKey, id: u8) -> Diagnostic {
+        let pass = self.shader.iter().flat_map(|shader| shader.passes()).find(|pass| pass.program.key == key);
+        let live = pass.map(|pass| &pass.code.live);
+        let overrun = live.and_then(|live| live.loops.overrun(id));
+        let place = live.zip(overrun.clone()).and_then(|(live, own)| live.text(own.stage)?.place(own.keyword));
+        let (most, help) = if device.cuts_loops_short() {
+            (LLVMPIPE_TURNS, "llvmpipe, the software renderer, cuts loops short there. A GPU runs many more")
+        } else {
+            (MOST_TURNS, "more could hang the display. To lift the limit, write // @allow(endless-loop)")
+        };
+        let error = if overrun.is_some_and(|overrun| !overrun.ends) {
+            Diagnostic::error(
+                Code::EndlessLoop,
+                format!("this loop had not ended when the limit of {most} turns was reached"),
+            )
+        } else {
+            Diagnostic::error(
+                Code::TooManyTurns,
+                format!("the loops take more than {most} turns for one pixel or vertex"),
+            )
+        };
+        error.in_file(self.main()).at(place).with_help(help.to_owned())
     }
 
     pub fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: GoOn) -> Result<Drawn, Unpainted> {

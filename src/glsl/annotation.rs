@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::token::Token;
 use crate::diagnostic::suggestion;
 
-const TAGS: [&str; 11] =
-    ["allow", "range", "log", "step", "enum", "default", "role", "color", "angle", "group", "hide"];
+const TAGS: [&str; 12] =
+    ["allow", "scale", "range", "log", "step", "enum", "default", "role", "color", "angle", "group", "hide"];
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Annotation {
@@ -28,6 +28,22 @@ pub struct Annotation {
     pub span: Range<usize>,
     /// Each malformed tag, and what is wrong with it.
     pub faults: Vec<(Range<usize>, String)>,
+}
+
+/// What is in the brackets of each `@tag(...)` in the comments, with its comment.
+pub fn tagged<'t, 'a>(comments: &'t [Token<'a>], tag: &str) -> Vec<(&'t Token<'a>, &'a str)> {
+    let opening = format!("@{tag}(");
+    let mut found = Vec::new();
+    for comment in comments {
+        let rests = comment.text.split(&opening).skip(1);
+        found.extend(rests.map(|rest| (comment, rest.split(')').next().unwrap_or_default().trim())));
+    }
+    found
+}
+
+/// Whether a comment says `@allow(code)`.
+pub fn allows(comments: &[Token], code: &str) -> bool {
+    tagged(comments, "allow").iter().flat_map(|(_, codes)| codes.split(',')).any(|own| own.trim() == code)
 }
 
 impl Annotation {
@@ -89,8 +105,8 @@ impl Annotation {
             ("log", _) => self.log = true,
             ("color", _) => self.color = true,
             ("hide", _) => self.hide = true,
-            // It holds for the whole shader, and the checks read it themselves.
-            ("allow", _) => {}
+            // These hold for a whole file or shader, and are read with `tagged`.
+            ("allow" | "scale", _) => {}
             _ => {
                 return Err(format!("unknown annotation `@{tag}`{}", suggestion(tag, TAGS)));
             }

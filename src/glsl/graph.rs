@@ -1,6 +1,6 @@
 //! How values flow through a program: one graph over all stages, with every call inlined.
 //!
-//! An array is treated as its one typical element, and a loop as one turn. A node comes after its arguments.
+//! An array is treated as its one typical element, and a loop as its one typical turn. A node comes after its arguments.
 
 use std::ops::Index;
 
@@ -8,7 +8,7 @@ use glsl_lang::ast::SmolStr;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Site;
-use crate::interface::Type;
+use crate::interface::{Stage, Type};
 
 pub type NodeId = usize;
 pub type InputId = usize;
@@ -113,8 +113,39 @@ pub struct Graph {
     pub outputs: Vec<NodeId>,
     /// The functions that are called.
     pub functions: FxHashSet<SmolStr>,
-    /// The keyword of each loop that runs, and if it is proved to end soon, the numbers that the proof rests on.
-    pub loops: FxHashMap<Site, Option<Vec<InputId>>>,
+    /// By the keyword of each loop that runs.
+    pub loops: FxHashMap<Site, Ending>,
+    /// For each stage, the most turns that all its counted loops can take together.
+    pub counted_turns: FxHashMap<Stage, f64>,
+    /// An estimate of the operations that one vertex and one pixel take.
+    pub work: f64,
+    /// Pairs of a node and another that it depends on, though that is not among its arguments: a value from the turn
+    /// before, a condition that ends a loop, or the index of an array.
+    pub side_inputs: Vec<(NodeId, NodeId)>,
+    pub unwritten: Vec<Unwritten>,
+}
+
+/// How sure a loop is to end, the surest first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Ending {
+    /// Its turns are known and few enough, as long as these numbers in the code stay as they are.
+    Counted(Vec<InputId>),
+    /// It counts toward a bound, which may be far off.
+    Bounded,
+    /// It is bounded, but runs inside this loop, which may not be.
+    Inside(Site),
+    Unknown,
+}
+
+/// An input of a stage that the stage before it does not write.
+#[derive(Clone, Debug)]
+pub struct Unwritten {
+    pub name: String,
+    pub node: NodeId,
+    /// The input's declaration.
+    pub site: Site,
+    /// The stage before has such an output, but never assigns to it.
+    pub is_declared: bool,
 }
 
 impl Index<NodeId> for Graph {
@@ -125,9 +156,9 @@ impl Index<NodeId> for Graph {
     }
 }
 
-/// A loop ends soon if, with the loops around it, it takes no more turns than this. Software drivers give up by
-/// themselves at 65,535.
-pub const MOST_TURNS: u32 = 50_000;
+/// The most turns that a pixel or a vertex may take. It is enough for a path tracer, and little enough for a small
+/// portion of the picture to get through on any GPU before its watchdog strikes.
+pub const MOST_TURNS: u32 = 1_000_000;
 
 /// Evaluation gives up below this depth. Conditions and unit conversions are far shallower.
 const EVALUATION_DEPTH: u8 = 9;
@@ -161,6 +192,28 @@ impl Graph {
             match if node.op == Op::Select { decide(node.args[0]) } else { None } {
                 Some(holds) => reached[node.args[if holds { 1 } else { 2 }]] = true,
                 None => node.args.iter().for_each(|&arg| reached[arg] = true),
+            }
+        }
+        reached
+    }
+
+    /// For each node, whether the picture can depend on it, in any turn of any loop.
+    pub fn in_use(&self) -> Vec<bool> {
+        self.behind(self.outputs.iter().copied().chain(self.position))
+    }
+
+    /// For each node, whether one of `roots` can depend on it, by its arguments or by its side inputs.
+    pub fn behind(&self, roots: impl IntoIterator<Item = NodeId>) -> Vec<bool> {
+        let mut side_inputs: FxHashMap<NodeId, Vec<NodeId>> = FxHashMap::default();
+        for &(node, input) in &self.side_inputs {
+            side_inputs.entry(node).or_default().push(input);
+        }
+        let mut reached = vec![false; self.nodes.len()];
+        let mut work: Vec<NodeId> = roots.into_iter().collect();
+        while let Some(node) = work.pop() {
+            if !reached[node] {
+                reached[node] = true;
+                work.extend(self[node].args.iter().chain(side_inputs.get(&node).into_iter().flatten()));
             }
         }
         reached

@@ -2,6 +2,7 @@
 //! Knows nothing of files, GL or the UI.
 
 pub mod annotation;
+pub mod complaint;
 pub mod graph;
 mod lex;
 pub mod limits;

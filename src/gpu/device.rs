@@ -32,6 +32,11 @@ impl Device {
         SOFTWARE_RENDERERS.iter().any(|name| self.is_named(name))
     }
 
+    /// Whether it ends all loops after [`crate::interface::LLVMPIPE_TURNS`].
+    pub fn cuts_loops_short(&self) -> bool {
+        self.is_named("llvmpipe")
+    }
+
     /// Whether the renderer has `name` in it, in any letter case.
     pub fn is_named(&self, name: &str) -> bool {
         self.renderer.to_lowercase().contains(&name.to_lowercase())

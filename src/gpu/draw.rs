@@ -165,10 +165,11 @@ impl Gpu {
             Portions::of_depths(size, count)
         } else if count > DENSE && !counts_triangles() {
             Portions::of_triangles(size, count)
-        } else {
+        } else if program.reports_loops {
             // A loop that ended last time may not end with today's values.
-            let known =
-                program.cost.get().filter(|(before, _)| before.area() * 4 >= size.area() && !program.reports_loops);
+            Portions::of_guarded_rows(size, count)
+        } else {
+            let known = program.cost.get().filter(|(before, _)| before.area() * 4 >= size.area());
             Portions::of_rows(size, count, known.map(|(before, cost)| cost.as_secs_f64() / before.area() as f64))
         };
         while let Some(portion) = portions.due() {

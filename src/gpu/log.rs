@@ -13,6 +13,22 @@ pub struct Message {
     /// From 1, counted after the preprocessor has made each run of blanks and comments one space.
     pub column: Option<usize>,
     pub text: String,
+    /// The signatures of the overloads that a call could have meant.
+    pub candidates: Vec<String>,
+}
+
+impl Message {
+    fn unplaced(stage: Option<Stage>, severity: Severity, text: &str) -> Self {
+        Self { stage, severity, line: None, column: None, text: text.into(), candidates: Vec::new() }
+    }
+
+    /// Mesa lists each candidate for a call as an error of its own, at the same place.
+    fn is_candidate_for(&self, call: &Self) -> bool {
+        call.text.ends_with("candidates are:")
+            && (self.line, self.column) == (call.line, call.column)
+            && self.text.ends_with(')')
+            && !self.text.contains('`')
+    }
 }
 
 /// How a located line starts. `#` is the source's number, `L` the line, `C` the column, and `S` a word that may give
@@ -52,8 +68,8 @@ const HEADINGS: [(&str, Stage); 5] = [
 ];
 
 fn read(format: &str, line: &str, stage: Option<Stage>) -> Option<Message> {
-    let (mut rest, mut message) =
-        (line, Message { stage, severity: Severity::Error, line: None, column: None, text: String::new() });
+    let mut rest = line;
+    let mut message = Message::unplaced(stage, Severity::Error, "");
     let mut symbols = format.chars().peekable();
     while let Some(symbol) = symbols.next() {
         let length = match symbol {
@@ -88,8 +104,6 @@ fn read(format: &str, line: &str, stage: Option<Stage>) -> Option<Message> {
 /// A log in an unknown format comes back whole, as one message. So a failure always has at least one error.
 pub fn parse(log: &str, mut stage: Option<Stage>, has_failed: bool) -> Vec<Message> {
     let log = log.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-    let unplaced =
-        |stage, severity, text: &str| Message { stage, severity, line: None, column: None, text: text.into() };
     let mut messages: Vec<Message> = Vec::new();
     for line in log.lines().map(str::trim) {
         if line.is_empty() || CHATTER.iter().any(|chatter| line.contains(chatter)) {
@@ -100,11 +114,12 @@ pub fn parse(log: &str, mut stage: Option<Stage>, has_failed: bool) -> Vec<Messa
             continue;
         }
         let plain = line.split_once(':').and_then(|(word, text)| match word.to_lowercase().as_str() {
-            "error" => Some(unplaced(stage, Severity::Error, text.trim())),
-            "warning" => Some(unplaced(stage, Severity::Warning, text.trim())),
+            "error" => Some(Message::unplaced(stage, Severity::Error, text.trim())),
+            "warning" => Some(Message::unplaced(stage, Severity::Warning, text.trim())),
             _ => None,
         });
         match (FORMATS.iter().find_map(|format| read(format, line, stage)).or(plain), messages.last_mut()) {
+            (Some(message), Some(last)) if message.is_candidate_for(last) => last.candidates.push(message.text),
             (Some(message), _) => messages.push(message),
             (None, Some(last)) => last.text += &format!("\n{line}"),
             (None, None) => {}
@@ -114,7 +129,7 @@ pub fn parse(log: &str, mut stage: Option<Stage>, has_failed: bool) -> Vec<Messa
         message.severity == Severity::Error || !UNREAD_OUTPUT.iter().any(|words| message.text.contains(words))
     });
     if has_failed && messages.iter().all(|message| message.severity != Severity::Error) {
-        messages.push(unplaced(
+        messages.push(Message::unplaced(
             stage,
             Severity::Error,
             if log.is_empty() { "the driver refused the shader, and gave no reason" } else { log },

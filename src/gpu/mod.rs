@@ -25,6 +25,7 @@ mod target;
 mod textures;
 mod uniforms;
 
+use std::hash::{BuildHasher, RandomState};
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -40,7 +41,7 @@ pub use screen::{GlWindow, Screen};
 use crate::diagnostic::Diagnostic;
 use crate::interface::{Decoding, Image, Interface, Keeper, Mesh, ProgramKey, ProgramText, Sampler};
 use object::{Gl, Uploads};
-use program::Program;
+use program::{Compiled, Program};
 
 /// Enough for undo in an editor to land on a program that is still here, passes, twins and all.
 const MOST_PROGRAMS: usize = 40;
@@ -48,10 +49,8 @@ const MOST_PROGRAMS: usize = 40;
 /// A program that has linked.
 #[derive(Clone, Debug)]
 pub struct Linked {
-    /// The text that it was compiled from, which `warnings` refer to.
     pub text: Arc<ProgramText>,
     pub interface: Arc<Interface>,
-    pub warnings: Vec<log::Message>,
 }
 
 pub struct Gpu {
@@ -103,6 +102,14 @@ impl Gpu {
 
     pub fn link(&mut self, text: &Arc<ProgramText>) -> Result<Linked, Vec<log::Message>> {
         self.program(text).map(|program| program.linked.clone())
+    }
+
+    /// All that the compiler says of the stages, warnings included. Nothing is linked or kept.
+    ///
+    /// A driver says nothing of a text that it finds in its cache. So each gets a comment that no text has had before.
+    pub fn compile(&self, text: &ProgramText) -> Vec<log::Message> {
+        let unique = RandomState::new().hash_one(text.key);
+        Compiled::new(&self.gl, text, &format!("\n// {unique}\n")).messages
     }
 
     fn program(&mut self, text: &Arc<ProgramText>) -> Result<Rc<Program>, Vec<log::Message>> {

@@ -78,6 +78,12 @@ impl Portions {
         portions
     }
 
+    /// For a program with a loop that may not end, in which each pixel can take a million turns. The first band is small.
+    pub fn of_guarded_rows(size: Size, triangles: usize) -> Self {
+        let portions = Self::of_rows(size, triangles, None);
+        Self { next: portions.next.div_ceil(MOST_GROWTH), ..portions }
+    }
+
     /// For a dense mesh, where a narrow band of rows would cost as much as the whole.
     pub fn of_triangles(size: Size, triangles: usize) -> Self {
         Self::in_bands(size, triangles, rows_with(MOST_PIXELS_OF_DENSE, size))

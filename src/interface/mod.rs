@@ -22,6 +22,9 @@ pub const HIDDEN: &str = "rlx_";
 /// The fragment output that reports which loop gave up, and the location that it is bound to.
 pub const STUCK_OUTPUT: (&str, u32) = ("rlx_stuckOut", 7);
 
+/// llvmpipe ends all of a shader's loops, in silence, once they have taken this many turns together.
+pub const LLVMPIPE_TURNS: u32 = 65_535;
+
 /// A name, a path of names or a message, as the user wrote it.
 pub fn user_spelling(text: &str) -> String {
     let is_boundary = |c: char| !c.is_ascii_alphanumeric() && c != '_';

@@ -79,6 +79,7 @@ pub enum Command {
     /// A problem that the shell has met.
     Report(Diagnostic),
     DismissNotices,
+    DismissFailure,
 
     /// The room for the picture.
     Resize(Size),
@@ -96,14 +97,46 @@ pub enum Command {
     Shown(Duration),
 }
 
+impl Command {
+    /// Whether it is the user's next try at something that can fail, so that the last failure is old news.
+    fn replaces_failure(&self) -> bool {
+        matches!(
+            self,
+            Self::Open(_)
+                | Self::OpenExample(_)
+                | Self::Paste(_)
+                | Self::Export(..)
+                | Self::WriteToSource
+                | Self::LoadPreset(_)
+                | Self::SavePreset(_)
+                | Self::UpdatePreset(_)
+                | Self::RenamePreset(..)
+                | Self::DeletePreset(_)
+        )
+    }
+}
+
 impl Playground {
     pub fn apply(&mut self, command: Command) {
         if let Err(fault) = self.try_apply(command) {
-            self.notices = vec![fault];
+            self.fail(fault);
         }
     }
 
+    pub(super) fn fail(&mut self, fault: Diagnostic) {
+        // A fault at a line of a file belongs with the others, where it can be clicked.
+        if fault.place.is_some() {
+            self.notices = vec![fault];
+        } else {
+            self.state.failure = Some(fault);
+        }
+        self.has_news = true;
+    }
+
     fn try_apply(&mut self, command: Command) -> Result<(), Diagnostic> {
+        if command.replaces_failure() {
+            self.state.failure = None;
+        }
         let shader = self.state.document.shader.clone();
         let params = shader.as_ref().map(|shader| &shader.params);
         match command {
@@ -202,6 +235,7 @@ impl Playground {
             Command::SetPreferences(preferences) => self.keep_preferences(|own| *own = preferences.clone())?,
             Command::Report(fault) => return Err(fault),
             Command::DismissNotices => self.notices.clear(),
+            Command::DismissFailure => self.state.failure = None,
 
             Command::Resize(size) => self.resize(size),
             Command::Point(pointer) => self.take_input(Role::Mouse, |moment| moment.pointer = pointer),

@@ -85,7 +85,7 @@ impl Playground {
                 (self.state.status.export, self.exports.waiting) = (Some(export.progress()), Some(export))
             }
             Stepped::Done(news) => self.tell(news),
-            Stepped::Failed(fault) => self.notices = vec![fault],
+            Stepped::Failed(fault) => self.fail(fault),
         }
     }
 }

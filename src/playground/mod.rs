@@ -78,8 +78,10 @@ pub struct State {
     pub size: Option<Size>,
     pub moment: Moment,
     pub status: Status,
-    /// Errors first.
+    /// What is wrong with the shader and its files, errors first.
     pub problems: Vec<Diagnostic>,
+    /// Why the last command or export failed.
+    pub failure: Option<Diagnostic>,
     pub presets: Vec<(String, Result<Stored, Diagnostic>)>,
     pub active_preset: Option<String>,
     /// The settings are no longer those of the active preset.
@@ -139,7 +141,7 @@ pub struct Playground {
     followed_preset: Option<(String, Stored)>,
     /// The folder of presets has changed since it was read.
     are_presets_stale: bool,
-    /// Problems that come from a command, and stay until the next.
+    /// Problems that were met in opening the shader or a preset. They stay until they are dismissed.
     notices: Vec<Diagnostic>,
     /// What is wrong with the picture itself.
     of_picture: Option<Diagnostic>,
@@ -167,6 +169,7 @@ impl Playground {
             moment: Moment::at(0.0),
             status: Status::default(),
             problems: Vec::new(),
+            failure: None,
             presets: Vec::new(),
             active_preset: None,
             is_preset_changed: false,

@@ -219,6 +219,7 @@ impl Playground {
     }
 
     pub(super) fn tell(&mut self, news: impl Into<String>) {
-        (self.state.status.news, self.has_news) = (news.into(), true);
+        self.state.status.news = news.into();
+        self.has_news = true;
     }
 }

@@ -80,3 +80,10 @@ impl BuiltIn {
         overloads
     }
 }
+
+/// The names of the built-in functions that people use.
+pub fn names() -> impl Iterator<Item = &'static str> {
+    let others =
+        "dFdx dFdy fwidth any all not lessThan greaterThan equal notEqual texture2D textureCube matrixCompMult";
+    FUNCTIONS.iter().map(|row| row.0).chain([others]).flat_map(|names| names.split(' '))
+}

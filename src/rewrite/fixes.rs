@@ -1,4 +1,4 @@
-//! What can be said about a name that is not declared: its likely type, the name that was meant, the lines that fix it.
+//! What can be said about a name that is not declared: its likely type, its declaration, and the name that was meant.
 
 use std::collections::BTreeSet;
 
@@ -6,7 +6,6 @@ use super::vertex::Supply;
 use crate::binding::{Role, spellings};
 use crate::glsl::name::Name;
 use crate::glsl::outline::Outline;
-use crate::glsl::token::Tokens;
 use crate::interface::Type;
 
 /// Names that tutorials use without declaring them.
@@ -49,6 +48,7 @@ pub(super) fn type_by_name(name: &Name, is_member: bool) -> Type {
     let is_amount = name.has("strength|intens*|factor|power|exp*|amount|scale|dist*|radius|angle");
     match Supply::named(name) {
         Some(Supply::Frame) => Type::matrix(3, 3),
+        _ if name.fits("norm* mat|matrix") => Type::matrix(3, 3),
         _ if name.has("matrix") => Type::matrix(4, 4),
         _ if name.has("map|sampler|texture") && !name.has("coord*") && !is_amount => Type::SAMPLER_2D,
         Some(Supply::Uv) => {
@@ -73,6 +73,9 @@ pub(super) fn type_by_name(name: &Name, is_member: bool) -> Type {
 
 /// What of the surface a variable is, if it comes from the vertex shader rather than from a uniform.
 fn varying(name: &Name, ty: Type) -> Option<Supply> {
+    if ty.is_matrix() && !name.has("tbn") {
+        return None;
+    }
     let is_place_of_camera = name.has(spellings::CAMERA) && name.has(spellings::POSITION);
     Supply::named(name).filter(|supply| {
         ty.rows() > 1
@@ -86,39 +89,35 @@ pub(super) fn declaration(name: &str, ty: Type, array: &str) -> String {
     format!("{storage} {ty} {name}{array};")
 }
 
-/// How to mend the complete shader `text`, in which `name` is used but not declared.
-pub fn for_undeclared(name: &str, text: &str) -> Option<String> {
-    let (tokens, words) = (Tokens::new(text), Name::new(name));
-    let ty = type_by_name(&words, false);
-    let meaning = |name: &Name, ty: Type| match varying(name, ty) {
-        Some(supply) => Some(Err(supply)),
-        None if ty.sampler().is_some() => {
-            Some(Ok(spellings::sampler(name).unwrap_or(if name.has("1") { Role::SpecularMap } else { Role::ColorMap })))
-        }
-        None if name.has(spellings::LIGHT) => spellings::of_light(name, ty).map(Ok),
-        None => spellings::scene(name, ty).or(spellings::of_surface(name, ty)).map(Ok),
-    };
-    let declared: BTreeSet<&str> =
-        tokens.code.windows(2).filter(|pair| Type::named(pair[0].text).is_some()).map(|pair| pair[1].text).collect();
-    if let Some(meant) = near_miss(name, &declared).filter(|meant| declared.contains(meant)) {
-        return Some(format!("did you mean `{meant}`?"));
+/// What a variable stands for, going by its name.
+#[derive(Clone, Copy, PartialEq)]
+enum Sense {
+    Varying(Supply),
+    Uniform(Role),
+}
+
+fn sense(name: &Name, ty: Type) -> Option<Sense> {
+    if let Some(supply) = varying(name, ty) {
+        return Some(Sense::Varying(supply));
     }
-    let wanted = meaning(&words, ty)?;
-    let outline = Outline::new(&tokens.code);
+    let role = if ty.sampler().is_some() {
+        spellings::sampler(name).or(Some(if name.has("1") { Role::SpecularMap } else { Role::ColorMap }))
+    } else if name.has(spellings::LIGHT) {
+        spellings::of_light(name, ty)
+    } else {
+        spellings::scene(name, ty).or(spellings::of_surface(name, ty))
+    };
+    role.map(Sense::Uniform)
+}
+
+/// An input of the shader that seems to stand for the same thing as the undeclared `name`.
+pub(super) fn same_input<'a>(name: &str, outline: &Outline<'a>) -> Option<&'a str> {
+    let words = Name::new(name);
+    let wanted = sense(&words, type_by_name(&words, false))?;
     let mut inputs = outline.variables.iter().filter(|variable| variable.is("in") || variable.is("uniform"));
-    let same = inputs.find(|variable| {
-        Type::named(variable.ty).is_some_and(|own| meaning(&Name::new(variable.name), own) == Some(wanted))
-    });
-    Some(match same {
-        Some(same) => format!(
-            "this shader calls it `{0}`: rename it, or add this line above its use:\n#define {name} {0}",
-            same.name
-        ),
-        None if wanted.is_err() => {
-            format!("add this line, and a matching `out` to the vertex shader:\n{}", declaration(name, ty, ""))
-        }
-        None => format!("add this line above its use:\n{}", declaration(name, ty, "")),
-    })
+    let same =
+        inputs.find(|input| Type::named(input.ty).and_then(|ty| sense(&Name::new(input.name), ty)) == Some(wanted));
+    same.map(|input| input.name)
 }
 
 #[cfg(test)]
@@ -139,11 +138,10 @@ mod tests {
     }
 
     #[test]
-    fn a_known_name_is_renamed_if_the_shader_has_its_like_and_declared_if_not() {
-        let text = "in vec3 worldPosition; uniform vec3 cameraPosition;";
-        assert!(for_undeclared("crntPos", text).unwrap().ends_with("#define crntPos worldPosition"));
-        assert!(for_undeclared("camPos", text).unwrap().ends_with("#define camPos cameraPosition"));
-        assert!(for_undeclared("lightPos", text).unwrap().ends_with("uniform vec3 lightPos;"));
-        assert_eq!(for_undeclared("banana", text), None);
+    fn a_known_name_is_matched_with_an_input_of_the_same_sense() {
+        let tokens = crate::glsl::token::Tokens::new("in vec3 worldPosition; uniform vec3 cameraPosition;");
+        let outline = Outline::new(&tokens.code);
+        let same = ["crntPos", "camPos", "lightPos", "banana"].map(|name| same_input(name, &outline));
+        assert_eq!(same, [Some("worldPosition"), Some("cameraPosition"), None, None]);
     }
 }

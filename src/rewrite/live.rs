@@ -7,8 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::declarations_start;
-use super::guards::{self, Loop};
-use crate::diagnostic::Place;
+use super::guards::{Guards, Loops};
 use crate::glsl::graph::Graph;
 use crate::glsl::numbers::{self, Form, Literal};
 use crate::glsl::token::Tokens;
@@ -79,7 +78,7 @@ pub struct Live {
     pub stages: Vec<(Stage, Text)>,
     pub numbers: Vec<Number>,
     loose_consts: Vec<(Stage, Range<usize>)>,
-    loops: Vec<Loop>,
+    pub loops: Loops,
     /// A hash of the tokens, with the numbers left out.
     skeleton: u64,
 }
@@ -91,7 +90,7 @@ impl Live {
             stages: stages.into(),
             numbers: Vec::new(),
             loose_consts: Vec::new(),
-            loops: Vec::new(),
+            loops: Loops::default(),
             skeleton: 0,
         };
         let (mut hasher, mut known) = (DefaultHasher::new(), BTreeMap::new());
@@ -193,37 +192,18 @@ impl Live {
         self.numbers.iter().map(track).collect()
     }
 
-    /// Notes the loops. Without a graph, none is known to end. A number that a proof rests on is not lifted.
-    pub fn find_loops(&mut self, tokens: &[Tokens], graph: Option<&Graph>) {
-        let indices: BTreeMap<&str, usize> = self
-            .numbers
-            .iter()
-            .enumerate()
-            .filter(|_| graph.is_some_and(|graph| !graph.loops.is_empty()))
-            .map(|(index, number)| (number.name.as_str(), index))
-            .collect();
-        for ((stage, _), tokens) in self.stages.iter().zip(tokens) {
-            let proof = |offset, is_plain_for: bool| match graph?.loops.get(&Site { stage: *stage, offset }) {
-                Some(proof) => proof
-                    .as_ref()?
-                    .iter()
-                    .map(|&input| indices.get(graph?.inputs[input].name.as_str()).copied())
-                    .collect(),
-                // A `for` that the graph never met is never run.
-                None => is_plain_for.then(Vec::new),
-            };
-            self.loops.extend(guards::find(*stage, tokens, proof));
+    /// Notes the loops. A number that a count of turns rests on is not lifted.
+    pub fn find_loops(&mut self, tokens: &[Tokens], graph: Option<&Graph>, is_unlimited: bool) {
+        let indices: BTreeMap<&str, usize> = match graph.filter(|graph| !graph.loops.is_empty()) {
+            Some(_) => self.numbers.iter().enumerate().map(|(index, number)| (number.name.as_str(), index)).collect(),
+            None => BTreeMap::new(),
+        };
+        let number_of = |input: usize| indices.get(graph?.inputs[input].name.as_str()).copied();
+        let stages = self.stages.iter().map(|(stage, _)| *stage).zip(tokens);
+        self.loops = Loops::find(stages, graph, number_of, is_unlimited);
+        for index in self.loops.counted_numbers() {
+            self.numbers[index].slot = None;
         }
-        self.loops
-            .iter()
-            .filter_map(|own| own.proof.as_ref())
-            .flatten()
-            .for_each(|&index| self.numbers[index].slot = None);
-    }
-
-    pub fn loop_place(&self, id: u8) -> Option<Place> {
-        let (_, stuck) = self.loops.iter().enumerate().find(|(index, _)| guards::id_of(*index) == id)?;
-        self.text(stuck.stage)?.place(stuck.keyword.clone())
     }
 
     pub fn text(&self, stage: Stage) -> Option<&Text> {
@@ -251,21 +231,19 @@ impl Live {
         })
     }
 
-    /// A loop was proved to end with the numbers as written, which says nothing once one that it reads has changed.
-    fn guarded(&self, values: &[&[f64]]) -> Vec<(usize, &Loop)> {
-        let stands = |proof: &Vec<usize>| proof.iter().all(|&index| self.numbers[index].literal.value == values[index]);
-        self.loops.iter().enumerate().filter(|(_, own)| !own.proof.as_ref().is_some_and(stands)).collect()
+    fn guards(&self, values: &[&[f64]]) -> Guards<'_> {
+        self.loops.guards(|index| self.numbers[index].literal.value == values[index])
     }
 
     pub fn has_guards(&self, values: &[&[f64]]) -> bool {
-        !self.guarded(values).is_empty()
+        !self.guards(values).is_empty()
     }
 
     /// `values` has one entry for each number, here and below.
     pub fn key(&self, values: &[&[f64]], build: &Build) -> ProgramKey {
         let mut hasher = DefaultHasher::new();
         (self.skeleton, *build == Build::Exact).hash(&mut hasher);
-        self.guarded(values).iter().for_each(|(index, _)| index.hash(&mut hasher));
+        self.guards(values).hash(&mut hasher);
         for (number, value) in self.numbers.iter().zip(values) {
             match Self::lifted(number, value, build) {
                 Some(slot) => (slot, "lifted").hash(&mut hasher),
@@ -298,9 +276,9 @@ impl Live {
     }
 
     pub fn texts(&self, values: &[&[f64]], build: &Build) -> Vec<(Stage, Text)> {
-        let guarded = self.guarded(values);
+        let guards = self.guards(values);
         let text_of = |(stage, text): &(Stage, Text)| {
-            let mut splices = guards::splices(*stage, text.as_str(), &guarded, self.stages.len() > 2);
+            let mut splices = guards.splices(*stage, text.as_str(), self.stages.len() > 2);
             for (number, value) in self.numbers.iter().zip(values) {
                 for (_, copy) in number.copies.iter().filter(|copy| copy.0 == *stage) {
                     splices.extend(Self::replacement(number, copy, value, build));

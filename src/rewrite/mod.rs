@@ -3,7 +3,7 @@
 mod built_ins;
 mod declared;
 mod fixed_function;
-pub mod fixes;
+mod fixes;
 mod guards;
 mod header;
 mod live;
@@ -12,6 +12,7 @@ mod own_names;
 mod packing;
 mod predefined;
 pub mod probe;
+pub mod remedies;
 pub mod snippet;
 mod subroutines;
 mod sums;

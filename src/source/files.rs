@@ -36,6 +36,29 @@ impl Reader for Disk {
     }
 }
 
+/// Another reader, with the text of some files replaced.
+pub struct Overlay<'r> {
+    pub base: &'r dyn Reader,
+    pub texts: BTreeMap<PathBuf, String>,
+}
+
+impl Reader for Overlay<'_> {
+    fn read(&self, path: &Path) -> io::Result<Vec<u8>> {
+        match self.texts.get(path) {
+            Some(text) => Ok(text.clone().into_bytes()),
+            None => self.base.read(path),
+        }
+    }
+
+    fn list(&self, folder: &Path) -> io::Result<Vec<PathBuf>> {
+        self.base.list(folder)
+    }
+
+    fn identity(&self, path: &Path) -> PathBuf {
+        self.base.identity(path)
+    }
+}
+
 /// Opens a regular file, and gives its length. A pipe or a device would never end.
 pub fn open_at_most(path: &Path, limit: u64) -> io::Result<(std::fs::File, u64)> {
     let metadata = path.metadata()?;

@@ -11,7 +11,7 @@ mod text;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Reader, open_at_most, read_at_most, stable_hash};
+pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Overlay, Reader, open_at_most, read_at_most, stable_hash};
 pub use pairing::{SHADER_EXTENSIONS, shaders_in};
 use posts::MOST_POSTS;
 pub use shadertoy::{Channel, Tab, Toy};

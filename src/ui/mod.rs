@@ -10,6 +10,7 @@ mod keyboard;
 mod keys;
 mod lab;
 mod model_menu;
+mod notice;
 mod overlay;
 mod presets;
 mod source;
@@ -174,6 +175,7 @@ impl Panels {
             }
             self.lab.over_picture(ui, &mut io, picture, light);
             self.overlay.show(ui, &mut io, picture);
+            notice::show(ui, &mut io, picture);
             self.picture = Some(picture);
         });
         gallery::show(ui, &mut io, &mut self.layout.shows_gallery);

@@ -10,7 +10,6 @@ use super::icons::{self, Icon};
 use super::theme::{self, colors, faint};
 use super::{Action, Io};
 use crate::diagnostic::{self, Diagnostic, Place};
-use crate::lab::Showing;
 use crate::paths::file_name;
 use crate::paths::shown_path;
 use crate::playground::Command;
@@ -103,12 +102,11 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
     ui.horizontal(|ui| {
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             buttons(ui, io);
-            if let Some(finding) = io.state.results.findings.iter().find(|finding| finding.diagnostic == *problem)
+            let finding = io.state.results.findings.iter().find(|finding| finding.diagnostic == *problem);
+            if let Some(evidence) = finding.and_then(|finding| finding.evidence())
                 && ui.button("Show me").clicked()
             {
-                io.change_lab(|lab| {
-                    lab.showing = finding.proof.clone().map(Box::new).map_or(Showing::Faults, Showing::Proof)
-                });
+                io.change_lab(|lab| lab.showing = evidence);
             }
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);

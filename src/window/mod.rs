@@ -140,6 +140,17 @@ impl Shell {
         Ok(())
     }
 
+    fn print_new_problems(&mut self) {
+        let state = &self.playground.state;
+        let problems = || state.problems.iter().chain(&state.failure);
+        if problems().ne(&self.printed) {
+            diagnostic::print(
+                &problems().filter(|problem| !self.printed.contains(problem)).cloned().collect::<Vec<_>>(),
+            );
+            self.printed = problems().cloned().collect();
+        }
+    }
+
     fn stop(&mut self, events: &ActiveEventLoop, fault: Diagnostic) {
         self.outcome = Err(fault);
         events.exit();
@@ -191,13 +202,7 @@ impl ApplicationHandler<Post> for Shell {
             self.build();
             self.view.iter_mut().for_each(|view| view.redraw_if_changed(&self.playground.state));
         }
-        let problems = &self.playground.state.problems;
-        if *problems != self.printed {
-            diagnostic::print(
-                &problems.iter().filter(|problem| !self.printed.contains(problem)).cloned().collect::<Vec<_>>(),
-            );
-            self.printed = problems.clone();
-        }
+        self.print_new_problems();
         let next_frame = self.view.as_ref().and_then(View::next_frame);
         events.set_control_flow(
             [next_frame, self.playground.deadline(Instant::now())]

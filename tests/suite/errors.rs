@@ -156,13 +156,13 @@ fn a_shader_that_the_analysis_cannot_follow_still_runs() {
 }
 
 #[test]
-fn a_loop_is_guarded_when_a_changed_number_or_its_neighbours_make_it_endless() {
+fn a_loop_is_guarded_when_a_changed_number_or_its_neighbours_make_it_too_long() {
     let text = "float sum(int n) { float x = 0.0;\nfor (int i = 0; i < n; i++) x += sin(x + gl_FragCoord.x); return x; }
         void main() { int m = 2; float x = 0.0; for (int j = 0; j < m; j++) x += sum(300); gl_FragColor = vec4(1.0 + abs(x)); }";
     let folder = Folder::with("a.frag", text);
     assert_eq!(folder.check("a.frag --size 8x8 --set main.m=100"), [""; 0]);
     for options in ["--set main.m=1000", "--set main.x#1=2000000000"] {
-        assert!(folder.check(&format!("a.frag --size 8x8 {options}"))[0].starts_with("endless-loop"), "{options}");
+        assert!(folder.check(&format!("a.frag --size 8x8 {options}"))[0].starts_with("too-many-turns"), "{options}");
     }
 }
 

@@ -316,6 +316,6 @@ impl Session {
     }
 
     pub fn codes(&self) -> Vec<String> {
-        self.state().problems.iter().map(|problem| problem.code.to_string()).collect()
+        self.state().problems.iter().chain(&self.state().failure).map(|problem| problem.code.to_string()).collect()
     }
 }

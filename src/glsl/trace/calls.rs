@@ -2,10 +2,10 @@
 
 use std::rc::Rc;
 
+use glsl_lang::ast::TypeSpecifierNonArrayData;
 use glsl_lang::ast::{self, ExprData, FunIdentifierData, FunctionParameterDeclarationData as Parameter};
-use glsl_lang::ast::{StorageQualifierData as Storage, TypeSpecifierNonArrayData};
 
-use super::declarations::has_storage;
+use super::writes::is_output;
 use super::{Shape, Tracer, Value};
 use crate::glsl::graph::{NodeId, Op};
 use crate::interface::Type;
@@ -57,9 +57,9 @@ impl<'a> Tracer<'_, 'a> {
         let result = self.variables.declare("return".into(), unset);
         let mut written_back = Vec::new();
         for ((parameter, value), argument) in function.prototype.parameters.iter().zip(values).zip(arguments) {
-            if let Parameter::Named(qualifier, declarator) = &parameter.content {
+            if let Parameter::Named(_, declarator) = &parameter.content {
                 let slot = self.variables.declare(declarator.ident.ident.0.clone(), value);
-                if [Storage::Out, Storage::InOut].iter().any(|storage| has_storage(qualifier.as_ref(), storage)) {
+                if is_output(parameter) {
                     written_back.push((argument, slot));
                 }
             }

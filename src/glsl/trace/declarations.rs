@@ -5,10 +5,11 @@ use std::rc::Rc;
 use glsl_lang::ast::{self, DeclarationData, SmolStr, StorageQualifierData as Storage, TypeQualifierSpecData};
 use glsl_lang::transpiler::glsl::{FormattingState, show_type_specifier_non_array};
 
+use super::varyings::Output;
 use super::{Shape, Tracer, Value};
 use crate::glsl::Site;
 use crate::glsl::graph::{Input, InputKind, Op};
-use crate::interface::{Stage, Type, user_spelling};
+use crate::interface::{Type, user_spelling};
 
 /// One name that a declaration introduces.
 struct Declared<'a> {
@@ -100,24 +101,18 @@ impl<'a> Tracer<'_, 'a> {
                 node: 0,
             };
             self.inputs_of(&shape, input)
-        } else if let Some(received) =
-            self.received.as_ref().filter(|_| is_in).and_then(|all| keys.iter().find_map(|key| all.get(key)))
-        {
-            // The stages between vertex and fragment see an array, with one element for each corner.
-            match (received.clone(), self.site.stage) {
-                (received, Stage::Fragment) | (received @ Value::Array(_), _) => received,
-                (received, _) => Value::Array(Rc::new(received)),
-            }
+        } else if is_in {
+            self.receive(name.as_str(), &keys, &shape)
         } else if let Some(initialiser) = initialiser {
             self.initialise(&shape, initialiser)
         } else {
             self.blank(&shape)
         };
-        if name.0 != "gl_Position" {
-            let slot = self.variables.declare(name.0.clone(), value);
+        if name.0 != "gl_Position" && name.0 != "gl_FragDepth" {
+            let slot = self.variables.declare(name.0.clone(), value.clone());
             // Inside a function it is an error, and its slot would not last.
             if is_out && self.calls.is_empty() {
-                self.outputs.push((keys, slot));
+                self.outputs.push(Output { keys, slot, initial: value });
             }
         }
     }

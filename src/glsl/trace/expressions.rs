@@ -76,7 +76,10 @@ impl<'a> Tracer<'_, 'a> {
             }
             ExprData::Assignment(target, operator, source) => return self.assignment(target, operator, source),
             ExprData::Bracket(base, index) => match (self.evaluate(base), self.node(index)) {
-                (Value::Array(element), _) => return (*element).clone(),
+                (Value::Array(element), index) => {
+                    self.note_index(&element, index);
+                    return (*element).clone();
+                }
                 (Value::Node(base), index) => {
                     let ty = self.graph[base].ty;
                     match self.graph.constant(index) {
@@ -94,6 +97,13 @@ impl<'a> Tracer<'_, 'a> {
                 return self.evaluate(second);
             }
         })
+    }
+
+    /// An array is its one typical element, which so depends on every index that it is read or written by.
+    fn note_index(&mut self, element: &Value, index: NodeId) {
+        if !matches!(self.graph[index].op, Op::Constant(_)) {
+            self.graph.side_inputs.extend(element.leaves().into_iter().map(|leaf| (leaf, index)));
+        }
     }
 
     fn variable(&mut self, name: &ast::Identifier) -> Value {
@@ -217,7 +227,11 @@ impl<'a> Tracer<'_, 'a> {
                     .for_each(|slot| self.variables.set(slot, value.clone()));
             }
             ExprData::Dot(base, member) => (base, Some(member.as_str())),
-            ExprData::Bracket(base, _) => (base, None),
+            ExprData::Bracket(base, index) => {
+                let index = self.node(index);
+                self.note_index(&value, index);
+                (base, None)
+            }
             _ => return,
         };
         let whole = match self.evaluate(base) {

@@ -3,8 +3,11 @@
 mod calls;
 mod declarations;
 mod expressions;
+mod loops;
 mod statements;
 mod variables;
+mod varyings;
+mod writes;
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -18,6 +21,7 @@ use super::token::Tokens;
 use super::{Lost, Site};
 use crate::interface::{Stage, Type};
 use variables::{Value, Variables};
+use varyings::{Output, Varyings};
 
 /// Inlining can grow without bound, as in a ray marcher. Lighting code stays far below this.
 const MOST_STEPS: usize = 400_000;
@@ -65,7 +69,10 @@ fn trace_here(stages: &[(Stage, &str, &Tokens)], numbers: &[Tracked]) -> Result<
             structs: FxHashMap::default(),
             functions: FxHashMap::default(),
             calls: Vec::new(),
-            turns: (1.0, Vec::new()),
+            function_names: FxHashMap::default(),
+            nest: Default::default(),
+            conditions: Vec::new(),
+            exits: Vec::new(),
             steps: 0,
             depth: 0,
         };
@@ -73,9 +80,6 @@ fn trace_here(stages: &[(Stage, &str, &Tokens)], numbers: &[Tracked]) -> Result<
     }
     Ok(graph)
 }
-
-/// What one stage hands to the next, by name, by block name and by location.
-type Varyings = FxHashMap<SmolStr, Value>;
 
 #[derive(Clone, Debug)]
 enum Shape {
@@ -91,15 +95,19 @@ struct Tracer<'t, 'a> {
     /// The code being run.
     site: Site,
     received: Option<Varyings>,
-    /// The keys under which a variable is handed on, and its slot.
-    outputs: Vec<(Vec<SmolStr>, usize)>,
+    outputs: Vec<Output>,
     variables: Variables,
     structs: FxHashMap<SmolStr, Shape>,
     functions: FxHashMap<SmolStr, Vec<&'a ast::FunctionDefinition>>,
     /// The functions being run, each with the slot of its result.
     calls: Vec<(&'a ast::FunctionDefinition, usize)>,
-    /// The product of the turns of the loops being run, and the numbers that it rests on.
-    turns: (f64, Vec<InputId>),
+    /// The names in each function, once a loop has needed them.
+    function_names: FxHashMap<SmolStr, Rc<[writes::Names]>>,
+    nest: loops::Nest,
+    /// Those of the branches being run.
+    conditions: Vec<NodeId>,
+    /// The conditions of each `break`, `continue` and `return` in the loops being run.
+    exits: Vec<NodeId>,
     steps: usize,
     depth: usize,
 }
@@ -108,6 +116,8 @@ impl<'a> Tracer<'_, 'a> {
     fn run(&mut self, unit: &'a ast::TranslationUnit) -> Result<Varyings, Lost> {
         let unset = self.unknown();
         let position = self.variables.declare("gl_Position".into(), unset);
+        let unset = self.unknown();
+        let depth = self.variables.declare("gl_FragDepth".into(), unset);
         for item in &unit.0 {
             match &item.content {
                 ast::ExternalDeclarationData::FunctionDefinition(function) => {
@@ -129,17 +139,15 @@ impl<'a> Tracer<'_, 'a> {
         }
         match (self.site.stage, self.variables.get(position)) {
             (Stage::Fragment, _) => {
-                let written = self.outputs.iter().filter_map(|(_, slot)| self.variables.get(*slot).node());
+                let written = self.outputs.iter().filter_map(|output| self.variables.get(output.slot).node());
+                let depth = self.variables.get(depth).node().filter(|&node| !self.graph[node].args.is_empty());
+                self.graph.outputs.extend(depth);
                 self.graph.outputs.extend(written);
             }
             (_, &Value::Node(node)) if self.graph[node].op != Op::Unknown => self.graph.position = Some(node),
             _ => {}
         }
-        let keys = self
-            .outputs
-            .iter()
-            .flat_map(|(keys, slot)| keys.iter().map(|key| (key.clone(), self.variables.get(*slot).clone())));
-        Ok(keys.collect())
+        Ok(self.hand_on())
     }
 
     fn is_exhausted(&self) -> bool {
@@ -163,6 +171,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn add(&mut self, op: Op, args: Vec<NodeId>, ty: Type) -> NodeId {
+        self.graph.work += self.nest.runs;
         self.graph.nodes.push(Node { op, args, ty, site: self.site });
         self.graph.nodes.len() - 1
     }

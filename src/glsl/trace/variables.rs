@@ -23,13 +23,20 @@ impl Value {
             Self::Record(_) => None,
         }
     }
+
+    /// All the nodes that it is made of.
+    pub fn leaves(&self) -> Vec<NodeId> {
+        match self {
+            Self::Node(node) => vec![*node],
+            Self::Array(element) => element.leaves(),
+            Self::Record(members) => members.iter().flat_map(|(_, member)| member.leaves()).collect(),
+        }
+    }
 }
 
 #[derive(Default)]
 pub struct Variables {
     slots: Vec<(SmolStr, Value)>,
-    /// For each slot, whether anything has assigned to it since its declaration.
-    reassigned: Vec<bool>,
     /// The slots of each name, the innermost last.
     named: FxHashMap<SmolStr, Vec<usize>>,
     /// The slots before this are globals.
@@ -52,7 +59,6 @@ impl Variables {
     pub fn declare(&mut self, name: SmolStr, value: Value) -> usize {
         self.named.entry(name.clone()).or_default().push(self.slots.len());
         self.slots.push((name, value));
-        self.reassigned.push(false);
         self.slots.len() - 1
     }
 
@@ -61,12 +67,15 @@ impl Variables {
         self.named.get(name)?.iter().rev().copied().find(|&slot| slot >= self.frame || is_global(slot))
     }
 
+    pub fn find_global(&self, name: &str) -> Option<usize> {
+        self.named.get(name)?.first().copied().filter(|&slot| self.globals.is_none_or(|globals| slot < globals))
+    }
+
     pub fn get(&self, slot: usize) -> &Value {
         &self.slots[slot].1
     }
 
     pub fn set(&mut self, slot: usize, value: Value) {
-        self.reassigned[slot] = true;
         self.journal.push((slot, std::mem::replace(&mut self.slots[slot].1, value)));
     }
 
@@ -87,19 +96,10 @@ impl Variables {
         for (name, _) in self.slots.drain(mark.slots..) {
             self.named.get_mut(&name).and_then(Vec::pop);
         }
-        self.reassigned.truncate(mark.slots);
         self.frame = mark.frame;
         if self.frame == 0 {
             self.globals = None;
         }
-    }
-
-    pub fn is_reassigned(&self, slot: usize) -> bool {
-        self.reassigned[slot]
-    }
-
-    pub fn is_written_since(&self, mark: Mark, slot: usize) -> bool {
-        self.journal[mark.journal..].iter().any(|write| write.0 == slot)
     }
 
     /// Takes back all that happened since `mark`, and returns what the older variables had become.

@@ -8,9 +8,11 @@ mod spaces;
 use glam::{IVec2, Vec3};
 
 use super::stage::{Meter, Setup};
-use super::{GoOn, probe};
+use super::{GoOn, Showing, probe};
 use crate::diagnostic::{Code, Diagnostic, Place};
 use crate::document::{Document, Shot, UNDRAWN};
+use crate::glsl::annotation::allows;
+use crate::glsl::token::Tokens;
 use crate::gpu::Gpu;
 use crate::interface::Size;
 use blame::Suspects;
@@ -35,6 +37,16 @@ pub struct Finding {
     pub proof: Option<Proof>,
 }
 
+impl Finding {
+    /// The picture in which the fault can be seen. A warning from the driver has none.
+    pub fn evidence(&self) -> Option<Showing> {
+        match &self.proof {
+            Some(proof) => Some(Showing::Proof(Box::new(proof.clone()))),
+            None => (self.diagnostic.code == Code::NotANumber).then_some(Showing::Faults),
+        }
+    }
+}
+
 /// One light's experiments. Each gives a finding, or `None` if it passes, does not apply, or is called off.
 struct Trial<'t, 'm> {
     meter: &'t mut Meter<'m>,
@@ -51,8 +63,15 @@ impl Trial<'_, '_> {
     }
 }
 
-/// At most one finding for each code. If `go_on` says no, the list is incomplete.
+/// The driver's own warnings, and what the experiments find. If `go_on` says no, the list is incomplete.
 pub fn run(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
+    let mut findings = experiments(gpu, document, go_on);
+    findings.extend(document.driver_warnings(gpu).into_iter().map(|diagnostic| Finding { diagnostic, proof: None }));
+    findings
+}
+
+/// At most one finding for each code.
+fn experiments(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
     let (Some(shader), Some(rig)) = (&document.shader, document.rig()) else { return Vec::new() };
     if !shader.draws_model() {
         return Vec::new();
@@ -77,8 +96,9 @@ pub fn run(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
 
 /// Adds the findings to `diagnostics`, except where one there has the same code.
 pub fn merge(findings: &[Finding], diagnostics: &mut Vec<Diagnostic>) {
+    let known = diagnostics.len();
     for Finding { diagnostic, .. } in findings {
-        if !diagnostics.iter().any(|own| own.code == diagnostic.code) {
+        if !diagnostics[..known].iter().any(|own| own.code == diagnostic.code) {
             diagnostics.push(diagnostic.clone());
         }
     }
@@ -86,11 +106,8 @@ pub fn merge(findings: &[Finding], diagnostics: &mut Vec<Diagnostic>) {
 
 /// Whether a comment says `@allow(code)`.
 fn is_allowed(document: &Document, code: Code) -> bool {
-    let lists = document.files().iter().flat_map(|file| file.text.split("@allow(").skip(1));
-    lists
-        .filter_map(|rest| rest.split_once(')'))
-        .flat_map(|(list, _)| list.split(','))
-        .any(|own| own.trim() == <&str>::from(code))
+    let mut files = document.files().iter().filter(|file| file.text.contains("@allow("));
+    files.any(|file| allows(&Tokens::new(&file.text).comments, code.into()))
 }
 
 fn not_a_number(meter: &mut Meter, document: &Document) -> Option<Finding> {
