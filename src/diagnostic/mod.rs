@@ -42,6 +42,8 @@ pub enum Code {
     Export,
     BadImage,
     BadModel,
+    /// A model or an image has something in it that is not shown.
+    LeftOut,
     BadPreset,
     NewerPreset,
     PresetMismatch,

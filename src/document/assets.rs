@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Document;
+use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic};
-use crate::interface::Image;
-use crate::params::{Picture, Value};
+use crate::interface::{Image, Layout};
+use crate::params::{Param, Picture, Value};
 use crate::scene::load::{Attempt, Progress, load};
-use crate::scene::{Bounds, BuiltIn, Model, ModelSource, images};
+use crate::scene::{Bounds, BuiltIn, Camera, Model, ModelSource, images};
 
 /// A model or an image: the last version that loaded, and what was wrong with the last attempt.
 #[derive(Debug)]
@@ -17,8 +18,8 @@ pub(super) struct Asset<T> {
     pub loaded: Option<Arc<T>>,
     faults: Vec<Diagnostic>,
     /// The other files that the last attempt named.
-    pub files: Arc<[PathBuf]>,
-    pub is_stale: bool,
+    files: Arc<[PathBuf]>,
+    is_stale: bool,
 }
 
 impl<T> Clone for Asset<T> {
@@ -34,30 +35,81 @@ impl<T> Default for Asset<T> {
 }
 
 impl<T> Asset<T> {
-    fn absorb(&mut self, attempt: Result<T, Diagnostic>, warnings: Vec<Diagnostic>) {
+    fn absorb(&mut self, attempt: Result<T, Diagnostic>, warnings: Vec<Diagnostic>, files: Vec<PathBuf>) {
+        self.files = files.into();
         match attempt {
-            Ok(loaded) => (self.loaded, self.faults) = (Some(Arc::new(loaded)), warnings),
+            Ok(loaded) => {
+                self.loaded = Some(Arc::new(loaded));
+                self.faults = warnings;
+            }
             Err(fault) => self.faults = vec![fault],
         }
     }
+
+    fn touch(&mut self, own: &Path, changed: &Path) {
+        self.is_stale |= own == changed || self.files.iter().any(|file| file == changed);
+    }
+}
+
+/// An image's file, and what it is wanted as.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ImageFile {
+    path: PathBuf,
+    /// It shows all directions. So if it is one face of a cube, the other five are loaded with it.
+    is_environment: bool,
+}
+
+impl ImageFile {
+    pub(super) fn environment(path: &Path) -> Self {
+        Self { path: path.to_owned(), is_environment: true }
+    }
+
+    pub(super) fn for_sampler(path: &Path, param: &Param) -> Self {
+        let is_cube = param.ty.sampler().is_some_and(|sampler| sampler.layout == Layout::Cube);
+        Self { path: path.to_owned(), is_environment: is_cube || param.role() == Role::EnvironmentMap }
+    }
+
+    fn load(&self) -> ImageAttempt {
+        let mut warnings = Vec::new();
+        let mut files = Vec::new();
+        let mut image = if self.is_environment {
+            images::load_environment(&self.path, &mut files, &mut warnings)
+        } else {
+            images::load_with_warnings(&self.path, &mut warnings)
+        };
+        if !self.path.exists() {
+            image = image.map_err(|fault| fault.with_help(Picture::hint(&self.path)));
+        }
+        ImageAttempt { image, warnings, files }
+    }
+}
+
+#[derive(Debug)]
+pub struct ImageAttempt {
+    image: Result<Image, Diagnostic>,
+    warnings: Vec<Diagnostic>,
+    /// The faces of its cube.
+    files: Vec<PathBuf>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Load {
     Model(PathBuf),
-    Image(PathBuf),
+    Image(ImageFile),
 }
 
 #[derive(Debug)]
 pub enum Loaded {
     Model(PathBuf, Box<Attempt>),
-    Image(PathBuf, Result<Image, Diagnostic>),
+    Image(ImageFile, Box<ImageAttempt>),
 }
 
 impl Load {
     pub fn path(&self) -> &Path {
-        let (Self::Model(path) | Self::Image(path)) = self;
-        path
+        match self {
+            Self::Model(path) => path,
+            Self::Image(file) => &file.path,
+        }
     }
 
     pub fn perform(self, progress: &Progress) -> Loaded {
@@ -70,11 +122,13 @@ impl Load {
                     |_| Attempt { model: Err(bug(&path, Code::BadModel)), warnings: Vec::new(), files: Vec::new() };
                 Loaded::Model(path.clone(), Box::new(catch_unwind(|| load(&path, progress)).unwrap_or_else(failed)))
             }
-            Self::Image(path) => {
-                let image = catch_unwind(|| images::load(&path)).unwrap_or_else(|_| Err(bug(&path, Code::BadImage)));
-                let image =
-                    image.map_err(|fault| if path.exists() { fault } else { fault.with_help(Picture::hint(&path)) });
-                Loaded::Image(path, image)
+            Self::Image(file) => {
+                let attempt = catch_unwind(|| file.load()).unwrap_or_else(|_| ImageAttempt {
+                    image: Err(bug(&file.path, Code::BadImage)),
+                    warnings: Vec::new(),
+                    files: Vec::new(),
+                });
+                Loaded::Image(file, Box::new(attempt))
             }
         }
     }
@@ -97,10 +151,18 @@ impl Document {
     /// Changes the model. The one on show stays until the new one has loaded.
     pub fn set_model(&mut self, model: ModelSource) {
         self.last_model = Some(self.model());
-        if model.camera() != self.settings.model().camera() {
+        let is_on_face = self.settings.camera.is_some() && self.settings.camera == self.camera_on_face();
+        if is_on_face || model.camera() != self.settings.model().camera() {
             self.settings.camera = None;
         }
         self.settings.model = Some(model);
+    }
+
+    /// Where the camera starts for a flat model that the usual one would not show well.
+    fn camera_on_face(&self) -> Option<Camera> {
+        let source = self.settings.model();
+        let ModelSource::File(path) = &source else { return None };
+        self.models.get(path)?.loaded.as_ref()?.camera_on_face(source.camera())
     }
 
     /// Of the model, where it has been put.
@@ -121,7 +183,7 @@ impl Document {
     pub(super) fn assets(&self) -> Vec<Load> {
         let images = self.samplers().filter_map(|param| {
             if let Value::Picture(Picture::File(path), _) = self.settings.value(param) {
-                Some(Load::Image(path.clone()))
+                Some(Load::Image(ImageFile::for_sampler(path, param)))
             } else {
                 None
             }
@@ -131,14 +193,33 @@ impl Document {
         } else {
             None
         };
-        model.into_iter().chain(images).chain(self.settings.environment.clone().map(Load::Image)).collect()
+        let environment = self.settings.environment.as_deref().map(ImageFile::environment).map(Load::Image);
+        model.into_iter().chain(images).chain(environment).collect()
+    }
+
+    /// All the files of models and images that must be watched.
+    pub(super) fn asset_files(&self) -> Vec<PathBuf> {
+        let of_models = self.models.iter().flat_map(|(path, asset)| asset.files.iter().chain([path]));
+        let of_images = self.images.iter().flat_map(|(file, asset)| asset.files.iter().chain([&file.path]));
+        let called_for = self.assets().into_iter().map(|load| load.path().to_owned());
+        of_models.chain(of_images).cloned().chain(called_for).collect()
+    }
+
+    /// Notes that `path` has changed on disk.
+    pub(super) fn touch_assets(&mut self, path: &Path) {
+        for (own, asset) in &mut self.models {
+            asset.touch(own, path);
+        }
+        for (own, asset) in &mut self.images {
+            asset.touch(&own.path, path);
+        }
     }
 
     /// Whether the asset has been tried, and if so whether it is stale and what was wrong with it.
     pub(super) fn status(&self, load: &Load) -> Option<(bool, &[Diagnostic])> {
         match load {
             Load::Model(path) => self.models.get(path).map(|asset| (asset.is_stale, &asset.faults[..])),
-            Load::Image(path) => self.images.get(path).map(|asset| (asset.is_stale, &asset.faults[..])),
+            Load::Image(file) => self.images.get(file).map(|asset| (asset.is_stale, &asset.faults[..])),
         }
     }
 
@@ -150,23 +231,31 @@ impl Document {
     pub fn note_loading(&mut self, load: &Load) {
         match load {
             Load::Model(path) => self.models.entry(path.clone()).or_default().is_stale = false,
-            Load::Image(path) => self.images.entry(path.clone()).or_default().is_stale = false,
+            Load::Image(file) => self.images.entry(file.clone()).or_default().is_stale = false,
         }
     }
 
     pub fn absorb_load(&mut self, loaded: Loaded) {
         match loaded {
             Loaded::Model(path, attempt) => {
+                let is_current = self.settings.model == Some(ModelSource::File(path.clone()));
                 let asset = self.models.entry(path).or_default();
-                asset.absorb(attempt.model, attempt.warnings);
-                asset.files = attempt.files.into();
+                let is_first_sight = is_current && asset.loaded.is_none() && attempt.model.is_ok();
+                asset.absorb(attempt.model, attempt.warnings, attempt.files);
+                // A camera that was aimed at the model before this one is no choice of a view of this one.
+                let is_camera_free = self.settings.camera.is_none() || self.last_model.is_some();
                 self.last_model.take_if(|_| asset.loaded.is_some());
+                if is_first_sight && is_camera_free {
+                    self.settings.camera = self.camera_on_face().or(self.settings.camera);
+                }
             }
-            Loaded::Image(path, attempt) => self.images.entry(path).or_default().absorb(attempt, Vec::new()),
+            Loaded::Image(file, attempt) => {
+                self.images.entry(file).or_default().absorb(attempt.image, attempt.warnings, attempt.files);
+            }
         }
         // What is no longer watched could go stale unseen.
         let assets = self.assets();
         self.models.retain(|path, _| assets.contains(&Load::Model(path.clone())));
-        self.images.retain(|path, _| assets.contains(&Load::Image(path.clone())));
+        self.images.retain(|file, _| assets.contains(&Load::Image(file.clone())));
     }
 }

@@ -127,7 +127,7 @@ impl Feeder<'_> {
         let turn = Mat4::from_mat3(Mat3::from_mat4(self.rig.camera.view()));
         let feeds = vec![
             numbers("fromClip", (self.projection * turn).inverse().as_ref()),
-            ("panorama".into(), Feed::Image(self.document.environment(), Sampling::PANORAMA)),
+            ("panorama".into(), Feed::Image(self.document.panorama(), Sampling::PANORAMA)),
         ];
         stock::cover("backdrop", &stock::BACKDROP, surface, feeds)
     }

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use super::Document;
+use super::assets::ImageFile;
 use crate::binding::Role;
 use crate::glsl::name::Name;
-use crate::interface::{Filter, Image, Sampling, Type, Wrap};
+use crate::interface::{Filter, Image, Layout, Sampling, Type, Wrap};
 use crate::params::{Kind, Param, Params, Picture, Value};
-use crate::scene::environment::irradiance;
+use crate::scene::environment::{irradiance, panorama};
 use crate::scene::textures::{self, Plain, Texture};
 use crate::scene::{Map, Material, Quantity};
 
@@ -58,17 +59,23 @@ pub fn material_value(params: &Params, param: &Param, material: &Material) -> Op
 }
 
 impl Document {
-    /// The panorama around the scene: the one that the shader is given, or else the user's, or else the sky.
-    pub(super) fn environment(&self) -> Arc<Image> {
+    /// What lies around the scene: the one that the shader is given, or else the user's, or else the sky.
+    fn environment(&self) -> Arc<Image> {
         let samplers = self.samplers().filter(|param| param.role() == Role::EnvironmentMap);
         let own = samplers.filter_map(|param| self.chosen_image(param)).next();
-        own.or_else(|| self.images.get(self.settings.environment.as_ref()?)?.loaded.clone())
+        own.or_else(|| self.images.get(&ImageFile::environment(self.settings.environment.as_ref()?))?.loaded.clone())
             .unwrap_or_else(|| Texture::Plain(Plain::Sky).image())
+    }
+
+    pub(super) fn panorama(&self) -> Arc<Image> {
+        panorama(&self.environment())
     }
 
     pub(super) fn chosen_image(&self, param: &Param) -> Option<Arc<Image>> {
         match self.settings.value(param) {
-            Value::Picture(Picture::File(path), _) => self.images.get(path)?.loaded.clone(),
+            Value::Picture(Picture::File(path), _) => {
+                self.images.get(&ImageFile::for_sampler(path, param))?.loaded.clone()
+            }
             Value::Picture(Picture::BuiltIn(texture), _) => Some(texture.image()),
             // What it asks for does not exist.
             Value::Picture(Picture::Pass(_), _) => Some(Texture::Plain(Plain::Black).image()),
@@ -84,9 +91,14 @@ impl Document {
             Role::EnvironmentMap | Role::IrradianceMap if param.ty == Type::SAMPLER_2D => Sampling::PANORAMA,
             _ => Sampling::default(),
         };
-        let (image, sampling) = (self.chosen_image(param).map(|image| (image, usual)))
+        let (mut image, sampling) = (self.chosen_image(param).map(|image| (image, usual)))
             .or_else(|| self.of_material(param, material))
             .unwrap_or_else(|| (self.generated(role, material), usual));
+        let is_cube = param.ty.sampler().is_some_and(|sampler| sampler.layout == Layout::Cube);
+        // An image that the user has given to a flat sampler stays as it is, since the shader may know its layout.
+        if role == Role::EnvironmentMap && !is_cube && self.chosen_image(param).is_none() {
+            image = panorama(&image);
+        }
         (image, self.settings.value(param).options().over(sampling))
     }
 
@@ -108,7 +120,7 @@ impl Document {
         let of = |map| Texture::Of(material.substance, map);
         let texture = match role {
             Role::EnvironmentMap => return self.environment(),
-            Role::IrradianceMap => return irradiance(&self.environment()),
+            Role::IrradianceMap => return irradiance(&self.panorama()),
             Role::SpecularMap => of(textures::Map::Specular),
             Role::NormalMap => of(textures::Map::Normal),
             Role::RoughnessMap => of(textures::Map::Roughness),

@@ -29,7 +29,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use adjust::Adjustments;
-use assets::Asset;
+use assets::{Asset, ImageFile};
 pub use assets::{Load, Loaded};
 pub use build::Demand;
 pub use code::Code;
@@ -98,7 +98,7 @@ pub struct Document {
     /// The names of the numbers that the user is working on, the latest first.
     lately_changed: Arc<[String]>,
     models: BTreeMap<PathBuf, Asset<Model>>,
-    images: BTreeMap<PathBuf, Asset<Image>>,
+    images: BTreeMap<ImageFile, Asset<Image>>,
     /// What is drawn while another model loads, or fails to.
     last_model: Option<Arc<Model>>,
     shadow_maps: Arc<Keeper>,
@@ -192,23 +192,14 @@ impl Document {
 
     /// All that must be watched.
     pub fn wanted(&self) -> BTreeSet<Wanted> {
-        let assets = self
-            .models
-            .iter()
-            .flat_map(|(path, asset)| asset.files.iter().chain([path]))
-            .chain(self.images.keys())
-            .cloned()
-            .chain(self.assets().into_iter().map(|load| load.path().to_owned()));
+        let assets = self.asset_files().into_iter();
         let given = self.request.paths.iter().chain([&self.read.main]).filter(|_| self.read.wanted.is_empty()).cloned();
         self.read.wanted.iter().cloned().chain(assets.chain(given).map(Wanted::File)).collect()
     }
 
     /// Notes that something from [`Document::wanted`] has changed on disk.
     pub fn touch(&mut self, path: &Path) {
-        for (own, asset) in &mut self.models {
-            asset.is_stale |= own == path || asset.files.iter().any(|file| file == path);
-        }
-        self.images.get_mut(path).into_iter().for_each(|asset| asset.is_stale = true);
+        self.touch_assets(path);
         self.is_stale |= self.read.wanted.is_empty() || self.read.wanted.iter().any(|wanted| wanted.path() == path);
     }
 

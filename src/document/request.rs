@@ -7,6 +7,8 @@ use crate::scene::{MODEL_EXTENSIONS, images::IMAGE_EXTENSIONS};
 
 /// These are told that they are no model that can be opened, rather than compiled as shaders.
 const OTHER_MODEL_FILES: &[&str] = &["fbx", "dae", "3ds", "blend", "usdz", "mtl", "bin"];
+/// Likewise for images.
+const OTHER_IMAGE_FILES: &[&str] = &["dds", "ktx", "ktx2", "psd", "avif", "heic", "jxl", "svg"];
 
 /// What to open. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -29,7 +31,7 @@ impl PathKind {
     pub fn of(path: &Path) -> Self {
         if has_extension(path, MODEL_EXTENSIONS) || has_extension(path, OTHER_MODEL_FILES) {
             Self::Model
-        } else if has_extension(path, IMAGE_EXTENSIONS) {
+        } else if has_extension(path, IMAGE_EXTENSIONS) || has_extension(path, OTHER_IMAGE_FILES) {
             Self::Image
         } else {
             Self::Shader

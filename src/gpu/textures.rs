@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 
 use super::object::{Gl, Object};
 use crate::interface::{
-    CUBE_FACES, Decoding, FARTHEST, Filter, Format, Image, Layout, Sampler, Sampling, Size, Texels, Wrap,
+    CUBE_FACES, CubeLayout, Decoding, FARTHEST, Filter, Format, Image, Layout, Sampler, Sampling, Size, Texels, Wrap,
     linear_from_srgb,
 };
 
@@ -60,9 +60,10 @@ impl Texture {
         Ok(texture)
     }
 
-    /// A cube reads the image as a panorama. A volume reads it as a column of square slices, if it divides into those.
+    /// A cube reads the image as its six faces if it has their layout, and otherwise as a panorama. A volume reads it as a
+    /// column of square slices, if it divides into those.
     pub fn of(gl: &Gl, image: &Image, sampler: Sampler, decoding: Decoding) -> Result<Self, String> {
-        let (texture, image) = (Self::new(gl, sampler.layout, decoding.channel)?, decoded(image, decoding, sampler));
+        let texture = Self::new(gl, sampler.layout, decoding.channel)?;
         let fill = |face, image: &Image| {
             let depths: Vec<f32> = image.iter().take_while(|_| sampler.compares).map(|texel| texel.x).collect();
             let of_bytes = if decoding.srgb { glow::SRGB8_ALPHA8 } else { glow::RGBA8 };
@@ -73,9 +74,17 @@ impl Texture {
             };
             texture.fill(gl, face, (image.size, 1), storage, Some(bytes));
         };
-        match sampler.layout {
-            Layout::Cube => (0..6).for_each(|face| fill(face, &cube_face(&image, face))),
-            _ => fill(0, &image),
+        if sampler.layout != Layout::Cube {
+            fill(0, &decoded(image, decoding, sampler));
+        } else if let Some(layout) = CubeLayout::of(image) {
+            for face in 0..6 {
+                fill(face, &decoded(&layout.face(image, face), decoding, sampler));
+            }
+        } else {
+            let panorama = decoded(image, decoding, sampler);
+            for face in 0..6 {
+                fill(face, &cube_face(&panorama, face));
+            }
         }
         Ok(texture)
     }

@@ -29,6 +29,12 @@ impl Size {
         (side(self.width), side(self.height))
     }
 
+    /// The middle of each texel, from 0 to 1 across the image, with the bottom row first.
+    pub fn middles(self) -> impl Iterator<Item = Vec2> {
+        let places = (0..self.height).flat_map(move |y| (0..self.width).map(move |x| Vec2::new(x as f32, y as f32)));
+        places.map(move |at| (at + 0.5) / self.as_vec2())
+    }
+
     pub fn scaled(self, factor: f32) -> Self {
         let size = (self.as_vec2() * factor).round().max(Vec2::ONE);
         Self::new(size.x as u32, size.y as u32)
@@ -51,8 +57,7 @@ pub struct Image {
 impl Image {
     /// Of floats. `color` is given the middle of each texel, from 0 to 1 across the image.
     pub fn from_fn(size: Size, color: impl Fn(Vec2) -> Vec4) -> Self {
-        let places = (0..size.height).flat_map(|y| (0..size.width).map(move |x| Vec2::new(x as f32, y as f32)));
-        Self { size, texels: Texels::Floats(places.map(|at| color((at + 0.5) / size.as_vec2()).into()).collect()) }
+        Self { size, texels: Texels::Floats(size.middles().map(|uv| color(uv).into()).collect()) }
     }
 
     /// The texel `x` from the left and `y` from the bottom.
@@ -62,6 +67,16 @@ impl Image {
             Texels::Bytes(bytes) => Vec4::from(bytes[index].map(f32::from)) / 255.0,
             Texels::Floats(floats) => floats[index].into(),
         }
+    }
+
+    /// What a linear filter reads at `uv`.
+    pub fn blended(&self, uv: Vec2, [across, up]: [Wrap; 2]) -> Vec4 {
+        let at = uv * self.size.as_vec2() - 0.5;
+        let share = at - at.floor();
+        let low = at.floor().as_ivec2().as_i64vec2();
+        let texel = |x: i64, y: i64| self.texel(across.inside(x, self.size.width), up.inside(y, self.size.height));
+        let row = |y| texel(low.x, y).lerp(texel(low.x + 1, y), share.x);
+        row(low.y).lerp(row(low.y + 1), share.y)
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Vec4> {
@@ -79,6 +94,19 @@ pub enum Wrap {
     Mirror,
     /// [`FARTHEST`], so that nothing outside a shadow map is in shadow.
     Unshadowed,
+}
+
+impl Wrap {
+    /// Which of `count` texels in a row is read at `index`.
+    fn inside(self, index: i64, count: u32) -> u32 {
+        let count = i64::from(count);
+        let inside = match self {
+            Self::Repeat => index.rem_euclid(count),
+            Self::Mirror => index.rem_euclid(2 * count).min((-1 - index).rem_euclid(2 * count)),
+            Self::Clamp | Self::Unshadowed => index.clamp(0, count - 1),
+        };
+        inside as u32
+    }
 }
 
 /// Farther than any surface, as a depth or as a distance.

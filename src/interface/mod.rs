@@ -1,6 +1,7 @@
 //! Plain data that crosses between modules: a program's inputs and their types, and the passes that make a frame.
 //! No GL calls, no UI.
 
+mod cube;
 mod frame;
 mod image;
 mod mesh;
@@ -8,6 +9,7 @@ mod names;
 mod panorama;
 mod types;
 
+pub use cube::*;
 pub use frame::*;
 pub use image::*;
 pub use mesh::*;

@@ -4,7 +4,7 @@ use std::f32::consts::{PI, TAU};
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Image;
+use super::{Image, Sampling};
 
 /// For each face in GL's order: the way to its middle, and the ways in which `s` and `t` grow.
 pub const CUBE_FACES: [[Vec3; 3]; 6] = [
@@ -26,11 +26,6 @@ impl Image {
     /// What this panorama shows along the unit vector `way`, blended from four texels.
     pub fn toward(&self, way: Vec3) -> Vec4 {
         let uv = Vec2::new(way.z.atan2(way.x) / TAU, way.y.clamp(-1.0, 1.0).asin() / PI) + 0.5;
-        let at = uv * self.size.as_vec2() - 0.5;
-        let (low, share) = (at.floor().as_ivec2(), at - at.floor());
-        let (width, height) = (self.size.width as i32, self.size.height as i32);
-        let texel = |x: i32, y: i32| self.texel(x.rem_euclid(width) as u32, y.clamp(0, height - 1) as u32);
-        let row = |y| texel(low.x, y).lerp(texel(low.x + 1, y), share.x);
-        row(low.y).lerp(row(low.y + 1), share.y)
+        self.blended(uv, Sampling::PANORAMA.wrap)
     }
 }

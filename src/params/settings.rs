@@ -6,7 +6,9 @@ use std::path::PathBuf;
 use super::{Kind, Param, Params, Picture, Value, View};
 use crate::binding::{Meaning, Role};
 use crate::diagnostic::{Code, Diagnostic};
+use crate::interface::Layout;
 use crate::paths::has_extension;
+use crate::scene::images::are_faces_of_one_cube;
 use crate::scene::{BuiltIn, Camera, ModelSource, Placement};
 
 /// The starting values that were chosen for uniforms, kept so that a later save does not move them.
@@ -100,11 +102,18 @@ impl Settings {
     pub fn take_images(&mut self, params: &Params, images: &[PathBuf]) -> Vec<Diagnostic> {
         let (mut samplers, mut unused) = (params.image_samplers().into_iter().peekable(), Vec::new());
         let reads_environment = params.has(Role::EnvironmentMap) || params.has(Role::IrradianceMap);
+        let mut cube: Option<&PathBuf> = None;
         for image in images {
+            // The first of a cube's faces has brought the others with it.
+            if cube.is_some_and(|first| are_faces_of_one_cube(first, image)) {
+                continue;
+            }
             if has_extension(image, &["hdr", "exr"]) && (reads_environment || samplers.peek().is_none()) {
+                cube = Some(image);
                 self.environment = Some(image.clone());
                 self.view.backdrop |= !reads_environment;
             } else if let Some(sampler) = samplers.next() {
+                cube = sampler.ty.sampler().is_some_and(|own| own.layout == Layout::Cube).then_some(image);
                 self.set_picture(sampler, Picture::File(image.clone()));
             } else {
                 unused.push(

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 use glam::{Vec2, Vec3, Vec4, vec3};
 
 use super::textures::noise;
-use crate::interface::{Image, Size, way_in_panorama};
+use crate::interface::{CubeLayout, Image, Size, Texels, bytes_of, way_in_panorama};
 
 /// An evening sky, dim enough to leave the shading to the shader's own lights. `uv` is a point of the panorama.
 pub(super) fn sky(uv: Vec2) -> Vec3 {
@@ -20,17 +20,43 @@ pub(super) fn sky(uv: Vec2) -> Vec3 {
     ground.lerp(air.lerp(vec3(0.46, 0.42, 0.43) + glow, 0.6 * cloud), (way.y * 60.0 + 0.5).clamp(0.0, 1.0))
 }
 
+/// Images that have been made from others, each for as long as its source lives.
+struct Derived(Mutex<Vec<(Weak<Image>, Arc<Image>)>>);
+
+impl Derived {
+    fn get(&self, source: &Arc<Image>, make: impl FnOnce() -> Image) -> Arc<Image> {
+        let mut made = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        made.retain(|entry| entry.0.strong_count() > 0);
+        if let Some(entry) = made.iter().find(|entry| entry.0.as_ptr() == Arc::as_ptr(source)) {
+            return Arc::clone(&entry.1);
+        }
+        let image = Arc::new(make());
+        made.push((Arc::downgrade(source), Arc::clone(&image)));
+        image
+    }
+}
+
+/// The environment as a panorama, which it is already unless it has the layout of a cube's faces.
+pub fn panorama(environment: &Arc<Image>) -> Arc<Image> {
+    static MADE: Derived = Derived(Mutex::new(Vec::new()));
+    let Some(layout) = CubeLayout::of(environment) else { return Arc::clone(environment) };
+    MADE.get(environment, || {
+        let height = (2 * layout.side(environment)).clamp(64, 2048);
+        let size = Size::new(2 * height, height);
+        let color = |uv| layout.toward(environment, way_in_panorama(uv));
+        match environment.texels {
+            Texels::Bytes(_) => {
+                Image { size, texels: Texels::Bytes(size.middles().map(color).map(bytes_of).collect()) }
+            }
+            Texels::Floats(_) => Image::from_fn(size, color),
+        }
+    })
+}
+
 /// For each way that a matte surface can face, the mean of the light that falls on it.
 pub fn irradiance(panorama: &Arc<Image>) -> Arc<Image> {
-    static MADE: Mutex<Vec<(Weak<Image>, Arc<Image>)>> = Mutex::new(Vec::new());
-    let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-    made.retain(|entry| entry.0.strong_count() > 0);
-    if let Some(entry) = made.iter().find(|entry| entry.0.as_ptr() == Arc::as_ptr(panorama)) {
-        return Arc::clone(&entry.1);
-    }
-    let image = Arc::new(convolved(panorama));
-    made.push((Arc::downgrade(panorama), Arc::clone(&image)));
-    image
+    static MADE: Derived = Derived(Mutex::new(Vec::new()));
+    MADE.get(panorama, || convolved(panorama))
 }
 
 fn convolved(panorama: &Image) -> Image {

@@ -1,12 +1,13 @@
-//! Fills in what a mesh lacks: normals, texture coordinates and tangents.
+//! Fills in what a mesh lacks: normals, texture coordinates and tangents. Joins meshes, and divides them.
 
+use std::collections::BTreeMap;
 use std::f32::consts::{PI, TAU};
 use std::sync::{Arc, LazyLock};
 
 use bevy_mikktspace::{Geometry, TangentSpace};
 use glam::{Vec2, Vec3, Vec4};
 
-use super::{Bounds, normals};
+use super::{Bounds, normals, seams};
 use crate::interface::{Mesh, Tangents};
 
 /// One triangle that covers the picture, in clip space, with texture coordinates from 0 to 1 across it.
@@ -20,29 +21,56 @@ pub fn screen_quad() -> Arc<Mesh> {
 }
 
 /// Makes normals and a spherical map, where the mesh has none of its own. Edges of over `crease` degrees stay sharp.
+/// The triangles keep their order.
 pub fn complete(mesh: &mut Mesh, crease: f32) {
     let count = mesh.positions.len();
+    let has_uvs = mesh.uvs.len() == count;
     if mesh.colors.len() != count {
         mesh.colors.clear();
     }
-    if mesh.uvs.len() != count {
-        let on_globe = |way: Vec3| Vec2::new(way.x.atan2(way.z) / TAU + 0.5, way.y.clamp(-1.0, 1.0).asin() / PI + 0.5);
-        let centre = Bounds::of(mesh.positions.iter().copied()).centre();
-        mesh.uvs = mesh.positions.iter().map(|position| on_globe((*position - centre).normalize_or(Vec3::Y))).collect();
+    if !has_uvs {
+        mesh.uvs.clear();
+        mesh.tangents.take();
     }
-    if mesh.normals.len() != count || mesh.normals.iter().all(|normal| *normal == Vec3::ZERO) {
+    if mesh.normals.len() != count || mesh.normals.iter().all(|normal| normal.try_normalize().is_none()) {
         mesh.tangents.take();
         normals::generate(mesh, crease);
     }
-    mesh.normals.iter_mut().for_each(|normal| *normal = normal.normalize_or(Vec3::Y));
+    normals::normalize(mesh);
+    if !has_uvs {
+        let on_globe = |way: Vec3| Vec2::new(way.x.atan2(way.z) / TAU + 0.5, way.y.clamp(-1.0, 1.0).asin() / PI + 0.5);
+        let centre = Bounds::of(mesh.positions.iter().copied()).centre();
+        mesh.uvs = mesh.positions.iter().map(|position| on_globe((*position - centre).normalize_or(Vec3::Y))).collect();
+        seams::split_where_longitude_wraps(mesh);
+    } else if mesh.tangents.get().is_none() {
+        seams::split_where_mirrored(mesh);
+    }
 }
 
-/// Completes each, and makes them one. Their tangents are kept if all have some.
-pub fn joined(mut meshes: Vec<Mesh>, crease: f32) -> Mesh {
-    meshes.iter_mut().for_each(|mesh| complete(mesh, crease));
+/// Some exporters write colours from 0 to 255, where others write them from 0 to 1.
+pub fn scale_byte_colors(colors: &mut [Vec4]) {
+    let is_byte = |color: &Vec4| *color == color.round() && color.max_element() <= 255.0;
+    if !colors.iter().all(is_byte) || colors.iter().all(|color| color.max_element() <= 1.0) {
+        return;
+    }
+    let has_byte_alpha = colors.iter().any(|color| color.w > 1.0);
+    let full = Vec3::splat(255.0).extend(if has_byte_alpha { 255.0 } else { 1.0 });
+    for color in colors {
+        *color /= full;
+    }
+}
+
+/// Makes complete meshes one. Their tangents are kept if all have some.
+pub fn joined(mut meshes: Vec<Mesh>) -> Mesh {
     let has_colors = meshes.iter().any(|mesh| !mesh.colors.is_empty());
-    for mesh in meshes.iter_mut().filter(|_| has_colors) {
-        mesh.colors.resize(mesh.positions.len(), Vec4::ONE);
+    let has_tangents = meshes.iter().all(|mesh| mesh.tangents.get().is_some());
+    for mesh in &mut meshes {
+        if has_colors {
+            mesh.colors.resize(mesh.positions.len(), Vec4::ONE);
+        }
+        if !has_tangents && mesh.tangents.take().is_some() {
+            seams::split_where_mirrored(mesh);
+        }
     }
     let join = |mut all: Mesh, mut next: Mesh| {
         if let (Some(mut own), Some(more)) = (all.tangents.take(), next.tangents.take()) {
@@ -58,6 +86,37 @@ pub fn joined(mut meshes: Vec<Mesh>, crease: f32) -> Mesh {
         all
     };
     meshes.into_iter().reduce(join).unwrap_or_default()
+}
+
+/// Cuts a complete mesh with no tangents into parts. `parts` has the part of each triangle, or is empty if all are in
+/// part 0.
+pub fn divided(mesh: Mesh, parts: &[u32]) -> Vec<(u32, Mesh)> {
+    let first = parts.first().copied().unwrap_or_default();
+    if parts.iter().all(|part| *part == first) {
+        return vec![(first, mesh)];
+    }
+    let mut pieces: BTreeMap<u32, Mesh> = BTreeMap::new();
+    for (part, triangle) in parts.iter().zip(mesh.triangles()) {
+        pieces.entry(*part).or_default().indices.extend(triangle);
+    }
+    // For each vertex: the last part that took it, and its index there.
+    let mut taken: Vec<Option<(u32, u32)>> = vec![None; mesh.positions.len()];
+    for (&part, piece) in &mut pieces {
+        for index in &mut piece.indices {
+            let old = *index as usize;
+            if let Some((_, known)) = taken[old].filter(|(taker, _)| *taker == part) {
+                *index = known;
+                continue;
+            }
+            *index = piece.positions.len() as u32;
+            taken[old] = Some((part, *index));
+            piece.positions.push(mesh.positions[old]);
+            piece.normals.push(mesh.normals[old]);
+            piece.uvs.push(mesh.uvs[old]);
+            piece.colors.extend(mesh.colors.get(old));
+        }
+    }
+    pieces.into_iter().collect()
 }
 
 /// MikkTSpace tangents. They are slow to make, so they wait until a shader reads them.

@@ -3,6 +3,7 @@
 mod bounds;
 mod camera;
 pub mod environment;
+mod flat;
 pub mod images;
 pub mod load;
 mod material;
@@ -10,6 +11,7 @@ mod mesh;
 mod model;
 mod normals;
 mod placement;
+mod seams;
 pub mod shapes;
 pub mod textures;
 
@@ -20,3 +22,12 @@ pub use material::{Map, Material, Quantity};
 pub use mesh::{ensure_tangents, screen_quad};
 pub use model::{BuiltIn, Model, ModelSource, Part};
 pub use placement::Placement;
+
+use std::path::Path;
+
+use crate::diagnostic::{Code, Diagnostic, Severity};
+
+/// The warning that a file has things in it that are not shown.
+fn left_out(file: &Path, list: &str) -> Diagnostic {
+    Diagnostic { severity: Severity::Warning, ..Diagnostic::about(file, Code::LeftOut, format!("left out: {list}")) }
+}

@@ -31,9 +31,13 @@ pub fn generate(mesh: &mut Mesh, crease: f32) {
     let (mut fans, mut latest): (Vec<Fan>, Vec<Option<u32>>) = (Vec::new(), vec![None; points.len()]);
     // For each vertex: its fan, and the next copy of it.
     let mut vertices: Vec<(Option<u32>, Option<u32>)> = vec![(None, None); points.len()];
+    // The squares of areas would not fit in 32 bits for a model in very small or very large units.
+    let first = mesh.positions.first().copied().unwrap_or_default();
+    let scale =
+        mesh.positions.iter().map(|position| (*position - first).abs().max_element()).fold(0.0, f32::max).recip();
     for triangle in mesh.indices.as_chunks_mut::<3>().0 {
         let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
-        let normal = (b - a).cross(c - a);
+        let normal = ((b - a) * scale).cross((c - a) * scale);
         let Some(way) = normal.try_normalize() else { continue };
         for index in triangle {
             let (own, point) = (*index as usize, points[*index as usize] as usize);
@@ -59,6 +63,31 @@ pub fn generate(mesh: &mut Mesh, crease: f32) {
         }
     }
     mesh.normals = vertices.iter().map(|(fan, _)| fan.map_or(Vec3::Y, |fan| fans[fan as usize].sum)).collect();
+}
+
+/// Gives each normal a length of 1. One that is zero, or not a number, is made from the triangles around it.
+pub fn normalize(mesh: &mut Mesh) {
+    let mut missing: FxHashMap<u32, Vec3> = FxHashMap::default();
+    for (index, normal) in mesh.normals.iter_mut().enumerate() {
+        match normal.try_normalize() {
+            Some(unit) => *normal = unit,
+            None => _ = missing.insert(index as u32, Vec3::ZERO),
+        }
+    }
+    if missing.is_empty() {
+        return;
+    }
+    for triangle in mesh.triangles() {
+        let [a, b, c] = triangle.map(|index| mesh.positions[index as usize]);
+        for index in triangle {
+            if let Some(sum) = missing.get_mut(index) {
+                *sum += (b - a).cross(c - a);
+            }
+        }
+    }
+    for (index, sum) in missing {
+        mesh.normals[index as usize] = sum.normalize_or(Vec3::Y);
+    }
 }
 
 #[cfg(test)]

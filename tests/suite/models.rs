@@ -5,17 +5,17 @@ use serde_json::{Value as Json, json};
 
 use crate::support::{Folder, Session, assert_near, painted};
 
-const FRONT: &str = "--camera 0,0,3 --background 0,0,0";
+pub const FRONT: &str = "--camera 0,0,3 --background 0,0,0";
 /// Anticlockwise from the bottom left.
 const SQUARE: [[f32; 3]; 4] = [[-1.0, -1.0, 0.0], [1.0, -1.0, 0.0], [1.0, 1.0, 0.0], [-1.0, 1.0, 0.0]];
-const OBJ_SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n";
+pub const OBJ_SQUARE: &str = "v -1 -1 0\nv 1 -1 0\nv 1 1 0\nv -1 1 0\n";
 
-fn floats<const N: usize>(rows: &[[f32; N]]) -> Vec<u8> {
+pub fn floats<const N: usize>(rows: &[[f32; N]]) -> Vec<u8> {
     rows.as_flattened().iter().flat_map(|number| number.to_le_bytes()).collect()
 }
 
 /// Red above and green below.
-fn png() -> Vec<u8> {
+pub fn png() -> Vec<u8> {
     let mut bytes = std::io::Cursor::new(Vec::new());
     let image = RgbImage::from_fn(1, 8, |_, y| if y < 4 { [255, 0, 0] } else { [0, 255, 0] }.into());
     image.write_to(&mut bytes, image::ImageFormat::Png).unwrap();
@@ -23,7 +23,7 @@ fn png() -> Vec<u8> {
 }
 
 /// The square as a fan, with a buffer that also holds UVs, colours, indices for a strip and then a fan, and an image.
-fn gltf(change: impl Fn(&mut Json)) -> (Json, Vec<u8>) {
+pub fn gltf(change: impl Fn(&mut Json)) -> (Json, Vec<u8>) {
     let uvs = floats(&[[0.0, 1.0], [1.0, 1.0], [1.0, 0.0], [0.0, 0.0]]);
     let views = [floats(&SQUARE), uvs, [0, 51, 255, 255].repeat(4), vec![0, 1, 3, 2, 0, 1, 2, 3], png()];
     let starts = views.iter().scan(0, |at, view| Some(std::mem::replace(at, *at + view.len())));
@@ -45,7 +45,7 @@ fn gltf(change: impl Fn(&mut Json)) -> (Json, Vec<u8>) {
     (root, views.concat())
 }
 
-fn glb(change: impl Fn(&mut Json)) -> Vec<u8> {
+pub fn glb(change: impl Fn(&mut Json)) -> Vec<u8> {
     let (root, buffer) = gltf(change);
     let chunk = |kind: &[u8], mut data: Vec<u8>| {
         data.resize(data.len().next_multiple_of(4), b' ');
@@ -55,11 +55,11 @@ fn glb(change: impl Fn(&mut Json)) -> Vec<u8> {
     [b"glTF\x02\0\0\0", &(12 + chunks.len() as u32).to_le_bytes()[..], &chunks].concat()
 }
 
-fn primitive(root: &mut Json) -> &mut Json {
+pub fn primitive(root: &mut Json) -> &mut Json {
     &mut root["meshes"][0]["primitives"][0]
 }
 
-fn ply(format: &str, body: &[u8]) -> Vec<u8> {
+pub fn ply(format: &str, body: &[u8]) -> Vec<u8> {
     let header = format!(
         "ply\r\nformat {format} 1.0\r\nelement vertex 4\r\nproperty float x\r\nproperty float y\r\nproperty float z\r\n\
          element face 1\r\nproperty list uchar uchar vertex_indices\r\nend_header\r\n"

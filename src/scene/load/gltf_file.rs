@@ -2,15 +2,26 @@
 
 use std::borrow::Cow;
 
-use gltf::json::validation::{Error as Invalid, Validate};
+use gltf::json::validation::{Checked, Error as Invalid, Validate};
 use gltf::json::{Path as Place, Root};
 use gltf::{Document, Glb};
 
 use super::Reader;
+use super::words::quoted;
 use crate::diagnostic::Diagnostic;
 
-/// Starts of the names of required extensions that can be honoured, or that change only how it would be lit.
-const BEARABLE: [&str; 3] = ["KHR_texture_transform", "KHR_materials_", "KHR_lights_punctual"];
+/// The extensions that are honoured.
+const SUPPORTED: [&str; 5] = [
+    "KHR_texture_transform",
+    "KHR_mesh_quantization",
+    "KHR_materials_emissive_strength",
+    "KHR_materials_pbrSpecularGlossiness",
+    "EXT_texture_webp",
+];
+
+/// Starts of the names of extensions that change no shape. A model that requires one is shown without it.
+const BEARABLE: [&str; 7] =
+    ["KHR_materials_", "KHR_lights_", "KHR_texture_", "KHR_animation_", "EXT_texture_", "EXT_lights_", "MSFT_texture_"];
 
 pub struct Container<'c> {
     pub document: Document,
@@ -29,8 +40,10 @@ impl<'c> Container<'c> {
             }
             _ => (bytes.into(), None),
         };
-        let root: Root = serde_json::from_str(&encoding_rs::UTF_8.decode(&json).0)
+        let mut root: Root = serde_json::from_str(&encoding_rs::UTF_8.decode(&json).0)
             .map_err(|error| reader.fault(format!("it is not glTF 2.0: {error}")))?;
+        report_unread(reader, &root);
+        drop_unknown_attributes(reader, &mut root);
         check(&root).map_err(|cause| reader.fault(cause))?;
         let buffer = |buffer: &gltf::json::Buffer| match &buffer.uri {
             Some(uri) => bytes_at(reader, uri).map(Cow::Owned),
@@ -65,16 +78,48 @@ pub fn bytes_at(reader: &mut Reader, uri: &str) -> Result<Vec<u8>, Diagnostic> {
     decoded.map(|(bytes, _)| bytes).ok_or_else(|| reader.fault("the data of a `data:` URI is corrupt"))
 }
 
+fn report_unread(reader: &mut Reader, root: &Root) {
+    for (is_present, what) in [
+        (!root.animations.is_empty(), "animation"),
+        (!root.skins.is_empty(), "skins beyond their saved pose"),
+        (!root.cameras.is_empty(), "cameras"),
+        (root.scenes.len() > 1, "all scenes but the default one"),
+    ] {
+        if is_present {
+            reader.leave_out(what);
+        }
+    }
+    for name in root.extensions_used.iter().chain(&root.extensions_required) {
+        if name == "KHR_lights_punctual" {
+            reader.leave_out("lights");
+        } else if !SUPPORTED.contains(&name.as_str()) {
+            reader.leave_out(format!("the extension {}", quoted(name)));
+        }
+    }
+}
+
+/// The name of a custom attribute should start with `_`. The library has no name for one that does not.
+fn drop_unknown_attributes(reader: &mut Reader, root: &mut Root) {
+    for primitive in root.meshes.iter_mut().flat_map(|mesh| &mut mesh.primitives) {
+        if primitive.attributes.remove(&Checked::Invalid).is_some() {
+            reader.leave_out("custom attributes whose names lack a `_`");
+        }
+    }
+}
+
 /// The library's own checks, after those for lack of which it would panic.
 fn check(root: &Root) -> Result<(), String> {
-    if let Some(name) =
-        root.extensions_required.iter().find(|name| !BEARABLE.iter().any(|start| name.starts_with(start)))
-    {
+    let is_bearable = |name: &str| SUPPORTED.contains(&name) || BEARABLE.iter().any(|start| name.starts_with(start));
+    if let Some(name) = root.extensions_required.iter().find(|name| !is_bearable(name)) {
         return Err(format!("it needs the extension {name}, which is not supported: export it without that"));
     }
-    let attributes =
-        root.meshes.iter().flat_map(|mesh| &mesh.primitives).flat_map(|primitive| primitive.attributes.values());
-    if let Some(index) = attributes.map(|index| index.value()).find(|index| *index >= root.accessors.len()) {
+    let primitives = root.meshes.iter().flat_map(|mesh| &mesh.primitives);
+    let attributes = primitives.clone().flat_map(|primitive| primitive.attributes.values());
+    let targets = primitives.flat_map(|primitive| primitive.targets.iter().flatten());
+    let shifts = targets.flat_map(|target| [&target.positions, &target.normals, &target.tangents]).flatten();
+    if let Some(index) =
+        attributes.chain(shifts).map(|index| index.value()).find(|index| *index >= root.accessors.len())
+    {
         return Err(format!("the index of accessor {index} is out of range"));
     }
     let of_views = root.buffer_views.iter().flat_map(|view| [view.byte_length, view.byte_offset.unwrap_or_default()]);
@@ -86,8 +131,8 @@ fn check(root: &Root) -> Result<(), String> {
     }
     let mut first = None;
     root.validate(root, Place::new, &mut |place, error| {
-        // Bounds are worked out afresh, and a texture with no image is only left out.
-        let is_spare = [".min", ".max", ".source"].iter().any(|end| place().as_str().ends_with(end))
+        // Bounds are worked out afresh, a texture with no image is only left out, and an accessor with no data is zeros.
+        let is_spare = [".min", ".max", ".source", ".bufferView"].iter().any(|end| place().as_str().ends_with(end))
             && error != Invalid::IndexOutOfBounds;
         if !is_spare && error != Invalid::Unsupported {
             first.get_or_insert_with(|| format!("{}: {}", place(), error.to_string().to_lowercase()));

@@ -1,14 +1,21 @@
-//! Model files: each format gives meshes with materials, which are then checked, completed and fitted to the unit sphere.
+//! Model files: each format gives complete meshes with materials, which are then checked and fitted to the unit sphere.
 
 mod gltf;
+mod gltf_accessors;
 mod gltf_file;
 mod gltf_materials;
+mod gltf_pose;
+mod maps;
 mod mtl;
+mod mtl_map;
 mod obj;
+mod obj_faces;
 mod ply;
+mod ply_file;
 mod polygons;
 mod reader;
 mod stl;
+mod words;
 
 use std::path::{Path, PathBuf};
 
@@ -17,7 +24,7 @@ use strum::VariantArray;
 pub use reader::Progress;
 use reader::Reader;
 
-use super::{Bounds, BuiltIn, Material, Model, mesh};
+use super::{Bounds, BuiltIn, Material, Model};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::Mesh;
 use crate::paths::has_extension;
@@ -32,6 +39,8 @@ const FORMATS: [Format; 5] = [gltf::read, gltf::read, obj::read, ply::read, stl:
 const MOST_TRIANGLES: usize = 50_000_000;
 /// Degrees. Where a file has no normals, sharper edges than this stay sharp.
 const CREASE: f32 = 60.0;
+/// The crease for a file that asks for flat shading.
+const FLAT: f32 = 1.0;
 
 #[derive(Debug)]
 pub struct Attempt {
@@ -45,6 +54,7 @@ pub struct Attempt {
 pub fn load(path: &Path, progress: &Progress) -> Attempt {
     let mut reader = Reader::new(path, progress);
     let model = read(&mut reader).and_then(|parts| fitted(&reader, parts));
+    reader.report_left_out();
     Attempt { model, warnings: reader.warnings, files: reader.files.into_iter().collect() }
 }
 
@@ -72,7 +82,10 @@ fn check_indices(reader: &Reader, indices: &[u32], vertices: usize) -> Result<()
 fn fitted(reader: &Reader, mut parts: Parts) -> Result<Model, Diagnostic> {
     parts.retain(|(mesh, _)| !mesh.indices.is_empty());
     if parts.is_empty() {
-        return Err(reader.fault("there are no triangles in it"));
+        return Err(reader.fault(match reader.left_out_of(reader.path) {
+            Some(rest) => format!("there are no triangles in it, and the rest is left out: {rest}"),
+            None => "there are no triangles in it".to_owned(),
+        }));
     }
     check_size(reader, parts.iter().map(|(mesh, _)| mesh.triangles().len()).sum())?;
     let positions = parts.iter().flat_map(|(mesh, _)| &mesh.positions).copied();
@@ -80,9 +93,11 @@ fn fitted(reader: &Reader, mut parts: Parts) -> Result<Model, Diagnostic> {
     if !bounds.radius.is_normal() || !positions.clone().all(|position| position.is_finite()) {
         return Err(reader.fault("its positions are all the same, or not all finite"));
     }
+    let centre = bounds.centre();
     for (mesh, _) in &mut parts {
-        mesh.positions.iter_mut().for_each(|position| *position = (*position - bounds.centre()) / bounds.radius);
-        mesh::complete(mesh, CREASE);
+        for position in &mut mesh.positions {
+            *position = (*position - centre) / bounds.radius;
+        }
     }
     Ok(Model::new(parts))
 }

@@ -12,12 +12,14 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::interface::Image;
 use crate::paths::file_name;
-use crate::scene::images;
+use crate::scene::{images, left_out};
 use crate::source::open_at_most;
 
 const MOST_BYTES: u64 = 2 << 30;
 /// In all of a model's images together.
 const MOST_TEXELS: usize = 1 << 29;
+/// A warning names no more than this many of the things that were left out of one file.
+const MOST_NAMED: usize = 20;
 
 /// Shared with the thread that loads.
 #[derive(Debug, Default)]
@@ -56,11 +58,20 @@ pub struct Reader<'r> {
     pub warnings: Vec<Diagnostic>,
     pub files: BTreeSet<PathBuf>,
     images: BTreeMap<String, Option<Arc<Image>>>,
+    /// What each file has that is not shown.
+    left_out: BTreeMap<PathBuf, BTreeSet<String>>,
 }
 
 impl<'r> Reader<'r> {
     pub fn new(path: &'r Path, progress: &'r Progress) -> Self {
-        Self { path, progress, warnings: Vec::new(), files: BTreeSet::new(), images: BTreeMap::new() }
+        Self {
+            path,
+            progress,
+            warnings: Vec::new(),
+            files: BTreeSet::new(),
+            images: BTreeMap::new(),
+            left_out: BTreeMap::new(),
+        }
     }
 
     pub fn fault(&self, cause: impl Display) -> Diagnostic {
@@ -73,6 +84,35 @@ impl<'r> Reader<'r> {
         let warning = Diagnostic { severity: Severity::Warning, ..fault.with_help(help) };
         if !self.warnings.contains(&warning) {
             self.warnings.push(warning);
+        }
+    }
+
+    /// Notes something in the model's own file that is not shown.
+    pub fn leave_out(&mut self, what: impl Into<String>) {
+        self.leave_out_of(self.path, what);
+    }
+
+    pub fn leave_out_of(&mut self, file: &Path, what: impl Into<String>) {
+        let names = self.left_out.entry(file.to_owned()).or_default();
+        if names.len() <= MOST_NAMED {
+            names.insert(what.into());
+        }
+    }
+
+    /// A list for a message.
+    pub fn left_out_of(&self, file: &Path) -> Option<String> {
+        let names = self.left_out.get(file)?;
+        let mut listed: Vec<&str> = names.iter().take(MOST_NAMED).map(String::as_str).collect();
+        if names.len() > MOST_NAMED {
+            listed.push("and more");
+        }
+        Some(listed.join(", "))
+    }
+
+    /// Adds one warning for each file of which something was left out.
+    pub fn report_left_out(&mut self) {
+        for file in self.left_out.keys() {
+            self.warnings.extend(self.left_out_of(file).map(|list| left_out(file, &list)));
         }
     }
 
@@ -108,19 +148,16 @@ impl<'r> Reader<'r> {
             ));
         }
         let written: PathBuf = home.join(&slashed).components().collect();
-        let namesake = |folder: &Path| {
-            let mut entries = std::fs::read_dir(folder).ok()?.flatten();
-            entries.find(|entry| written.file_name().is_some_and(|name| entry.file_name().eq_ignore_ascii_case(name)))
-        };
-        let found =
-            (!written.exists()).then(|| written.parent().and_then(namesake).or_else(|| namesake(home))).flatten();
-        let path = found.map_or(written, |entry| entry.path());
+        let beside = || in_any_case(home, Path::new(written.file_name()?));
+        let found = if written.exists() { None } else { in_any_case(home, Path::new(&slashed)).or_else(beside) };
+        let path = found.unwrap_or(written);
         self.files.insert(path.clone());
         Ok(path)
     }
 
     pub fn image_file(&mut self, from: &Path, name: &str) -> Option<Arc<Image>> {
-        self.image(name, |reader| images::load(&reader.locate(from, name)?))
+        let path = self.locate(from, name).map_err(|fault| self.do_without(fault)).ok()?;
+        self.image(&path.to_string_lossy(), |reader| images::load_with_warnings(&path, &mut reader.warnings))
     }
 
     /// Each `key` is loaded once. An image that fails is a warning.
@@ -138,4 +175,19 @@ impl<'r> Reader<'r> {
         }
         self.images.get(key)?.clone()
     }
+}
+
+/// Follows `path` from `folder`, as a system that ignores letter case would.
+fn in_any_case(folder: &Path, path: &Path) -> Option<PathBuf> {
+    let mut found = folder.to_owned();
+    for part in path.components() {
+        if found.join(part).exists() {
+            found.push(part);
+            continue;
+        }
+        let wanted = part.as_os_str().to_string_lossy().to_lowercase();
+        let mut entries = std::fs::read_dir(&found).ok()?.flatten();
+        found = entries.find(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted)?.path();
+    }
+    Some(found.components().collect())
 }

@@ -4,9 +4,10 @@ use std::io::{self, Cursor};
 
 use glam::Vec3;
 
-use super::{Parts, Reader, check_size};
+use super::{CREASE, Parts, Reader, check_size};
 use crate::diagnostic::Diagnostic;
 use crate::interface::Mesh;
+use crate::scene::mesh;
 use crate::scene::normals::welded;
 
 const HEADER: usize = 80;
@@ -20,6 +21,11 @@ pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
     let is_binary = |count: &usize| *count < 1 << 24 || bytes.len() == HEADER + 4 + TRIANGLE * count;
     let corners = if let Some(count) = stated.filter(is_binary) {
         check_size(reader, count)?;
+        // Some programs keep a colour in the two bytes at the end of each triangle.
+        let has_color = |triangle: &[u8; TRIANGLE]| !matches!(triangle, [.., 0, 0] | [.., b' ', b' ']);
+        if bytes[HEADER + 4..].as_chunks().0.iter().take(count).any(has_color) {
+            reader.leave_out("the colours of its triangles");
+        }
         bytes[..HEADER].fill(0);
         corners(&bytes)
     } else {
@@ -36,6 +42,7 @@ pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
             mesh.positions.push(corner);
         }
     }
+    mesh::complete(&mut mesh, CREASE);
     Ok(vec![(mesh, Default::default())])
 }
 
