@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::Document;
-use crate::binding::Role;
 use crate::diagnostic::{Code, Diagnostic};
 use crate::interface::{Image, Layout};
 use crate::params::{Param, Picture, Value};
@@ -66,7 +65,7 @@ impl ImageFile {
 
     pub(super) fn for_sampler(path: &Path, param: &Param) -> Self {
         let is_cube = param.ty.sampler().is_some_and(|sampler| sampler.layout == Layout::Cube);
-        Self { path: path.to_owned(), is_environment: is_cube || param.role() == Role::EnvironmentMap }
+        Self { path: path.to_owned(), is_environment: is_cube }
     }
 
     fn load(&self) -> ImageAttempt {
@@ -155,6 +154,7 @@ impl Document {
         if is_on_face || model.camera() != self.settings.model().camera() {
             self.settings.camera = None;
         }
+        self.picked_model = Some(model.clone());
         self.settings.model = Some(model);
     }
 
@@ -163,6 +163,14 @@ impl Document {
         let source = self.settings.model();
         let ModelSource::File(path) = &source else { return None };
         self.models.get(path)?.loaded.as_ref()?.camera_on_face(source.camera())
+    }
+
+    /// Turns the camera to the face of a flat model, unless a camera came with the model from an option or a preset.
+    fn face_new_model(&mut self) {
+        let was_picked = self.picked_model.take() == self.settings.model;
+        if let Some(camera) = self.camera_on_face().filter(|_| was_picked || self.settings.camera.is_none()) {
+            self.settings.camera = Some(camera);
+        }
     }
 
     /// Of the model, where it has been put.
@@ -238,15 +246,12 @@ impl Document {
     pub fn absorb_load(&mut self, loaded: Loaded) {
         match loaded {
             Loaded::Model(path, attempt) => {
-                let is_current = self.settings.model == Some(ModelSource::File(path.clone()));
-                let asset = self.models.entry(path).or_default();
-                let is_first_sight = is_current && asset.loaded.is_none() && attempt.model.is_ok();
+                let asset = self.models.entry(path.clone()).or_default();
+                let is_first_version = asset.loaded.is_none() && attempt.model.is_ok();
                 asset.absorb(attempt.model, attempt.warnings, attempt.files);
-                // A camera that was aimed at the model before this one is no choice of a view of this one.
-                let is_camera_free = self.settings.camera.is_none() || self.last_model.is_some();
                 self.last_model.take_if(|_| asset.loaded.is_some());
-                if is_first_sight && is_camera_free {
-                    self.settings.camera = self.camera_on_face().or(self.settings.camera);
+                if is_first_version && self.settings.model == Some(ModelSource::File(path)) {
+                    self.face_new_model();
                 }
             }
             Loaded::Image(file, attempt) => {

@@ -101,6 +101,8 @@ pub struct Document {
     images: BTreeMap<ImageFile, Asset<Image>>,
     /// What is drawn while another model loads, or fails to.
     last_model: Option<Arc<Model>>,
+    /// A model that the user has picked and not yet seen, so that the camera is still aimed at the one before it.
+    picked_model: Option<ModelSource>,
     shadow_maps: Arc<Keeper>,
     /// Of the other passes.
     surfaces: Arc<Keeper>,
@@ -125,6 +127,7 @@ impl Document {
             models: BTreeMap::new(),
             images: BTreeMap::new(),
             last_model: None,
+            picked_model: None,
             shadow_maps: Arc::default(),
             surfaces: Arc::default(),
         }

@@ -412,3 +412,15 @@ fn the_camera_turns_to_a_flat_model_in_the_window_and_back_for_the_next() {
         assert!(session.state().document.settings.camera().forward().dot(normal) < -0.9, "{name}");
     }
 }
+
+#[test]
+fn a_presets_camera_is_kept_for_a_flat_model() {
+    let folder = Folder::with("a.frag", painted("", "1.0"));
+    folder.write("side.obj", square_facing(Vec3::X));
+    folder.succeed("preset save p a.frag side.obj --camera 0,0,3");
+    let mut session = Session::open(&folder, "a.frag");
+    session.apply(Command::SetModel(ModelSource::named("sphere", &folder.path(""))));
+    session.apply(Command::LoadPreset("p".into()));
+    assert_eq!(session.state().document.model().triangles(), 2);
+    assert_eq!(session.state().document.settings.camera().eye, Vec3::new(0.0, 0.0, 3.0));
+}

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::{IMAGE_EXTENSIONS, load_with_warnings};
+use super::{IMAGE_EXTENSIONS, MOST_BYTES, load_with_warnings};
 use crate::diagnostic::{Code, Diagnostic, Severity};
 use crate::interface::{Image, Size, Texels};
 use crate::paths::{file_name, has_extension};
@@ -111,6 +111,11 @@ fn stacked(paths: &[PathBuf], warnings: &mut Vec<Diagnostic>) -> Result<Image, D
         if face.size != Size::new(side, side) {
             let cause = format!("it is {width} by {height}, but each face of its cube must be {side} by {side}");
             return Err(Diagnostic::about(path, Code::BadImage, cause));
+        }
+        let texel_bytes = if matches!(face.texels, Texels::Floats(_)) { 16 } else { 4 };
+        if 6 * face.size.area() as u64 * texel_bytes > MOST_BYTES {
+            let cause = format!("six faces like it are past the limit of {} MB for an image", MOST_BYTES >> 20);
+            return Err(Diagnostic::about(path, Code::Limit, cause));
         }
         faces.push(face);
     }

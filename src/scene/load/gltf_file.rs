@@ -20,8 +20,8 @@ const SUPPORTED: [&str; 5] = [
 ];
 
 /// Starts of the names of extensions that change no shape. A model that requires one is shown without it.
-const BEARABLE: [&str; 7] =
-    ["KHR_materials_", "KHR_lights_", "KHR_texture_", "KHR_animation_", "EXT_texture_", "EXT_lights_", "MSFT_texture_"];
+const BEARABLE: [&str; 6] =
+    ["KHR_materials_", "KHR_lights_", "KHR_texture_", "EXT_texture_", "EXT_lights_", "MSFT_texture_"];
 
 pub struct Container<'c> {
     pub document: Document,
@@ -43,6 +43,8 @@ impl<'c> Container<'c> {
         let mut root: Root = serde_json::from_str(&encoding_rs::UTF_8.decode(&json).0)
             .map_err(|error| reader.fault(format!("it is not glTF 2.0: {error}")))?;
         report_unread(reader, &root);
+        // A fault in what is never read is no reason to refuse the model.
+        root.animations.clear();
         drop_unknown_attributes(reader, &mut root);
         check(&root).map_err(|cause| reader.fault(cause))?;
         let buffer = |buffer: &gltf::json::Buffer| match &buffer.uri {

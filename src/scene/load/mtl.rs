@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use glam::Vec3;
 
@@ -133,7 +134,7 @@ impl Definition {
             let Some(map) = mtl_map::read(reader, &self.file, &statement.text, quantity, is_bump) else { continue };
             match maps.iter().find(|known| known.quantity == map.quantity) {
                 None => maps.push(map),
-                Some(known) if std::sync::Arc::ptr_eq(&known.image, &map.image) => {}
+                Some(known) if Arc::ptr_eq(&known.image, &map.image) => {}
                 Some(_) => reader.leave_out_of(&self.file, quoted(keyword)),
             }
         }
@@ -159,6 +160,9 @@ impl Definition {
         }
         // Some exporters write `Tr 1` for opaque, and none means a surface that cannot be seen.
         let alpha = opacity.or(transparency.filter(|share| *share < 1.0).map(|share| 1.0 - share)).unwrap_or(1.0);
+        if alpha < 1.0 && diffuse.is_none() {
+            diffuse = Some(Vec3::ONE);
+        }
         let shininess = power.map(|power| power.max(1.0));
         let roughness = roughness.or(shininess.map(|power| (2.0 / (power + 2.0)).powf(0.25)));
 

@@ -9,7 +9,7 @@ use super::ply_file::{self, Body, Element, Record, Scalar};
 use super::words::quoted;
 use super::{CREASE, Parts, Reader, check_indices, check_size, polygons};
 use crate::diagnostic::Diagnostic;
-use crate::interface::{Mesh, Sampling};
+use crate::interface::{Mesh, Sampling, bytes_of};
 use crate::scene::material::{Material, Quantity};
 use crate::scene::mesh;
 
@@ -51,6 +51,10 @@ pub fn read(reader: &mut Reader) -> Result<Parts, Diagnostic> {
     }
     if faces.lengths.iter().any(|length| matches!(length, 1 | 2)) {
         reader.leave_out("faces of fewer than three corners");
+    }
+    if !mesh.colors.is_empty() && !faces.colors.is_empty() {
+        reader.leave_out("the colours of its faces, since its vertices have their own");
+        faces.colors.clear();
     }
     check_indices(reader, &faces.corners, mesh.positions.len())?;
 
@@ -233,7 +237,7 @@ fn with_values_of_faces(old: Mesh, faces: &mut Faces) -> Mesh {
         let uv = faces.uvs.get(at).or(old.uvs.get(index)).copied();
         let color = old.colors.get(index).or(faces.colors.get(face)).copied();
         let uv_bits = uv.unwrap_or_default().to_array().map(f32::to_bits);
-        let color_bytes = crate::interface::bytes_of(color.unwrap_or_default());
+        let color_bytes = bytes_of(color.unwrap_or_default());
         *corner = *known.entry((*corner, uv_bits, color_bytes)).or_insert_with(|| {
             mesh.positions.push(old.positions[index]);
             mesh.normals.extend(old.normals.get(index));
