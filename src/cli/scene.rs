@@ -92,7 +92,7 @@ struct ViewSettings {
     /// Leave out these faces
     #[arg(long, value_name = "FACES", value_parser = word::<Culling>())]
     culling: Option<Culling>,
-    /// A panorama, in place of the generated sky
+    /// A panorama or a cube map, in place of the generated sky
     #[arg(long, value_name = "IMAGE")]
     environment: Option<PathBuf>,
     /// Show the environment behind the model

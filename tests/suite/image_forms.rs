@@ -117,6 +117,23 @@ fn an_animation_shows_its_first_frame_and_says_so() {
     assert_eq!(folder.check("a.frag a.gif"), ["left-out a.gif"]);
 }
 
+#[test]
+fn no_cut_or_changed_byte_in_an_hdr_or_an_exr_makes_a_decoder_panic() {
+    for format in [image::ImageFormat::Hdr, image::ImageFormat::OpenExr] {
+        let mut file = std::io::Cursor::new(Vec::new());
+        image::DynamicImage::from(picture()).to_rgb32f().write_to(&mut file, format).unwrap();
+        let whole = file.into_inner();
+        assert_is_the_picture(&decode(&whole, None).unwrap().image, "unchanged");
+        for at in 0..whole.len() {
+            assert!(decode(&whole[..at], None).is_err(), "{format:?} cut at {at}");
+            for byte in [0, b'9', 255] {
+                let changed = [&whole[..at], &[byte], &whole[at + 1..]].concat();
+                assert!(decode(&changed, None).ok().is_none_or(|decoded| decoded.image.size.area() > 0));
+            }
+        }
+    }
+}
+
 const SIDE: u32 = 16;
 
 /// The faces of a cube whose colour is its direction, by the table in OpenGL's specification.

@@ -280,6 +280,19 @@ fn a_plys_faces_may_have_colours_and_textures_of_their_own() {
     assert_eq!(parts[1].material.map(Quantity::Color).unwrap().0.size.width, 2);
 }
 
+#[test]
+fn every_spelling_of_an_stl_gives_the_same_square() {
+    let vertices = OBJ_SQUARE.replace('v', "vertex");
+    let plain = format!("solid a b\nfacet normal 0 0 1\nouter loop\n{vertices}endloop\nendfacet\nendsolid a b\n");
+    let utf_16 = format!("\u{feff}{plain}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let texts = [plain.replace('\n', "\r"), plain.replace("\nv", " v"), plain.replace("0 0 1", "-1.#IND nan 0")];
+    for bytes in texts.map(String::into_bytes).into_iter().chain([utf_16]) {
+        let opened = Opened::from_bytes("a.stl", bytes);
+        assert_eq!(opened.corners(), SQUARE_CORNERS);
+        assert_eq!(opened.warnings, "");
+    }
+}
+
 /// Adds an accessor of four rows, with a buffer of its own, and returns its index.
 fn add_accessor(root: &mut Json, bytes: &[u8], component: u32, shape: &str) -> usize {
     let mut push = |list: &str, entry: Json| {
@@ -423,4 +436,36 @@ fn a_presets_camera_is_kept_for_a_flat_model() {
     session.apply(Command::LoadPreset("p".into()));
     assert_eq!(session.state().document.model().triangles(), 2);
     assert_eq!(session.state().document.settings.camera().eye, Vec3::new(0.0, 0.0, 3.0));
+}
+
+#[test]
+fn no_cut_or_changed_byte_in_a_library_a_skin_or_a_face_makes_a_loader_panic() {
+    let folder = with_library("");
+    let library = "newmtl a\nKd 1 é\nmap_Kd -s 1 2 -o 1 -mm 0 1 a.png\nbump -bm 1 -s 3e0 -imfchan r a.png # é";
+    let skinned = glb(|root| {
+        primitive(root)["attributes"]["JOINTS_0"] = add_accessor(root, &[0; 16], 5121, "VEC4").into();
+        primitive(root)["attributes"]["WEIGHTS_0"] = json!(2);
+        primitive(root)["targets"] = json!([{ "POSITION": 0, "NORMAL": 0 }]);
+        root["nodes"] = json!([{ "mesh": 0, "skin": 0, "weights": [1] }, {}]);
+        root["skins"] = json!([{ "joints": [1] }]);
+    });
+    let declarations = "element face 1\nproperty list uchar int vertex_indices\nproperty list uchar float texcoord\n\
+        property int texnumber\nelement tristrips 1\nproperty list int int vertex_indices";
+    for (name, model, whole) in [
+        ("m.mtl", "m.obj", library.into()),
+        ("a.glb", "a.glb", skinned),
+        ("a.ply", "a.ply", ply_with(declarations, "3 0 1 2 6 0 0 1 0 1 1 1\n4 0 1 3 2\n").into_bytes()),
+        ("a.obj", "a.obj", format!("{OBJ_SQUARE}vn 0 0 1\ns 1\n{MAPPED_SQUARE}f -1//1 2//-1 3//1").into()),
+    ] {
+        let mut complaints = 0;
+        for at in 0..whole.len() {
+            let changed = |byte| [&whole[..at], &[byte], &whole[at + 1..]].concat();
+            for bytes in [whole[..at].to_vec(), changed(b'0'), changed(b'9'), changed(b'-')] {
+                folder.write(name, bytes);
+                let attempt = load(&folder.path(model), &Default::default());
+                complaints += usize::from(attempt.model.is_err() || !attempt.warnings.is_empty());
+            }
+        }
+        assert!(complaints > whole.len(), "{name}");
+    }
 }
