@@ -100,7 +100,7 @@ pub enum Load {
 #[derive(Debug)]
 pub enum Loaded {
     Model(PathBuf, Box<Attempt>),
-    Image(ImageFile, Box<ImageAttempt>),
+    Image(ImageFile, ImageAttempt),
 }
 
 impl Load {
@@ -127,7 +127,7 @@ impl Load {
                     warnings: Vec::new(),
                     files: Vec::new(),
                 });
-                Loaded::Image(file, Box::new(attempt))
+                Loaded::Image(file, attempt)
             }
         }
     }

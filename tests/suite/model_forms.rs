@@ -319,7 +319,7 @@ fn a_gltf_opens_with_what_is_not_shown_and_names_it() {
             .push(json!({ "attributes": { "POSITION": 0 }, "mode": 3 }));
         root["materials"] =
             json!([{ "normalTexture": { "index": 0 }, "occlusionTexture": { "index": 0, "texCoord": 1 } }]);
-        root["animations"] = json!([{ "channels": [], "samplers": [] }]);
+        root["animations"] = json!([{ "channels": [{ "sampler": 0, "target": { "path": "pointer" } }] }]);
         root["extensionsUsed"] = json!(["KHR_materials_sheen", "KHR_texture_transform"]);
     });
     let opened = Opened::from_bytes("a.glb", bytes);
@@ -379,9 +379,9 @@ fn each_map_of_a_gltf_has_its_own_transform() {
         root["buffers"][0]["uri"] = json!("a.bin");
         root["textures"] = json!([{ "extensions": { "EXT_texture_webp": { "source": 0 } } }]);
         root["materials"] = json!([{
-            "pbrMetallicRoughness": { "baseColorTexture": placed(json!({ "scale": [1, 2] })) },
+            "pbrMetallicRoughness": { "baseColorTexture": placed(json!({ "scale": [1, 2], "extras": { "a": 1 } })) },
             "emissiveTexture": { "index": 0 },
-            "normalTexture": placed(json!({ "offset": [0, 0.25] })),
+            "normalTexture": placed(json!({ "offset": [0, 0.25], "extras": 1 })),
         }]);
         primitive(root)["material"] = json!(0);
     });

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use gltf::json::validation::{Checked, Error as Invalid, Validate};
 use gltf::json::{Path as Place, Root};
 use gltf::{Document, Glb};
+use serde_json::value::RawValue;
 
 use super::Reader;
 use super::words::quoted;
@@ -40,11 +41,11 @@ impl<'c> Container<'c> {
             }
             _ => (bytes.into(), None),
         };
-        let mut root: Root = serde_json::from_str(&encoding_rs::UTF_8.decode(&json).0)
-            .map_err(|error| reader.fault(format!("it is not glTF 2.0: {error}")))?;
+        let text = without_animations(reader, encoding_rs::UTF_8.decode(&json).0);
+        let mut root: Root =
+            serde_json::from_str(&text).map_err(|error| reader.fault(format!("it is not glTF 2.0: {error}")))?;
+        drop(text);
         report_unread(reader, &root);
-        // A fault in what is never read is no reason to refuse the model.
-        root.animations.clear();
         drop_unknown_attributes(reader, &mut root);
         check(&root).map_err(|cause| reader.fault(cause))?;
         let buffer = |buffer: &gltf::json::Buffer| match &buffer.uri {
@@ -80,9 +81,25 @@ pub fn bytes_at(reader: &mut Reader, uri: &str) -> Result<Vec<u8>, Diagnostic> {
     decoded.map(|(bytes, _)| bytes).ok_or_else(|| reader.fault("the data of a `data:` URI is corrupt"))
 }
 
+/// Animations are never read, and the library refuses those that drive anything but a node.
+fn without_animations<'t>(reader: &mut Reader, text: Cow<'t, str>) -> Cow<'t, str> {
+    #[derive(serde::Deserialize)]
+    struct Outline<'o> {
+        #[serde(borrow)]
+        animations: &'o RawValue,
+    }
+    let Ok(Outline { animations }) = serde_json::from_str(&text) else { return text };
+    if !animations.get().contains('{') {
+        return text;
+    }
+    reader.leave_out("animation");
+    // The lines stay, so that an error further on has the right number.
+    let empty = format!("[{}]", "\n".repeat(animations.get().matches('\n').count()));
+    text.replacen(animations.get(), &empty, 1).into()
+}
+
 fn report_unread(reader: &mut Reader, root: &Root) {
     for (is_present, what) in [
-        (!root.animations.is_empty(), "animation"),
         (!root.skins.is_empty(), "skins beyond their saved pose"),
         (!root.cameras.is_empty(), "cameras"),
         (root.scenes.len() > 1, "all scenes but the default one"),
