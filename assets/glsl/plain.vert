@@ -7,11 +7,10 @@ in vec3 normal;
 uniform mat4 toWorld;
 uniform mat4 toClip; // From the world
 
-out vec3 worldPosition;
 out vec3 worldNormal;
 
 void main() {
-    worldPosition = vec3(toWorld * vec4(position, 1.0));
+    vec3 worldPosition = vec3(toWorld * vec4(position, 1.0));
     worldNormal = transpose(inverse(mat3(toWorld))) * normal;
     gl_Position = toClip * vec4(worldPosition, 1.0);
 }

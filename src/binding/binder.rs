@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::{Binding, Meaning, Role};
+use super::{Binding, Meaning, Role, spellings};
 use crate::glsl::graph::{Graph, Input, InputId, InputKind, NodeId, Op};
 use crate::glsl::name::Name;
 use crate::interface::is_counted;
@@ -21,7 +21,6 @@ pub struct Binder<'g> {
     pub stems: Vec<OnceCell<Vec<String>>>,
     pub bound: Vec<Binding>,
     pub is_settled: Vec<bool>,
-    pub is_overruled: Vec<bool>,
 }
 
 impl<'g> Binder<'g> {
@@ -47,7 +46,6 @@ impl<'g> Binder<'g> {
             stems: vec![OnceCell::new(); inputs.len()],
             bound: vec![Binding::default(); inputs.len()],
             is_settled: vec![false; inputs.len()],
-            is_overruled: vec![false; inputs.len()],
         }
     }
 
@@ -75,11 +73,20 @@ impl<'g> Binder<'g> {
 
     /// Replaces the role that an earlier rule gave, but never the user's.
     pub fn correct(&mut self, id: InputId, meaning: Meaning, reason: &str, node: NodeId) {
-        self.is_settled[id] = self.is_overruled[id];
+        self.is_settled[id] = self.bound[id].is_overruled;
         self.give(id, meaning, reason, Some(node));
     }
 
+    /// A value that the source gives outranks a guess from a name, unless the name is a standard one.
     pub fn give_by_name(&mut self, id: InputId, meaning: impl Into<Meaning>) -> bool {
+        let meaning = meaning.into();
+        let is_outranked = self.inputs[id].has_initialiser && !spellings::is_standard(&self.leaves[id], meaning.role);
+        if is_outranked && !self.is_settled[id] {
+            if meaning.role.is_fed() {
+                return false;
+            }
+            self.bound[id].keeps_own_value = true;
+        }
         self.give(id, meaning, "its name", None)
     }
 

@@ -1,6 +1,6 @@
 //! Works out what each vector in the graph is: a surface position, a normal, the way to a light, and so on.
 
-use super::matrices::{Paths, route};
+use super::matrices::{Factor, Paths, route};
 use super::{Binder, Role, Space, spellings};
 use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
 
@@ -190,6 +190,17 @@ impl Geometry {
                 _ => Vec::new(),
             },
             (Op::Add | Op::Subtract, &[left, right]) => self.summed(binder, id, left, right),
+            (Op::Multiply, &[left, right]) if graph[left].ty.is_matrix() && graph[right].ty.is_matrix() => {
+                // `m * frame` moves the frame. `transpose(frame) * m` is the same, seen from the other side.
+                let (frame, factors) = if self.is(right, Kind::Frame) {
+                    (right, paths.of(left).map(|path| path.factors.clone()))
+                } else {
+                    (left, paths.of(right).map(|path| path.flipped(false)))
+                };
+                let mut readings = self.of(frame).to_vec();
+                readings.retain(|reading| reading.kind == Kind::Frame);
+                moved(binder, readings, &factors.unwrap_or_default())
+            }
             (Op::Multiply | Op::Divide, &[left, right]) => {
                 let (vector, scale) =
                     if graph[left].ty.is_scalar() || self.of(left).is_empty() { (right, left) } else { (left, right) };
@@ -250,29 +261,10 @@ impl Geometry {
                 self.of(vector).iter().map(settle).collect()
             };
         }
-        let routes: Vec<_> = factors.iter().map(|&factor| (route(binder, factor), binder.role(factor.input))).collect();
-        let from_screen = routes.first().is_some_and(|(route, _)| route.is_some_and(|route| route.0 == Space::Clip));
-        let mut readings: Vec<Reading> =
-            if from_screen { vec![Reading::new(Kind::Surface, None, id)] } else { self.of(vector).into() };
-        for reading in &mut readings {
-            for (route, role) in &routes {
-                match (route, reading.kind) {
-                    (Some((from, to)), _) => {
-                        reading.input_space = reading.input_space.or(Some(*from));
-                        reading.space = Some(*to);
-                    }
-                    (None, Kind::Surface) if *role == Role::LightMatrix => reading.space = Some(Space::Clip),
-                    // A normal matrix, whose space is still to be found.
-                    (None, Kind::Normal | Kind::Tangent) => reading.space = None,
-                    (None, Kind::Free(_)) if factors.iter().any(|factor| binder.leaves[factor.input].has("norm*")) => {
-                        reading.input_space = reading.input_space.or(Some(Space::Model))
-                    }
-                    _ => {}
-                }
-            }
-        }
-        readings.retain(|reading| reading.space != Some(Space::Clip));
-        readings
+        let first_route = factors.first().and_then(|&factor| route(binder, factor));
+        let from_screen = first_route.is_some_and(|route| route.0 == Space::Clip);
+        let readings = if from_screen { vec![Reading::new(Kind::Surface, None, id)] } else { self.of(vector).into() };
+        moved(binder, readings, &factors)
     }
 
     fn summed(&self, binder: &Binder, id: NodeId, left: NodeId, right: NodeId) -> Vec<Reading> {
@@ -323,4 +315,30 @@ impl Geometry {
         }
         readings
     }
+}
+
+/// What `readings` are once they have been through these matrices.
+fn moved(binder: &Binder, mut readings: Vec<Reading>, factors: &[Factor]) -> Vec<Reading> {
+    let has_normal_matrix = factors.iter().any(|factor| binder.leaves[factor.input].has("norm*"));
+    for reading in &mut readings {
+        for &factor in factors {
+            match (route(binder, factor), reading.kind) {
+                (Some((from, to)), _) => {
+                    reading.input_space = reading.input_space.or(Some(from));
+                    reading.space = Some(to);
+                }
+                (None, Kind::Surface) if binder.role(factor.input) == Role::LightMatrix => {
+                    reading.space = Some(Space::Clip);
+                }
+                // This is a normal matrix, whose space is still to be found.
+                (None, Kind::Normal | Kind::Tangent | Kind::Frame) => reading.space = None,
+                (None, Kind::Free(_)) if has_normal_matrix => {
+                    reading.input_space = reading.input_space.or(Some(Space::Model));
+                }
+                _ => {}
+            }
+        }
+    }
+    readings.retain(|reading| reading.space != Some(Space::Clip));
+    readings
 }

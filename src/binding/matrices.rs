@@ -24,7 +24,7 @@ pub struct Path {
 }
 
 impl Path {
-    fn flipped(&self, inverse: bool) -> Vec<Factor> {
+    pub fn flipped(&self, inverse: bool) -> Vec<Factor> {
         let flip = |factor: &Factor| Factor {
             inverse: factor.inverse ^ inverse,
             transposed: factor.transposed ^ !inverse,
@@ -262,9 +262,17 @@ fn normal_factors(binder: &Binder, paths: &Paths) -> Vec<(NodeId, Factor)> {
     let is_normal = |path: &&Path| {
         path.base.is_some_and(|base| matches!(binder.role(base), Role::Normal | Role::Tangent | Role::Bitangent))
     };
-    let moved = (0..binder.graph.nodes.len())
-        .filter(|&id| binder.graph[id].op == Op::Multiply)
-        .filter_map(|id| Some((id, paths.of(id).filter(is_normal)?)));
+    let graph = binder.graph;
+    // As in `m * mat3(tangent, bitangent, normal)`.
+    let moves_frame = |id: NodeId| {
+        let frame = &graph[graph[id].args[1]];
+        let last_column = frame.args.get(2).filter(|_| frame.op == Op::Construct && frame.ty.is_matrix());
+        graph[id].ty.is_matrix()
+            && last_column.and_then(|&column| paths.of(column)).is_some_and(|path| is_normal(&path))
+    };
+    let moved = (0..graph.nodes.len())
+        .filter(|&id| graph[id].op == Op::Multiply)
+        .filter_map(|id| Some((id, paths.of(id).filter(|path| is_normal(path) || moves_frame(id))?)));
     moved.flat_map(|(id, path)| path.factors.iter().map(move |&factor| (id, factor))).collect()
 }
 

@@ -11,6 +11,7 @@ mod geometry;
 mod matrices;
 mod meaning;
 mod members;
+mod questions;
 mod role;
 mod samplers;
 mod shadows;
@@ -21,6 +22,7 @@ mod vertices;
 
 use binder::Binder;
 pub use meaning::{Form, Meaning, Sense, Space, Unit, Vectors};
+pub use questions::{VectorUse, displaces, is_in_screen_space, is_seen_from_origin, vector_use};
 pub use role::Role;
 
 use crate::glsl::Site;
@@ -51,6 +53,10 @@ pub struct Binding {
     pub is_doubtful: bool,
     /// Nothing that reaches the picture depends on it.
     pub is_unused: bool,
+    /// The user has given the role, or the kind of shader has.
+    pub is_overruled: bool,
+    /// The source gives it a value and its role is only a guess, so a model's material does not replace that value.
+    pub keeps_own_value: bool,
     /// For a count or a mask, the lights that it covers. For a shadow map or a light's matrix, those that it can serve.
     pub covers: Vec<usize>,
 }
@@ -89,12 +95,14 @@ pub fn bind(
     let mut binder = Binder::new(graph, inputs);
     for (id, input) in inputs.iter().enumerate() {
         if let Some((meaning, how)) = overruled(input) {
-            binder.is_overruled[id] = binder.give(id, meaning, how, None);
+            binder.bound[id].is_overruled = binder.give(id, meaning, how, None);
         }
     }
-    for id in binder.all(|id, input| input.kind == InputKind::Uniform && binder.is_unused(id)) {
+    for id in binder.all(|id, input| input.kind != InputKind::Number && binder.is_unused(id)) {
         binder.bound[id].is_unused = true;
-        binder.give(id, Role::None, "nothing that reaches the picture depends on it", None);
+        if inputs[id].kind == InputKind::Uniform {
+            binder.give(id, Role::None, "nothing that reaches the picture depends on it", None);
+        }
     }
     let paths = matrices::Paths::new(&binder);
     vertices::bind(&mut binder, &paths);
@@ -110,22 +118,17 @@ pub fn bind(
     switches::bind(&mut binder, &lights);
     starts::choose(&mut binder);
     let mut members = vec![Vec::new(); lights.len()];
-    binder
-        .bound
-        .iter()
-        .for_each(|binding| binding.light.into_iter().for_each(|light| members[light].push(binding.meaning.role)));
+    for binding in &binder.bound {
+        if let Some(light) = binding.light {
+            members[light].push(binding.meaning.role);
+        }
+    }
     let lights = lights
         .iter()
         .zip(members)
         .map(|(light, members)| LightPattern { kind: light.kind(&binder, &members), anchor: light.anchor })
         .collect();
     Bindings { inputs: binder.bound, lights }
-}
-
-/// Whether a fragment shader, traced alone, takes the camera to be at the origin of its input `position`.
-pub fn is_seen_from_origin(graph: &Graph, position: &str) -> bool {
-    let binder = Binder::new(graph, &graph.inputs);
-    graph.inputs.iter().any(|input| input.name == position && matrices::is_seen_from_origin(&binder, input.node))
 }
 
 #[cfg(test)]

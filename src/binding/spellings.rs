@@ -21,7 +21,7 @@ const ATTRIBUTES: &[(&str, Role)] = &[
     ("tan|tang*", Role::Tangent),
     ("norm*|nor|nrm|nml|n|vn", Role::Normal),
     ("weight*", Role::Weights),
-    ("instance*|offset*|bone*|joint*|id|ids|index|indices|velocity", Role::None),
+    ("instance*|offset*|bone*|joint*|id|ids|index|indices|velocity|emis*|emit*|glow*", Role::None),
     ("tex*|txt|uv*|st|tc|vt", Role::Uv),
     ("col|color*|colour*|rgb*|diffuse|tint", Role::VertexColor),
     ("pos|posn|position*|vert|vertex|vertices|coord*|point|vp|xyz", Role::Position),
@@ -107,6 +107,31 @@ const MATRIX_SPACES: [(&str, Space); 4] = [
     ("view*|camera|cam|eye|look*|v", Space::View),
     ("proj*|clip|persp*|ortho*|screen|ndc|p", Space::Clip),
 ];
+
+/// Prefixes that say only that a name is a uniform's, or what its type is.
+const PREFIXES: &str = "u|g|i|m|f|v|in|uni|uniform|gl|osg|rl";
+
+/// All the words that the standard names of a role are made of.
+fn standard_words(role: Role) -> &'static str {
+    match role {
+        Role::Time => "time|elapsed|seconds|global|current|total",
+        Role::Resolution | Role::Texel => "resolution|screen|window|viewport|canvas|size|res|dim*|inv|inverse|rcp",
+        Role::Mouse => "mouse|pos|position",
+        Role::CameraNear | Role::CameraFar => "near|far|z|plane|clip|cam|camera",
+        Role::CameraPosition | Role::CameraDirection => "cam|camera|eye|view|viewer|world|pos|position|dir|direction",
+        Role::LightCount => "num|n|nr|number|of|count|active|light|lights|point|spot|dir|directional",
+        role if role.is_of_material() => {
+            "mat|material|object|base|k|a|d|s|ka|kd|ks|ke|color|colour|albedo|diffuse|ambient|specular|emissive|\
+            emission|shininess|roughness|metallic|metalness|factor"
+        }
+        _ => "model|world|view|proj|projection|normal|mvp|mv|vp|p|inv|inverse|mat|matrix|light|space|half|vector",
+    }
+}
+
+/// Whether a name says `role` and nothing else: `u_time` does, and `timeOfDay` does not.
+pub fn is_standard(name: &Name, role: Role) -> bool {
+    name.words().all(|word| is_one_of(word, PREFIXES) || is_one_of(word, standard_words(role)))
+}
 
 fn suited(table: &[(&str, Role)], name: &Name, ty: Type, is_attribute: bool) -> Option<Role> {
     table.iter().find(|(words, role)| role.suits(ty, is_attribute) && name.fits(words)).map(|row| row.1)

@@ -1,5 +1,7 @@
 //! A starting value for each uniform: by its role, by its name, or else the one that does least to what it meets.
 
+use std::collections::BTreeMap;
+
 use super::falloff::TERMS;
 use super::{Binder, Role};
 use crate::glsl::graph::{InputId, InputKind, NodeId, Op};
@@ -26,6 +28,10 @@ const BY_ROLE: &[(Role, &[f64])] = &[
 const AMBIENT: f64 = 0.12;
 /// A warm clay, for a surface that has no colour map.
 const CLAY: [f64; 3] = [0.85, 0.66, 0.5];
+
+/// What the two colours of a hemisphere light, or of a shading from cool to warm, are called.
+const SIDES: &str = "sky|top|up|upper|warm|ground|bottom|down|lower|cool";
+const DARK_SIDE: &str = "ground|bottom|down|lower|cool|cold|dark*";
 
 const BY_NAME: &[(&str, f64)] = &[
     ("gamma", 2.2),
@@ -87,6 +93,47 @@ pub(super) fn choose(binder: &mut Binder) {
         binder.bound[id].start = (0..ty.components()).filter_map(component).collect();
         if start.is_empty() {
             binder.bound[id].start.clear();
+        }
+    }
+    tell_ends_apart(binder);
+}
+
+/// A blend of two equal colours shows nothing, so one of them starts darker: the one that is called so, or the first.
+fn tell_ends_apart(binder: &mut Binder) {
+    const DARKER: f64 = 0.2;
+    let graph = binder.graph;
+    let colours = binder.all(|id, input| {
+        let is_colour = binder.role(id).is_shade() || binder.leaves[id].has("col|color*|colour*");
+        input.kind == InputKind::Uniform && input.ty.is_spatial() && !input.has_initialiser && is_colour
+    });
+    // For each sum or blend, the colours that are its ends, scaled or not, by their place among its arguments.
+    let mut ends: BTreeMap<NodeId, Vec<(usize, InputId)>> = BTreeMap::new();
+    for id in colours {
+        let Some(node) = binder.node_of(id) else { continue };
+        let scales = |user: NodeId, from: NodeId| binder.repackages(user, from) || graph[user].op == Op::Multiply;
+        for carrier in binder.spread(node, scales) {
+            for &user in &binder.users[carrier] {
+                let is_blend =
+                    graph[user].callee() == "mix" || (graph[user].op == Op::Add && binder.leaves[id].has(SIDES));
+                let place = graph[user].args.iter().take(2).position(|&arg| arg == carrier);
+                if let Some(place) = place.filter(|_| is_blend) {
+                    ends.entry(user).or_default().push((place, id));
+                }
+            }
+        }
+    }
+    for ends in ends.values() {
+        let end = |place: usize| {
+            let is_on_both = |id: InputId| ends.contains(&(1 - place, id));
+            ends.iter().find(|own| own.0 == place && !is_on_both(own.1)).map(|own| own.1)
+        };
+        let (Some(first), Some(second)) = (end(0), end(1)) else { continue };
+        if binder.bound[first].start != binder.bound[second].start {
+            continue;
+        }
+        let darker = if binder.leaves[second].has(DARK_SIDE) { second } else { first };
+        for level in binder.bound[darker].start.iter_mut().take(3) {
+            *level *= DARKER;
         }
     }
 }

@@ -177,7 +177,7 @@ fn samplers_are_told_by_what_is_done_with_the_texel() {
 #[test]
 fn attributes_are_told_by_use() {
     let vertex =
-        "in vec3 a, b, c; uniform mat4 m; void main() { P = c; N = normalize(b) + a; gl_Position = m * vec4(c, 1); }";
+        "in vec3 a, b, c; uniform mat4 m; void main() { P = c; N = normalize(b) * a; gl_Position = m * vec4(c, 1); }";
     check(vertex, DIFFUSE, &["c = vertex.position", "a = vertex.color"]);
 }
 

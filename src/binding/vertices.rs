@@ -19,6 +19,19 @@ pub fn bind(binder: &mut Binder, paths: &Paths) {
             None => {}
         }
     }
+    // A second colour that is only added to the result is a glow, and a model's own colour would wash the picture out.
+    let is_added = |binder: &Binder, id| {
+        let uses = binder.uses_of(id);
+        !uses.is_empty() && uses.iter().all(|&(user, _)| binder.graph[user].op == Op::Add)
+    };
+    for &id in &attributes {
+        let is_other_colour = |&other: &usize| binder.role(other) == Role::VertexColor && !is_added(binder, other);
+        let is_second_colour = binder.role(id) == Role::VertexColor && attributes.iter().any(is_other_colour);
+        let is_unnamed = !binder.is_settled[id] && binder.inputs[id].ty.rows() > 2 && is_taken(binder, Role::Position);
+        if is_added(binder, id) && (is_second_colour || is_unnamed) {
+            binder.correct(id, Role::None.into(), "only ever added to something else", binder.uses_of(id)[0].0);
+        }
+    }
     for &id in &attributes {
         let (graph, ty) = (binder.graph, binder.inputs[id].ty);
         let uses = binder.uses_of(id);

@@ -75,7 +75,7 @@ pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
     )?];
     // With no model, glslViewer gives a vertex shader the corners of the picture.
     if !has_model && all.len() == 2 && all[0].mentions("a_position") && !all[0].mentions("mat4") {
-        programs[0].coverage = Coverage::Screen;
+        programs[0].coverage = Coverage::of_vertex_shader(&all[0]);
     }
     for Extra { slot, selector, .. } in &others {
         programs.push(host.covering(
@@ -175,7 +175,7 @@ fn textures(tokens: &Tokens, coverage: Coverage) -> Vec<Convention> {
             let is_tested = (0..code.len()).any(|at| code[at].text == size && is_test(at));
             conventions.push(Convention::new(&size, if is_tested { Role::ChosenSize } else { Role::MapSize }, None));
         }
-        if coverage == Coverage::Screen && name.strip_prefix("u_tex").is_some_and(|number| number.parse::<u8>().is_ok())
+        if coverage != Coverage::Model && name.strip_prefix("u_tex").is_some_and(|number| number.parse::<u8>().is_ok())
         {
             conventions.push(Convention::new(name, None, Some("auto, linear")));
         }

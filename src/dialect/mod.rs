@@ -71,6 +71,8 @@ pub struct Program {
     /// In pipeline order, from vertex to fragment.
     pub stages: Vec<(Stage, Text)>,
     pub coverage: Coverage,
+    /// The user wrote the vertex shader and chose no model, so the analysis decides between the model and the picture.
+    pub is_coverage_open: bool,
     pub primitive: Primitive,
     /// For a file with no `main`: the function that is shown, and all that could be.
     pub entries: Option<(String, Vec<String>)>,
@@ -137,7 +139,9 @@ impl Host<'_> {
         }
         notes.dedup_by(|a, b| a.message == b.message);
         let (primitive, conventions) = (stages::primitive(&stages)?, conventions::by_name(&stages));
-        Ok(Program { slot, stages, coverage, primitive, entries, conventions, notes })
+        let has_own_vertex_shader = sources.iter().map(|source| source.stage).eq([Stage::Vertex, Stage::Fragment]);
+        let is_coverage_open = has_own_vertex_shader && wish == Wish::ByInputs;
+        Ok(Program { slot, stages, coverage, is_coverage_open, primitive, entries, conventions, notes })
     }
 
     /// A pass of one fragment shader that covers its surface.

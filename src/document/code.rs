@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
+use crate::binding;
 use crate::diagnostic::{self, Diagnostic};
 use crate::dialect::{Convention, Coverage, Program, Slot};
 use crate::glsl::annotation::{Annotation, allows};
@@ -22,6 +23,8 @@ pub struct Code {
     pub main: PathBuf,
     pub slot: Slot,
     pub coverage: Coverage,
+    /// It moves vertices by more than matrices.
+    pub displaces: bool,
     pub primitive: Primitive,
     /// For a file with no `main`: the function that is shown, and all that could be.
     pub entries: Option<(String, Vec<String>)>,
@@ -67,10 +70,13 @@ impl Code {
             let message = format!("{reason}, so roles come from names alone, and annotations are not read");
             Diagnostic::warning(diagnostic::Code::NoAnalysis, message).in_file(&main).at(place)
         });
+        let is_flat = program.is_coverage_open && graph.as_ref().is_some_and(binding::is_in_screen_space);
+        let coverage = if is_flat { Coverage::of_vertex_shader(&tokens[0]) } else { program.coverage };
         let mut code = Self {
             main,
             slot: program.slot.clone(),
-            coverage: program.coverage,
+            coverage,
+            displaces: graph.as_ref().is_some_and(binding::displaces),
             primitive: program.primitive,
             entries: program.entries.clone(),
             conventions: program.conventions.clone(),
@@ -81,6 +87,7 @@ impl Code {
             unfollowed,
         };
         code.read_annotations(tokens);
+        code.note_storage_blocks(tokens);
         code
     }
 
@@ -111,6 +118,16 @@ impl Code {
                 }
             }
             self.annotations.insert(site, annotation);
+        }
+    }
+
+    fn note_storage_blocks(&mut self, tokens: &[Tokens]) {
+        for ((_, text), tokens) in self.live.stages.iter().zip(tokens) {
+            for block in tokens.code.windows(3).filter(|three| three[0].text == "buffer" && three[2].text == "{") {
+                let message = format!("nothing feeds the storage block `{}`", block[1].text);
+                let warning = Diagnostic::warning(diagnostic::Code::UnfedInput, message);
+                self.notes.push(warning.at(text.place(block[1].span())));
+            }
         }
     }
 

@@ -8,7 +8,7 @@ use crate::binding::{LightKind, Role};
 use crate::diagnostic::{Code, Diagnostic};
 use crate::gpu::Gpu;
 use crate::interface::is_counted;
-use crate::interface::{Image, Size, Type};
+use crate::interface::{Image, Size};
 use crate::params::{Kind, Param, Rig, Value};
 
 /// No channel above this looks like anything but black.
@@ -81,7 +81,8 @@ pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<D
     let warning = |code, message: &str| Diagnostic::warning(code, message).in_file(document.main());
     let blame = |warning: Diagnostic, param: &Param| warning.at(param.spot.as_ref().map(|spot| spot.place()));
     let (rig, is_nan) = (document.rig()?, pixels.iter().filter(|pixel| pixel.is_nan()).count() * 2 > pixels.len());
-    Some(match (zero, unfed(shader, pixels.is_empty())) {
+    let is_explained = shader.params.warnings.iter().any(|warning| warning.code == Code::UnfedInput);
+    Some(match (zero, unfed_matrix(shader)) {
         _ if is_nan => {
             let help = zero.map_or(
                 "look for a division by zero, normalize of a zero vector, or pow or sqrt of a negative number"
@@ -109,11 +110,7 @@ pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<D
         (Some(zero), _) => {
             blame(warning(Code::BlackPicture, &format!("the picture is black because `{}` is zero", zero.name)), zero)
         }
-        (_, Some(unfed)) => blame(
-            warning(Code::UnfedInput, &format!("the picture is black, and nothing feeds `{}`", unfed.name)),
-            unfed,
-        )
-        .with_help(GIVE_A_ROLE.to_owned()),
+        _ if is_explained => return None,
         _ if !shader.params.lights.is_empty() && !shader.params.lights.iter().any(|light| rig.shines(light)) => {
             warning(Code::BlackPicture, "the picture is black because every light is switched off")
         }
@@ -123,20 +120,10 @@ pub fn blank_picture(gpu: &mut Gpu, document: &Document, size: Size) -> Option<D
     })
 }
 
-const GIVE_A_ROLE: &str = "give it a role in the Bindings panel, or with a comment such as // @role(vertex.normal)";
+const GIVE_A_ROLE: &str = "give it a role in the Bindings panel, or with a comment such as // @role(matrix.view)";
 
-/// An input that only the scene could give a useful value, and that has no role.
-fn unfed(shader: &Shader, count_matrices: bool) -> Option<&Param> {
-    let needs_scene = |param: &&Param| {
-        param.kind == Kind::Attribute || param.ty == Type::Other || (count_matrices && param.ty.is_matrix())
-    };
-    shader
-        .params
-        .attributes
-        .iter()
-        .chain(&shader.params.list)
-        .filter(needs_scene)
-        .find(|param| param.role() == Role::None)
+fn unfed_matrix(shader: &Shader) -> Option<&Param> {
+    shader.params.list.iter().find(|param| param.ty.is_matrix() && param.role() == Role::None)
 }
 
 fn buried_light<'s>(document: &Document, shader: &'s Shader, rig: &Rig) -> Option<(&'s str, &'s Param)> {

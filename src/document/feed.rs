@@ -15,19 +15,22 @@ use crate::interface::{
 };
 use crate::params::{Param, Picture, Rig, Value};
 use crate::rewrite::Build;
-use crate::scene::{Material, Part, ensure_tangents, screen_quad, textures::Substance};
+use crate::scene::{Material, Part, corners, ensure_tangents, screen_quad, textures::Substance};
 
+#[derive(Clone)]
 pub(super) struct Feeder<'f> {
     pub document: &'f Document,
     pub wiring: &'f Wiring<'f>,
     pub rig: Rig<'f>,
     pub shot: Shot,
-    moment: Moment,
+    pub moment: Moment,
     pub projection: Mat4,
     /// Of the scene, whether or not this program draws them.
     pub parts: Vec<Part>,
     /// The same for the same parts.
     pub geometry: (u64, usize),
+    /// It feeds a pass that draws a shadow map, which therefore reads none.
+    pub is_casting: bool,
 }
 
 impl<'f> Feeder<'f> {
@@ -39,7 +42,17 @@ impl<'f> Feeder<'f> {
         let floor = (document.settings.view.floor && document.bench().is_none()).then(|| model.floor(rig.placement));
         let parts: Vec<Part> = model.parts.iter().cloned().chain(floor).collect();
         let moment = shot.moment.unwrap_or(Moment::at(0.0));
-        Self { document, wiring, rig, shot, moment, projection, geometry: (model.id, parts.len()), parts }
+        Self {
+            document,
+            wiring,
+            rig,
+            shot,
+            moment,
+            projection,
+            geometry: (model.id, parts.len()),
+            parts,
+            is_casting: false,
+        }
     }
 
     /// The shadow maps that it reads are added to `passes`.
@@ -47,7 +60,7 @@ impl<'f> Feeder<'f> {
         let (shader, settings, mut feeds) = (self.wiring.passes[index], self.rig.settings, Feeds::new());
         let mut of_parts = Vec::new();
         for param in shader.interface.uniforms.iter().filter_map(|uniform| self.rig.params.get(&uniform.name)) {
-            let casts = param.role() == Role::ShadowMap && self.document.bench().is_none();
+            let casts = param.role() == Role::ShadowMap && !self.is_casting && self.document.bench().is_none();
             let feed = match settings.value(param) {
                 Value::Picture(Picture::Auto, _) if casts => self.shadow_map(param, passes),
                 Value::Picture(..) => self.drawn(index, param),
@@ -80,6 +93,7 @@ impl<'f> Feeder<'f> {
         let draws = match shader.code.coverage {
             Coverage::Model => self.parts.iter().map(draw).collect(),
             Coverage::Screen => vec![draw(&screen())],
+            Coverage::Corners(vertices) => vec![draw(&Part::new(corners(vertices), Substance::Tile.into()))],
         };
         let (program, primitive, raster) = (Arc::clone(&shader.program), shader.code.primitive, Raster::default());
         Pass {

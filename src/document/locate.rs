@@ -79,6 +79,8 @@ pub fn locate(messages: &[Message], texts: &[(Stage, Text)], main: &Path) -> Vec
 fn quoted(text: &str) -> Option<&str> {
     let is_name =
         |part: &&str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_');
+    // Mesa ends some messages with the name of the function that the mistake is in.
+    let text = text.split("in function `").next().unwrap_or(text);
     let parts = text.split(['`', '\'', '"']).skip(1).step_by(2);
     parts.map(|part| part.split(['(', '[']).next().unwrap_or(part)).find(is_name)
 }

@@ -34,7 +34,7 @@ fn row_of(role: Role) -> Option<&'static (Quantity, Role, Role)> {
 fn takes_a_value(param: &Param) -> bool {
     let is_added = matches!(param.role(), Role::MaterialColor | Role::MaterialSpecular | Role::MaterialAmbient)
         && param.default.xyz().max_element() == 0.0;
-    param.kind == Kind::Uniform && param.ty.components() > 0 && !is_added
+    param.kind == Kind::Uniform && param.ty.components() > 0 && !is_added && !param.keeps_own_value
 }
 
 /// What `material` gives to a uniform, whether or not the user has overruled it.

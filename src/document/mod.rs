@@ -7,6 +7,7 @@ mod adjust;
 mod advice;
 mod assets;
 mod build;
+mod casters;
 mod code;
 mod compose;
 pub mod explain;
@@ -207,6 +208,12 @@ impl Document {
         let assets = self.asset_files().into_iter();
         let given = self.request.paths.iter().chain([&self.read.main]).filter(|_| self.read.wanted.is_empty()).cloned();
         self.read.wanted.iter().cloned().chain(assets.chain(given).map(Wanted::File)).collect()
+    }
+
+    /// Every file that the picture is made from, and each that was named for it.
+    pub fn inputs(&self) -> Vec<PathBuf> {
+        let sources = self.files().iter().map(|file| file.path.clone());
+        sources.chain(self.asset_files()).chain(self.request.paths.iter().cloned()).collect()
     }
 
     /// Notes that something from [`Document::wanted`] has changed on disk.

@@ -22,6 +22,8 @@ const WIDEST: f32 = 80.0;
 /// For a light that has no cone, and stands among the things that it lights.
 const WIDE: f32 = 65.0;
 const NEAREST: f32 = 0.05;
+/// A map leaves this much room around a model whose vertices the shader displaces. The model's own radius is 1.
+const DISPLACEMENT: f32 = 1.0;
 
 impl Feeder<'_> {
     /// The light that a shadow map or a light's matrix goes with. Of those that it could serve, it is the one of its own
@@ -42,7 +44,9 @@ impl Feeder<'_> {
     }
 
     fn placed_bounds(&self) -> Vec<Bounds> {
-        self.parts.iter().map(|part| part.bounds.placed(self.rig.placement)).collect()
+        let margin = if self.displaces() { DISPLACEMENT } else { 0.0 };
+        let widened = |bounds: Bounds| Bounds::of([bounds.low - margin, bounds.high + margin].into_iter());
+        self.parts.iter().map(|part| widened(part.bounds.placed(self.rig.placement))).collect()
     }
 
     /// From the world to the light's clip space.
@@ -94,17 +98,14 @@ impl Feeder<'_> {
 
     /// What a shadow sampler reads. Its passes are added to `passes`, unless the same are there already.
     pub(super) fn shadow_map(&self, param: &Param, passes: &mut Vec<Pass>) -> Option<Feed> {
-        let sampler = param
-            .ty
-            .sampler()
-            .filter(|sampler| matches!(sampler.layout, Layout::Flat | Layout::Layers | Layout::Cube))?;
+        let sampler = param.ty.sampler().filter(|sampler| sampler.layout.holds_shadows())?;
         let is_cube = sampler.layout == Layout::Cube;
         let has_color = !sampler.compares && (is_cube || param.meaning.form == Some(Form::Moments));
         let side = if is_cube { CUBE_SIDE } else { SHADOW_SIDE };
         let (views, units) = match sampler.layout {
             Layout::Cube => self.cube(param, sampler.compares)?,
-            Layout::Layers => (self.layers(param), [0.0; 5]),
-            _ => (vec![self.light_view(param)], [0.0; 5]),
+            Layout::Layers => (self.layers(param), [0.0; 2]),
+            _ => (vec![self.light_view(param)], [0.0; 2]),
         };
         let format = Format {
             size: Size::new(side, side),
@@ -113,34 +114,33 @@ impl Feeder<'_> {
             color: has_color.then_some(Precision::Pairs),
             has_depth: true,
         };
+        let index = passes.iter().filter(|pass| pass.raster.casts && pass.face == 0).count();
+        let mut surface = Surface { home: Some((Arc::clone(&self.document.shadow_maps), index)), format };
+        let feeds = vec![
+            numbers("rlx_side", &[side as f32]),
+            numbers("rlx_colorUnit", &units[..1]),
+            numbers("rlx_depthUnit", &units[1..]),
+        ];
+        let program = if is_cube { &stock::DISTANCE } else { &stock::DEPTH };
+        let blank = stock::cover(&param.name, program, surface.clone(), feeds);
+        let faces: Vec<Pass> = views.into_iter().map(|view| self.cast(&blank, view)).collect();
         let mut hasher = DefaultHasher::new();
         (self.geometry, has_color, sampler.layout).hash(&mut hasher);
-        let matrices = views.iter().chain([&self.rig.placement]).flat_map(Mat4::to_cols_array);
-        matrices.chain(units).for_each(|number| number.to_bits().hash(&mut hasher));
+        for pass in &faces {
+            self.hash_inputs(pass, &mut hasher);
+        }
         let stamp = Some(hasher.finish());
-        let surface =
-            passes.iter().find(|pass| pass.stamp == stamp).map(|pass| pass.surface.clone()).unwrap_or_else(|| {
-                let index = passes.iter().filter(|pass| pass.raster.casts && pass.face == 0).count();
-                let surface = Surface { home: Some((Arc::clone(&self.document.shadow_maps), index)), format };
-                let feeds = vec![
-                    numbers("light", &units[..3]),
-                    numbers("colorUnit", &units[3..4]),
-                    numbers("depthUnit", &units[4..]),
-                ];
-                let blank = stock::cover(
-                    &param.name,
-                    if is_cube { &stock::DISTANCE } else { &stock::DEPTH },
-                    surface.clone(),
-                    feeds,
-                );
-                for (face, view) in views.into_iter().enumerate() {
-                    let mut pass = stock::on_parts(blank.clone(), &self.parts, self.rig.placement, view);
-                    (pass.face, pass.stamp, pass.raster.casts) = (face, stamp, true);
-                    pass.clear = Some(Vec4::splat(if is_cube { FARTHEST } else { 1.0 }));
-                    passes.push(pass);
-                }
-                surface
-            });
+        if let Some(same) = passes.iter().find(|pass| pass.stamp == stamp) {
+            surface = same.surface.clone();
+        } else {
+            for (face, mut pass) in faces.into_iter().enumerate() {
+                pass.face = face;
+                pass.stamp = stamp;
+                pass.raster.casts = true;
+                pass.clear = Some(Vec4::splat(if is_cube { FARTHEST } else { 1.0 }));
+                passes.push(pass);
+            }
+        }
         let filter = if sampler.compares || (has_color && !is_cube) { Filter::Linear } else { Filter::Nearest };
         let plane = if has_color { Plane::Color } else { Plane::Depth };
         Some(Feed::Drawn(surface, plane, Sampling::new(Wrap::Unshadowed, filter)))
@@ -157,8 +157,8 @@ impl Feeder<'_> {
         if views.is_empty() { vec![self.light_view(param)] } else { views }
     }
 
-    /// The matrix of each face; and the light's place, with the distances that are 1 in the colour and in the depth.
-    fn cube(&self, param: &Param, compares: bool) -> Option<(Vec<Mat4>, [f32; 5])> {
+    /// The matrix of each face; and the distances that are 1 in the colour and in the depth.
+    fn cube(&self, param: &Param, compares: bool) -> Option<(Vec<Mat4>, [f32; 2])> {
         let eye = self.rig.pose(self.caster(param)?).position?;
         let far = self
             .placed_bounds()
@@ -171,6 +171,6 @@ impl Feeder<'_> {
         let unit = unit.map_or(1.0, |param| self.rig.settings.value(param).scalar() as f32);
         let projection = opengl::perspective(std::f32::consts::FRAC_PI_2, 1.0, NEAREST, far);
         let views = CUBE_FACES.iter().map(|&[middle, _, up]| projection * look_at_mat4(eye, eye + middle, up));
-        Some((views.collect(), [eye.x, eye.y, eye.z, unit, if compares { unit } else { far }]))
+        Some((views.collect(), [unit, if compares { unit } else { far }]))
     }
 }

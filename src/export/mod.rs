@@ -82,6 +82,16 @@ impl Export {
         }
         let frames = plan.frames.unwrap_or(0..plan.animation.as_ref().map_or(1, Animation::count));
         let rate = plan.animation.as_ref().map(|animation| animation.rate);
+        let are_numbered = rate.is_some() && matches!(kind, Kind::Png | Kind::Exr);
+        let documents = std::iter::once(document).chain(rival.map(|(_, other)| other));
+        for input in documents.flat_map(Document::inputs) {
+            let frame = sink::number_in(&input).filter(|frame| frames.contains(frame));
+            let output =
+                if are_numbered { frame.map(|frame| sink::numbered(path, frame, kind)) } else { Some(path.into()) };
+            if let Some(output) = output {
+                refuse_overwriting(&input, &output)?;
+            }
+        }
         Ok(Self {
             path: path.into(),
             timeline: Timeline::new(document, rival, plan.size, plan.animation)?,
@@ -138,4 +148,15 @@ impl Export {
     pub fn finish(self) -> Result<(), Diagnostic> {
         self.sink.finish()
     }
+}
+
+/// It is an error if `output` is the file `input`, under whatever name.
+fn refuse_overwriting(input: &Path, output: &Path) -> Result<(), Diagnostic> {
+    // Only a regular file can be an input, and to open anything else might wait for ever.
+    if input.is_file() && output.is_file() && same_file::is_same_file(input, output).unwrap_or(false) {
+        let fault =
+            Diagnostic::about(output, Code::WrongCall, "the picture is made from this file, so it is not overwritten");
+        return Err(fault.with_help("give the output another name".to_owned()));
+    }
+    Ok(())
 }

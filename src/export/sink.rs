@@ -102,10 +102,15 @@ impl Sink {
 }
 
 /// `shot.png` becomes `shot_0007.png`.
-fn numbered(path: &Path, index: u32, kind: Kind) -> PathBuf {
+pub fn numbered(path: &Path, index: u32, kind: Kind) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
     name.push(format!("_{index:04}.{kind}"));
     path.with_file_name(name)
+}
+
+/// The index that `path` would have if it were one of the [`numbered`] files.
+pub fn number_in(path: &Path) -> Option<u32> {
+    path.file_stem()?.to_string_lossy().rsplit_once('_')?.1.parse().ok()
 }
 
 struct Ffmpeg {

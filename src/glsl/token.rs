@@ -8,6 +8,8 @@ pub enum Kind {
     Number,
     Punctuation,
     Comment,
+    /// The file name of an `#include`, with its quotes. `//` and `/*` start no comment in it.
+    Path,
     /// A character that GLSL allows only in comments.
     Foreign,
 }
@@ -45,6 +47,10 @@ pub struct Directive<'a> {
 impl<'a> Directive<'a> {
     pub fn first(&self) -> &'a str {
         text_at(&self.arguments, 0)
+    }
+
+    pub fn is_include(&self) -> bool {
+        self.name == "include" || (self.name == "pragma" && self.first() == "include")
     }
 
     pub fn opens_branch(&self) -> bool {
@@ -86,7 +92,9 @@ impl<'a> Tokens<'a> {
                 at += 1;
                 continue;
             }
-            let (kind, length) = measure(rest);
+            let is_in_include = in_directive && tokens.directives.last().is_some_and(Directive::is_include);
+            let path = quoted_length(rest).filter(|_| is_in_include);
+            let (kind, length) = path.map_or_else(|| measure(rest), |length| (Kind::Path, length));
             let token = Token { kind, text: &rest[..length], start: at };
             at += length;
             match tokens.directives.last_mut() {
@@ -168,6 +176,18 @@ pub fn split<'t, 'a>(tokens: &'t [Token<'a>], separator: &'static str) -> impl I
         depth += nesting(token);
         depth == 0 && token.text == separator
     })
+}
+
+/// Web pages curl their quotes.
+const PATH_QUOTES: [char; 8] = ['"', '<', '>', '\'', '“', '”', '‘', '’'];
+
+/// The length of the quoted name that `rest` starts with, if the quotes close on that line.
+fn quoted_length(rest: &str) -> Option<usize> {
+    let inside = rest.strip_prefix(PATH_QUOTES)?;
+    let is_double = rest.starts_with(['"', '“', '”']);
+    let closes = |c: char| if is_double { matches!(c, '"' | '“' | '”') } else { PATH_QUOTES.contains(&c) };
+    let (at, quote) = inside.lines().next()?.char_indices().find(|(_, c)| closes(*c))?;
+    Some(rest.len() - inside.len() + at + quote.len_utf8())
 }
 
 fn measure(rest: &str) -> (Kind, usize) {

@@ -35,6 +35,13 @@ pub enum Layout {
     Cube,
 }
 
+impl Layout {
+    /// Whether relight can draw a shadow map into a texture of this layout.
+    pub fn holds_shadows(self) -> bool {
+        matches!(self, Self::Flat | Self::Layers | Self::Cube)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Sampler {
     pub layout: Layout,

@@ -89,6 +89,9 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
             inputs.len() - 1
         });
     }
+    for input in inputs.iter_mut().filter(|input| input.kind == InputKind::Uniform) {
+        input.has_initialiser |= facts.annotated(&input.sites).is_some_and(|(_, own)| own.default.is_some());
+    }
     let by_annotation = |input: &Input| {
         let sites =
             if is_counted(&input.name) || facts.annotations.is_empty() { Vec::new() } else { facts.sites(input) };
@@ -123,7 +126,8 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
     let firsts: FxHashMap<_, usize> = (0..inputs.len()).rev().map(|id| (root(id), id)).collect();
     uniforms.sort_by_key(|(id, uniform)| (firsts[&root(*id)], first_index(&uniform.name), *id));
     for (id, uniform) in &uniforms {
-        let has_initialiser = inputs[*id].has_initialiser || uniform.initial.iter().any(|number| *number != 0.0);
+        let is_declared_with_value = facts.graph.inputs.get(*id).is_some_and(|input| input.has_initialiser);
+        let has_initialiser = is_declared_with_value || uniform.initial.iter().any(|number| *number != 0.0);
         let authored = has_initialiser.then(|| Value::of(uniform.ty, uniform.initial.iter().copied()));
         collector.add(&uniform.name, Kind::Uniform, uniform.ty, Some(*id), &inputs[*id].sites, authored);
     }
@@ -136,6 +140,31 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
     }
     let active: FxHashSet<usize> = uniforms.iter().map(|(id, _)| *id).collect();
     collector.finish(&active)
+}
+
+/// For an input that neither the scene nor a widget gives a value.
+fn unfed_warning(param: &Param) -> Option<Diagnostic> {
+    let name = &param.name;
+    let warning = if param.ty == Type::Other {
+        Diagnostic::warning(Code::UnfedInput, format!("nothing feeds `{name}`: relight has no values of its type"))
+    } else if param.role() == Role::ShadowMap
+        && param.ty.sampler().is_some_and(|sampler| !sampler.layout.holds_shadows())
+    {
+        Diagnostic::warning(
+            Code::UnfedInput,
+            format!("`{name}` reads \"lit\": relight draws no shadows into a {}", param.ty),
+        )
+    } else if param.kind == Kind::Attribute && param.role() == Role::None && !name.starts_with("gl_") {
+        let value = if param.ty.is_matrix() { "the identity" } else { "zero" };
+        Diagnostic::warning(Code::UnfedInput, format!("nothing feeds the attribute `{name}`, so it is {value}"))
+            .with_help(
+                "give it a role, as with // @role(vertex.normal), or say that it has none with // @role(none)"
+                    .to_owned(),
+            )
+    } else {
+        return None;
+    };
+    Some(warning.at(param.spot.as_ref().map(Spot::place)))
 }
 
 struct Collector<'c> {
@@ -240,7 +269,11 @@ impl<'c> Collector<'c> {
             choices: binding.choices.clone(),
             covers: Vec::new(),
             is_doubtful: binding.is_doubtful,
+            keeps_own_value: binding.keeps_own_value,
         };
+        if !binding.is_unused && !binding.is_overruled {
+            self.params.warnings.extend(unfed_warning(&param).map(|warning| warning.in_file(facts.main)));
+        }
         if kind == Kind::Attribute {
             self.params.attributes.push(param);
             return None;

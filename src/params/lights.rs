@@ -52,6 +52,7 @@ impl Param {
 }
 
 /// The params with their settings, at one moment.
+#[derive(Clone)]
 pub struct Rig<'r> {
     pub params: &'r Params,
     pub settings: &'r Settings,

@@ -84,6 +84,8 @@ pub struct Param {
     pub choices: Vec<Choice>,
     /// As [`crate::binding::Binding::covers`], with indices into [`Params::lights`].
     pub covers: Vec<usize>,
+    /// As [`crate::binding::Binding::keeps_own_value`].
+    pub keeps_own_value: bool,
     /// The default was chosen just now, and a trial render may improve on it.
     pub is_new: bool,
     pub is_doubtful: bool,

@@ -1,9 +1,10 @@
 //! Writes the vertex shader for a fragment shader that came without one.
 
 use super::Versions;
-use crate::binding::{self, Role, Space, spellings};
+use crate::binding::{self, Role, Space, VectorUse, spellings};
 use crate::glsl::name::Name;
 use crate::glsl::outline::{Outline, Variable};
+use crate::glsl::token::{Tokens, closing, split, text_before};
 use crate::glsl::{active_tokens, trace};
 use crate::interface::{Stage, Type, user_spelling};
 use crate::source::Text;
@@ -12,7 +13,23 @@ use crate::source::Text;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Coverage {
     Model,
+    /// One triangle that is larger than the picture, for the vertex shader that relight writes.
     Screen,
+    /// The picture's corners, as this many vertices, for a vertex shader of the user's.
+    Corners(usize),
+}
+
+impl Coverage {
+    /// For a vertex shader that covers the picture. One that looks its corners up by `gl_VertexID` gets as many
+    /// vertices as its table has entries.
+    pub fn of_vertex_shader(tokens: &Tokens) -> Self {
+        let code = &tokens.code;
+        let opens_table = |at: &usize| matches!((text_before(code, *at), code[*at].text), ("]", "(") | ("=", "{"));
+        let entries = |open: usize| split(&code[open + 1..closing(code, open)], ",").filter(|entry| !entry.is_empty());
+        let mut lengths = (0..code.len()).filter(opens_table).map(|open| entries(open).count());
+        let length = lengths.find(|length| [3, 4, 6].contains(length));
+        Self::Corners(length.filter(|_| tokens.mentions("gl_VertexID")).unwrap_or(4))
+    }
 }
 
 /// What a fragment shader is to be drawn on.
@@ -141,7 +158,7 @@ pub fn supply(fragment: &Text, versions: Versions, wish: Wish) -> (Text, Coverag
     };
     let template = match coverage {
         Coverage::Model => include_str!("../../assets/glsl/surface.vert"),
-        Coverage::Screen => include_str!("../../assets/glsl/screen.vert"),
+        Coverage::Screen | Coverage::Corners(_) => include_str!("../../assets/glsl/screen.vert"),
     };
     let text = template
         .replace("$TO_LIGHTING", if space == Space::View { "rl_viewMatrix * rl_modelMatrix" } else { "rl_modelMatrix" })
@@ -188,29 +205,27 @@ fn output_for(input: &Variable) -> String {
 fn settle_by_use(fragment: &Text, wanted: &mut [Wanted]) -> Space {
     let graph =
         trace(&[(Stage::Fragment, fragment.as_str(), &active_tokens(fragment.as_str()))], &[]).unwrap_or_default();
-    let is_subtracted = |name: &str| {
-        let node = graph.inputs.iter().find(|input| input.name == name).map(|input| input.node);
-        let is_own = |arg: &usize| {
-            Some(*arg) == node || graph[*arg].args.first().copied() == node && graph[*arg].callee().is_empty()
-        };
-        node.is_some()
-            && graph
-                .nodes
-                .iter()
-                .any(|user| user.op == crate::glsl::graph::Op::Subtract && user.args.iter().any(is_own))
-    };
     for index in 0..wanted.len() {
-        if wanted[index].supply.is_none() && wanted[index].ty.is_spatial() {
-            let has = |supply| wanted.iter().any(|other| other.supply == Some(supply));
-            let is_position = is_subtracted(&wanted[index].input) || has(Supply::Normal);
-            wanted[index].supply = Some(if !is_position {
-                Supply::Normal
-            } else if has(Supply::Position) {
-                Supply::Color
-            } else {
-                Supply::Position
-            });
+        if !wanted[index].ty.is_spatial() {
+            continue;
         }
+        let own = &wanted[index];
+        let has = |supply| wanted.iter().any(|other| other.supply == Some(supply));
+        let vector_use = binding::vector_use(&graph, &own.input);
+        let is_line = vector_use == VectorUse::Direction && !binding::is_seen_from_origin(&graph, &own.input);
+        // What is in a light's space is projected, and so has four components unless its name says so.
+        let may_be_light = own.ty.rows() == 3 && !own.name.has("shadow*|space|coord*");
+        wanted[index].supply = Some(match (own.supply, vector_use) {
+            (Some(Supply::Light | Supply::InLightSpace), VectorUse::Direction) if may_be_light => Supply::ToLight,
+            (Some(Supply::InLightSpace), VectorUse::Point) if may_be_light && has(Supply::Position) => Supply::Light,
+            (Some(Supply::Camera), VectorUse::Direction) => Supply::ToCamera,
+            (Some(named), _) => named,
+            (None, VectorUse::Direction | VectorUse::Other) if !has(Supply::Normal) => Supply::Normal,
+            (None, _) if is_line && !has(Supply::ToLight) && !own.name.has(spellings::CAMERA) => Supply::ToLight,
+            (None, _) if is_line && has(Supply::ToLight) && !has(Supply::ToCamera) => Supply::ToCamera,
+            (None, _) if has(Supply::Position) => Supply::Color,
+            (None, _) => Supply::Position,
+        });
     }
     let is_in_view = |wanted: &Wanted| match wanted.supply {
         Some(Supply::Position) if binding::is_seen_from_origin(&graph, &wanted.input) => true,

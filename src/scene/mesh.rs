@@ -20,6 +20,25 @@ pub fn screen_quad() -> Arc<Mesh> {
     Arc::clone(&QUAD)
 }
 
+/// The picture's corners in clip space. Four vertices come in the order of a strip, and six as two separate triangles.
+/// Three are the triangle of [`screen_quad`].
+pub fn corners(vertices: usize) -> Arc<Mesh> {
+    const STRIP: [u32; 6] = [0, 1, 2, 2, 1, 3];
+    fn quad(corners: &[u32], indices: [u32; 6]) -> Arc<Mesh> {
+        let uvs: Vec<Vec2> = corners.iter().map(|corner| Vec2::new((corner % 2) as f32, (corner / 2) as f32)).collect();
+        let positions = uvs.iter().map(|uv| (uv * 2.0 - 1.0).extend(0.0)).collect();
+        let normals = vec![Vec3::Z; uvs.len()];
+        Arc::new(Mesh { positions, normals, uvs, indices: indices.into(), ..Mesh::default() })
+    }
+    static FOUR: LazyLock<Arc<Mesh>> = LazyLock::new(|| quad(&[0, 1, 2, 3], STRIP));
+    static SIX: LazyLock<Arc<Mesh>> = LazyLock::new(|| quad(&STRIP, [0, 1, 2, 3, 4, 5]));
+    match vertices {
+        3 => screen_quad(),
+        6 => Arc::clone(&SIX),
+        _ => Arc::clone(&FOUR),
+    }
+}
+
 /// Makes normals and a spherical map, where the mesh has none of its own. Edges of over `crease` degrees stay sharp.
 /// The triangles keep their order.
 pub fn complete(mesh: &mut Mesh, crease: f32) {

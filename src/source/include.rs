@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 use super::{File, Files, MOST_SOURCE_BYTES, Text};
 use crate::diagnostic::{Code, Diagnostic};
-use crate::glsl::token::{Directive, Tokens};
+use crate::glsl::token::{Directive, Kind, Tokens};
 
 const MOST_DEPTH: usize = 64;
 const MOST_INCLUDES: usize = 4096;
@@ -66,7 +66,7 @@ impl Expander<'_, '_> {
                     self.text.push_copy(file, at..own.start);
                     at = own.end;
                     if directive.first() != "once" {
-                        self.include(file, own)?;
+                        self.include(file, own, directive)?;
                     }
                 }
                 (name, _) => self.follow_branches(name, directive, outer),
@@ -87,14 +87,14 @@ impl Expander<'_, '_> {
         }
     }
 
-    fn include(&mut self, parent: &Arc<File>, line: Range<usize>) -> Result<(), Diagnostic> {
+    fn include(&mut self, parent: &Arc<File>, line: Range<usize>, directive: &Directive) -> Result<(), Diagnostic> {
         let fault = |code, message: String| Diagnostic::error(code, message).at(parent.place(line.clone()));
-        // Web pages curl their quotes, and people on Windows write backslashes.
-        let name = parent.text[line.clone()]
-            .split(['"', '<', '>', '\'', '“', '”', '‘', '’'])
-            .nth(1)
-            .unwrap_or_default()
-            .replace('\\', "/");
+        let quoted = directive.arguments.iter().find(|token| token.kind == Kind::Path);
+        let mut name = quoted.map_or("", |token| token.text).chars();
+        name.next();
+        name.next_back();
+        // People on Windows write backslashes.
+        let name = name.as_str().replace('\\', "/");
         if name.is_empty() {
             return Err(fault(Code::MissingInclude, "`#include` needs a file name in quotes".into()));
         }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use tempfile::{NamedTempFile, TempPath};
 
 use crate::diagnostic::{Code, Diagnostic};
+use crate::paths::shown_path;
 use crate::watch::retry_while_held;
 
 /// A change to one file that can be taken back. `None` is no file.
@@ -18,7 +19,7 @@ pub struct FileEdit {
 }
 
 impl FileEdit {
-    /// Makes all of the edits, unless one of the files is no longer as its edit expects.
+    /// Makes all of the edits or none. It makes none if one of the files is no longer as its edit expects.
     pub fn apply_all(edits: &[Self]) -> Result<(), Diagnostic> {
         for edit in edits {
             let now = match retry_while_held(|| std::fs::read(&edit.path)) {
@@ -33,13 +34,37 @@ impl FileEdit {
                 ));
             }
         }
-        edits.iter().try_for_each(|edit| match &edit.after {
-            Some(bytes) => write(&edit.path, bytes, if edit.before.is_some() { Mode::Replace } else { Mode::Create })
-                .map_err(|error| unwritable(&edit.path, &error)),
-            None => {
-                retry_while_held(|| std::fs::remove_file(&edit.path)).map_err(|error| unwritable(&edit.path, &error))
+        for edit in edits {
+            writable(&edit.path).map_err(|error| unwritable(&edit.path, &error))?;
+        }
+        for (index, edit) in edits.iter().enumerate() {
+            if let Err(fault) = edit.apply() {
+                return Err(Self::take_back(&edits[..index], fault));
             }
-        })
+        }
+        Ok(())
+    }
+
+    fn apply(&self) -> Result<(), Diagnostic> {
+        let outcome = match &self.after {
+            Some(bytes) => write(&self.path, bytes, if self.before.is_some() { Mode::Replace } else { Mode::Create }),
+            None => retry_while_held(|| std::fs::remove_file(&self.path)),
+        };
+        outcome.map_err(|error| unwritable(&self.path, &error))
+    }
+
+    /// Undoes the edits that were `made` before `fault`. The result names any file that could not be put back.
+    fn take_back(made: &[Self], fault: Diagnostic) -> Diagnostic {
+        let mut stuck = Vec::new();
+        for undo in Self::reversed(made.to_vec()) {
+            if undo.apply().is_err() {
+                stuck.push(shown_path(&undo.path).to_string());
+            }
+        }
+        if stuck.is_empty() {
+            return fault;
+        }
+        fault.with_help(format!("{} had been written already, and could not be put back", stuck.join(", ")))
     }
 
     pub fn reversed(edits: Vec<Self>) -> Vec<Self> {

@@ -1,6 +1,7 @@
 //! The egui panels. They read the state and return actions, and know nothing of GL or files.
 
 mod bindings;
+mod closing;
 mod export;
 mod gallery;
 mod gizmos;
@@ -22,12 +23,16 @@ mod top_bar;
 mod view_menu;
 mod viewport;
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use egui::{CentralPanel, Frame, Margin, Panel, Rect, Ui};
 
 use crate::export::{Kind, Plan};
 use crate::playground::{Command, Previews, State};
+
+/// The height that the drawers leave to the picture and its time bar.
+const LEAST_PICTURE: f32 = 80.0;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Dialog {
@@ -51,6 +56,7 @@ pub enum Action {
     PasteShader,
     /// Opens the user's editor at a file, line and column.
     Edit(PathBuf, usize, usize),
+    Quit,
 }
 
 /// What a panel gets: the state to show, and somewhere to put what the user asks for.
@@ -86,6 +92,7 @@ struct Layout {
     shows_gallery: bool,
     shows_keys: bool,
     shows_export: bool,
+    is_closing: bool,
     wants_search: bool,
 }
 
@@ -110,6 +117,11 @@ impl Panels {
     /// Makes the next frame upload each of its thumbnails again.
     pub fn forget_textures(&mut self) {
         self.textures = Default::default();
+    }
+
+    /// Takes the user's wish to close the window. [`Action::Quit`] follows once nothing would be lost by it.
+    pub fn close_after_export(&mut self) {
+        self.layout.is_closing = true;
     }
 
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Vec<Action> {
@@ -142,7 +154,7 @@ impl Panels {
             Panel::bottom("lab")
                 .resizable(true)
                 .default_size(0.33 * height)
-                .size_range(120.0..=0.6 * height)
+                .size_range(drawer_heights(if self.layout.shows_source { 0.45 } else { 0.6 } * height))
                 .frame(bare(8, 6))
                 .show(ui, |ui| lab::drawer(ui, &mut io, &mut self.layout.lab, &mut self.gizmos.selected));
         }
@@ -160,7 +172,7 @@ impl Panels {
             Panel::bottom("source")
                 .resizable(true)
                 .default_size(0.45 * height)
-                .size_range(120.0..=0.8 * height)
+                .size_range(drawer_heights(height - LEAST_PICTURE.max(0.2 * height)))
                 .frame(bare(8, 6))
                 .show(ui, |ui| self.source.show(ui, &mut io));
         }
@@ -181,6 +193,7 @@ impl Panels {
         gallery::show(ui, &mut io, &mut self.layout.shows_gallery);
         self.export.show(ui, &mut io, &mut self.layout.shows_export);
         keys::show(ui, &mut self.layout.shows_keys);
+        closing::show(ui, &mut io, &mut self.layout.is_closing);
         if !io.dropped.is_empty() {
             let dropped = std::mem::take(&mut io.dropped);
             io.send(Command::Open(dropped));
@@ -189,4 +202,10 @@ impl Panels {
         io.textures.forget_dropped();
         io.actions
     }
+}
+
+/// A drawer gives way in a short window, so that some of the picture always shows.
+fn drawer_heights(most: f32) -> RangeInclusive<f32> {
+    let most = most.max(0.0);
+    most.min(120.0)..=most
 }

@@ -102,6 +102,11 @@ impl Shell {
                     .err()
                     .map(Command::Report)
             }
+            Action::Quit => {
+                // It fails only if the loop has ended already.
+                let _ = self.proxy.send_event(Post::Quit);
+                None
+            }
             Action::Ask(dialog) => {
                 let proxy = self.proxy.clone();
                 dialogs::ask(dialog, state.document.main(), move |command| {
@@ -176,6 +181,12 @@ impl ApplicationHandler<Post> for Shell {
 
     fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         match event {
+            WindowEvent::CloseRequested
+                if self.playground.state.status.export.is_some()
+                    && let Some(view) = &mut self.view =>
+            {
+                view.close_after_export();
+            }
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => self.redraw().unwrap_or_else(|fault| self.stop(events, fault)),
             event => {

@@ -143,6 +143,11 @@ impl View {
         std::mem::take(&mut self.is_fresh)
     }
 
+    pub fn close_after_export(&mut self) {
+        self.panels.close_after_export();
+        self.want_frame(Instant::now());
+    }
+
     pub fn clipboard(&mut self) -> String {
         self.input.clipboard_text().unwrap_or_default()
     }

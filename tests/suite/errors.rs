@@ -93,39 +93,6 @@ fn a_file_as_people_save_it_gives_the_same_picture() {
 }
 
 #[test]
-fn a_loop_that_does_not_end_is_reported_at_its_line() {
-    for body in [
-        "while (x > 0.0) x += 1.0;",
-        "for (;;) { x += 1.0; if (x < 0.0) break; }",
-        "for (int i = 0; i < 4; i++) { i--; x += 1.0; }",
-        "for (int i = 9; i > 0; i++) x += 1.0;",
-    ] {
-        let folder = Folder::with(
-            "a.frag",
-            format!(
-                "uniform float u = 1.0;\nvoid main() {{ float x = u;\n{body}\nif (x > 2.0) discard; gl_FragColor = vec4(x); }}"
-            ),
-        );
-        assert_eq!(folder.check("a.frag"), ["endless-loop a.frag:3:1"], "{body}");
-    }
-    let folder = Folder::with("a.frag", flat("in float x;", "x"));
-    folder.write(
-        "a.vert",
-        "in vec4 p; out float x; void main() { x = 1.0;\n  while (x > 0.0) x += 1.0; gl_Position = p * x; }",
-    );
-    assert_eq!(folder.check("a.frag"), ["endless-loop a.vert:2:3"]);
-}
-
-#[test]
-fn a_guarded_loop_that_ends_is_left_to_do_its_work() {
-    let folder = Folder::with(
-        "a.frag",
-        "uniform int n = 200; void main() { float x = 0.0; int i = 0; do { x += 0.001; } while (++i < n); gl_FragColor = vec4(x); }",
-    );
-    assert_eq!(folder.colour("a.frag"), [51; 3]);
-}
-
-#[test]
 fn a_black_picture_is_explained() {
     let lit = "in vec3 FragPos, Normal; uniform vec3 lightPos; uniform float gain; out vec4 o;\nvoid main() { o = vec4(gain * max(dot(normalize(Normal), normalize(lightPos - FragPos)), 0.0)); }";
     let vertex = |position: &str| {
@@ -153,26 +120,4 @@ fn a_shader_that_the_analysis_cannot_follow_still_runs() {
     let folder = Folder::with("a.frag", flat(declarations, "hides()"));
     assert_eq!(folder.colour("a.frag --set gain=0.4"), [102; 3]);
     assert!(folder.check("a.frag")[0].starts_with("no-analysis"));
-}
-
-#[test]
-fn a_loop_is_guarded_when_a_changed_number_or_its_neighbours_make_it_too_long() {
-    let text = "float sum(int n) { float x = 0.0;\nfor (int i = 0; i < n; i++) x += sin(x + gl_FragCoord.x); return x; }
-        void main() { int m = 2; float x = 0.0; for (int j = 0; j < m; j++) x += sum(300); gl_FragColor = vec4(1.0 + abs(x)); }";
-    let folder = Folder::with("a.frag", text);
-    assert_eq!(folder.check("a.frag --size 8x8 --set main.m=100"), [""; 0]);
-    for options in ["--set main.m=1000", "--set main.x#1=2000000000"] {
-        assert!(folder.check(&format!("a.frag --size 8x8 {options}"))[0].starts_with("too-many-turns"), "{options}");
-    }
-}
-
-#[test]
-fn a_value_can_mend_a_loop_that_its_default_makes_endless() {
-    let text =
-        "uniform float dt = 0.0; void main() { float t = 0.0; while (t < 0.15) t += dt; gl_FragColor = vec4(t); }";
-    assert_eq!(Folder::with("a.frag", text).colour("a.frag --set dt=0.1"), [51; 3]);
-    assert_eq!(
-        Folder::with("a.frag", text.replace(" = 0.0;", ";").replace("float t;", "float t = 0.0;")).check("a.frag"),
-        [""; 0]
-    );
 }

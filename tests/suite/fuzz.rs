@@ -11,10 +11,11 @@ use fastrand::Rng;
 use relight::dialect::{self, Choices};
 use relight::document::Code;
 use relight::glsl::annotation::Annotation;
+use relight::glsl::graph::InputKind;
 use relight::glsl::token::Tokens;
-use relight::interface::{Interface, Type};
-use relight::params::{Value, collect};
-use relight::rewrite::Build;
+use relight::interface::{Attribute, Interface, Type, Uniform};
+use relight::params::{Kind, Params, Value, collect};
+use relight::rewrite::{Build, Number};
 use relight::source::{Files, Reader, Sources, gather};
 
 use crate::support::PATIENCE;
@@ -71,7 +72,7 @@ fn mutate(text: &mut String, words: &[&str], rng: &mut Rng) {
     }
 }
 
-/// One text is `/a.glsl`, and also two files that it may include.
+/// One text is `/a.glsl`, and also two files that it may include. The examples' includes are there too.
 struct Everywhere<'e>(&'e str);
 
 impl Reader for Everywhere<'_> {
@@ -79,7 +80,9 @@ impl Reader for Everywhere<'_> {
         match path.file_name().and_then(|name| name.to_str()) {
             Some("a.glsl" | "b.h") => Ok(self.0.into()),
             Some("c.h") => Ok(self.0.as_bytes()[..self.0.len() / 2].into()),
-            _ => Err(std::io::ErrorKind::NotFound.into()),
+            _ => std::fs::read(
+                Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders").join(path.strip_prefix("/").unwrap_or(path)),
+            ),
         }
     }
 
@@ -105,19 +108,69 @@ fn read(text: &str) -> Option<Sources> {
     Some(sources)
 }
 
-/// All that happens to a text before the driver sees it.
-fn analyse(text: &str) {
-    let Some(sources) = read(text) else { return };
-    let Ok(programs) = dialect::complete(&sources, &Choices::default(), 450) else { return };
+/// What a driver would report for a program: every input that the analysis has found, with arrays of two.
+fn interface_of(code: &Code) -> Interface {
+    let mut interface = Interface::default();
+    for input in &code.facts().graph.inputs {
+        let elements = if input.is_in_array() { 2 } else { 1 };
+        for index in 0..elements {
+            let name = input.name.replace("[]", &format!("[{index}]"));
+            let ty = input.ty;
+            match input.kind {
+                InputKind::Uniform => {
+                    interface.uniforms.push(Uniform { name, ty, initial: vec![0.0; ty.components()] })
+                }
+                InputKind::Attribute => interface.attributes.push(Attribute { name, ty }),
+                InputKind::Number => {}
+            }
+        }
+    }
+    interface
+}
+
+/// All that happens to a text before the driver sees it. It gives the main pass's params, if the text gets that far.
+fn params_of(text: &str) -> Option<Params> {
+    let sources = read(text)?;
+    let programs = dialect::complete(&sources, &Choices::default(), 450).ok()?;
+    let mut all = Vec::new();
     for code in Code::of_all(&sources.main, &programs) {
         // The analysis has a thread of its own, and outlives a panic there.
         assert!(code.unfollowed.as_ref().is_none_or(|lost| !lost.message.contains("analysis failed")));
-        collect(code.facts(), &Interface::default(), &Default::default(), &Default::default());
-        let values: Vec<&[f64]> = code.live.numbers.iter().map(|number| &number.literal.value[..]).collect();
-        for build in [Build::Exact, Build::Twin] {
-            assert_eq!(code.live.texts(&values, &build).len(), code.live.stages.len());
+        let interface = interface_of(&code);
+        let params = collect(code.facts(), &interface, &Default::default(), &Default::default());
+        for uniform in &interface.uniforms {
+            let param = params.get(&uniform.name).unwrap();
+            assert!(
+                param.ty != uniform.ty || param.ty == Type::Other || param.default.fits(param.ty),
+                "{}",
+                param.name
+            );
         }
+        assert_numbers_are_rewritten(&code);
+        all.push(params);
     }
+    all.into_iter().next()
+}
+
+fn analyse(text: &str) {
+    params_of(text);
+}
+
+/// A changed number is written into the exact build. The twin has it in a uniform, unless it must be a constant.
+fn assert_numbers_are_rewritten(code: &Code) {
+    let text_of = |values: &[&[f64]], build: Build| -> String {
+        code.live.texts(values, &build).iter().map(|(_, text)| text.as_str()).collect()
+    };
+    let mut values: Vec<&[f64]> = code.live.numbers.iter().map(|number| &number.literal.value[..]).collect();
+    let exact = text_of(&values, Build::Exact);
+    let twin = text_of(&values, Build::Twin);
+    let is_plain = |number: &Number| number.literal.ty == Type::FLOAT && number.literal.value[0].abs() < 1000.0;
+    let Some(index) = code.live.numbers.iter().position(is_plain) else { return };
+    values[index] = &[4321.5];
+    let changed = text_of(&values, Build::Exact);
+    assert!(changed.matches("4321.5").count() > exact.matches("4321.5").count());
+    let changed_twin = text_of(&values, Build::Twin);
+    assert!(changed_twin == twin || changed_twin.contains("4321.5"));
 }
 
 const EXAMPLES: [&str; 6] = [
@@ -128,6 +181,14 @@ const EXAMPLES: [&str; 6] = [
     include_str!("sound/view.glsl"),
     "#define S(x) sin(x * 2.)\nvoid mainImage(out vec4 o, vec2 p) { float a; for (int i = 0; i < 3; i++) a += S(p.x); o = texture(iChannel0, p) * a; }",
 ];
+
+#[test]
+fn the_seeds_reach_the_end_of_the_analysis() {
+    for seed in EXAMPLES {
+        let params = params_of(seed).unwrap();
+        assert!(params.list.iter().any(|param| param.kind == Kind::Uniform), "{seed}");
+    }
+}
 
 #[test]
 fn includes() {
@@ -146,15 +207,17 @@ fn stage_splitting() {
 
 #[test]
 fn annotations() {
-    let seed = "uniform float a; // @range(0, 1) @log @step(0.1) @default(0.5) @group(Some name) Text @angle(degrees) @hide\nuniform int b; /* @choices(x, y) @role(light.color) @color */";
-    fuzz(&[seed], "@|@range(|@default(|@choices(|@role(|@step(0)|@scale(|..", |text| {
+    let seed = "uniform float a; // @range(0, 1) @log @step(0.1) @default(0.5) @group(Some name) Text @angle(degrees) @hide\nuniform int b; /* @enum(x, y) @role(light.kind) */";
+    let with_main = |text: &str| format!("{text}\nvoid main() {{ gl_FragColor = vec4(a * float(b)); }}");
+    assert_eq!(params_of(&with_main(seed)).unwrap().warnings, []);
+    fuzz(&[seed], "@|@range(|@default(|@enum(|@role(|@step(0)|@scale(|..", |text| {
         let tokens = Tokens::new(text);
         for annotation in tokens.code.iter().filter_map(|token| Annotation::after(text, &tokens.comments, token.start))
         {
             assert!(annotation.faults.iter().all(|(span, _)| text.get(span.clone()).is_some()));
             assert!(annotation.range.is_none_or(|(low, high)| low < high && (high - low).is_finite()));
         }
-        analyse(&format!("{text}\nvoid main() {{ gl_FragColor = vec4(a * float(b)); }}"));
+        analyse(&with_main(text));
     });
 }
 

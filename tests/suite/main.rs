@@ -1,6 +1,7 @@
 //! All the integration tests, in one binary so that linking stays quick. They need real GL, and fail without it.
 #![allow(clippy::unwrap_used)]
 
+mod advice;
 mod checks;
 mod commands;
 mod course;
@@ -14,16 +15,25 @@ mod errors;
 mod export;
 mod fuzz;
 mod glsl_viewer;
+mod guesses;
 mod image_forms;
 mod lab;
 mod live;
+mod loops;
+#[cfg(target_os = "linux")]
+mod meaning;
 mod model_forms;
 mod models;
+mod nothing_lost;
 mod numbers;
+mod panel_harness;
 mod panels;
 mod passes;
+#[cfg(target_os = "linux")]
+mod plain_gl;
 mod presets;
 mod presets_across_edits;
+mod random_input;
 mod shadertoy;
 mod shadows;
 mod stages;

@@ -1,84 +1,13 @@
 //! The panels, worked by their labels, over a real playground.
 
-use egui::{Key, Modifiers, Role, Vec2, vec2};
+use egui::{Key, Role, vec2};
 use egui_kittest::kittest::Queryable;
-use egui_kittest::{Harness, Node};
 use relight::export::{Kind, Motion};
 use relight::params::{Picture, Value};
-use relight::ui::{Action, Dialog, Panels, theme};
+use relight::ui::{Action, Dialog};
 
+use crate::panel_harness::Window;
 use crate::support::{Folder, Session, example, flat};
-
-struct App {
-    session: Session,
-    panels: Panels,
-    /// What was left for the shell to do.
-    for_shell: Vec<Action>,
-}
-
-struct Window<'w> {
-    harness: Harness<'w, App>,
-    folder: Folder,
-}
-
-impl Window<'_> {
-    fn open(folder: Folder, name: &str) -> Self {
-        let app = App { session: Session::open(&folder, name), panels: Panels::default(), for_shell: Vec::new() };
-        let show = |ui: &mut egui::Ui, app: &mut App| {
-            for action in app.panels.show(ui, app.session.state()) {
-                match action {
-                    Action::Do(command) => app.session.playground.apply(command),
-                    other => app.for_shell.push(other),
-                }
-            }
-        };
-        let mut harness = Harness::builder().with_size(vec2(900.0, 600.0)).build_ui_state(show, app);
-        theme::apply(&harness.ctx, egui::Theme::Dark);
-        harness.run_steps(3);
-        Self { harness, folder }
-    }
-
-    fn with(declarations: &str, color: &str) -> Self {
-        Self::open(Folder::with("a.frag", flat(declarations, color)), "a.frag")
-    }
-
-    fn session(&mut self) -> &mut Session {
-        self.harness.run_steps(3);
-        self.harness.state_mut().session.rest();
-        self.harness.run_steps(2);
-        &mut self.harness.state_mut().session
-    }
-
-    #[track_caller]
-    fn node<'n>(&'n self, role: Role, label: &'n str) -> Node<'n> {
-        self.harness.get_by_role_and_label(role, label)
-    }
-
-    #[track_caller]
-    fn click(&mut self, role: Role, label: &str) {
-        self.node(role, label).click();
-        self.harness.run_steps(4);
-    }
-
-    #[track_caller]
-    fn type_into(&mut self, role: Role, label: &str, text: &str) {
-        self.click(role, label);
-        self.harness.key_press_modifiers(Modifiers::COMMAND, Key::A);
-        self.harness.event(egui::Event::Text(text.into()));
-        self.harness.key_press(Key::Enter);
-        self.harness.run_steps(3);
-    }
-
-    #[track_caller]
-    fn drag(&mut self, role: Role, label: &str, by: Vec2) {
-        let from = self.node(role, label).rect().center();
-        self.harness.hover_at(from);
-        self.harness.drag_at(from);
-        (1..=4).for_each(|step| self.harness.hover_at(from + by * step as f32 / 4.0));
-        self.harness.drop_at(from + by);
-        self.harness.run_steps(3);
-    }
-}
 
 #[test]
 fn the_lab_probes_a_click_shows_a_variable_and_compares() {

@@ -4,7 +4,7 @@ use glam::{Vec3, vec3};
 use relight::playground::Command;
 use relight::scene::Camera;
 
-use crate::support::{Folder, Session, flat};
+use crate::support::{Folder, Session, flat, mean_difference};
 
 const VERTEX: &str = "in vec3 pos, nor; out vec3 P, N; uniform mat4 model, viewProj;
     void main() { P = vec3(model * vec4(pos, 1)); N = mat3(model) * nor; gl_Position = viewProj * vec4(P, 1); }";
@@ -119,4 +119,18 @@ fn each_layer_of_an_array_is_the_map_of_its_own_light() {
     let layered = render("sampler2DArrayShadow shadowMaps", "texture(shadowMaps, vec4(q.xy, i, q.z))");
     assert!(layered == render("sampler2DShadow shadowMaps[2]", "texture(shadowMaps[i], q.xyz)"));
     assert!(layered != render("sampler2DShadow shadowMaps[2]", "max(texture(shadowMaps[i], q.xyz), 1.0)"));
+}
+
+#[test]
+fn a_shadow_follows_what_the_vertex_shader_displaces() {
+    let scene = "a.frag --model sphere --floor --light 2,3,-1 --camera 0,6,0 --size 128x128";
+    for (light, reading) in [(SUN, FLAT_READINGS[1]), (SPOT, FLAT_READINGS[4]), (LAMP, CUBE_READINGS[0])] {
+        let folder = folder(light, reading);
+        let moved = folder.render(&format!("{scene} --move 0.5,0,0 --scale 0.5"));
+        // The floor's vertices are far out, and stay where they are.
+        let displaced = "vec4(pos + vec3(step(length(pos), 1.1), 0, 0), 1)";
+        folder.write("a.vert", VERTEX.replace("vec4(pos, 1)", displaced));
+        let difference = mean_difference(&folder.render(&format!("{scene} --scale 0.5")), &moved);
+        assert!(difference < 1.0, "{reading}: {difference}");
+    }
 }

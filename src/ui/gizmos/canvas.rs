@@ -72,7 +72,10 @@ impl<'c> Canvas<'c> {
         else {
             return (false, None);
         };
-        let (centre, id) = (self.rect.shrink(INSET).clamp(centre), Id::unique(name));
+        // A picture may be smaller than its two insets.
+        let room = (self.rect.size() - egui::Vec2::splat(2.0 * INSET)).max(egui::Vec2::ZERO);
+        let centre = Rect::from_center_size(self.rect.center(), room).clamp(centre);
+        let id = Id::unique(name);
         let response = self.ui.interact(
             Rect::from_center_size(centre, egui::Vec2::splat(if is_light { 24.0 } else { 15.0 })),
             id,

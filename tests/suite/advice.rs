@@ -1,0 +1,87 @@
+//! One mistake gives one error, in plain words, with advice that works.
+
+use relight::diagnostic::{Code, Diagnostic};
+use relight::playground::Command;
+
+use crate::support::{Folder, Session, flat};
+
+/// The message and the help of each diagnostic.
+fn words(folder: &Folder) -> Vec<(String, String)> {
+    let report: serde_json::Value = serde_json::from_str(&folder.run("check --json a.frag").out).unwrap();
+    let text = |value: &serde_json::Value| value.as_str().unwrap_or_default().to_owned();
+    report["diagnostics"].as_array().unwrap().iter().map(|one| (text(&one["message"]), text(&one["help"]))).collect()
+}
+
+#[test]
+fn one_mistake_gives_one_error_in_plain_words() {
+    for (body, line, message, help) in [
+        ("float a = 1.0\nfloat b = a;", 4, "a `;` is missing after `1.0`", ""),
+        ("float a = max(1.0, 2.0;", 4, "a `)` is missing after `2.0`", ""),
+        ("flaot a = 1.0;", 4, "`flaot` is not a type or a keyword", "did you mean `float`?"),
+        ("float a = lenght(o);\no *= a + lenght(o);", 4, "`lenght`", "did you mean `length`?"),
+        ("o = lerp(o, o, 0.5);", 4, "`lerp`", "did you mean `mix`?"),
+        (
+            "o = vec4(clamp(0.5, o.rgb, o.rgb), 1.0);",
+            4,
+            "`clamp` cannot be called with (float, vec3, vec3)",
+            "it takes",
+        ),
+        ("total = total + o.rgb;", 4, "`total` is not declared", "vec3 total = vec3(0);"),
+    ] {
+        let folder =
+            Folder::with("a.frag", format!("#version 330 core\nout vec4 o;\nvoid main() {{ o = vec4(1);\n{body}\n}}"));
+        let found = words(&folder);
+        assert!(found.len() == 1 && found[0].0.contains(message) && found[0].1.contains(help), "{body}: {found:?}");
+        assert!(folder.check("a.frag")[0].starts_with(&format!("compile a.frag:{line}:")), "{body}");
+    }
+}
+
+#[test]
+fn the_declarations_that_are_advised_make_the_shader_work() {
+    let body = "out vec3 vNormal;\nvoid main() {\nvNormal = normalMatrix * normal;\ngl_Position = mvpMatrix * vec4(position, 1);\n}";
+    let folder = Folder::with("a.frag", flat("in vec3 vNormal;", "vNormal * 0.5 + 0.5"));
+    folder.write("a.vert", format!("#version 330 core\n{body}"));
+    let advised: Vec<String> = words(&folder).iter().map(|(_, help)| help.lines().last().unwrap().to_owned()).collect();
+    assert_eq!(
+        advised,
+        ["uniform mat3 normalMatrix;", "in vec3 normal;", "uniform mat4 mvpMatrix;", "in vec3 position;"]
+    );
+    folder.write("a.vert", format!("#version 330 core\n{}\n{body}", advised.concat()));
+    assert_eq!(folder.check("a.frag"), [""; 0]);
+}
+
+#[test]
+fn an_input_that_no_stage_writes_is_an_error_and_the_last_picture_stays() {
+    let vertex = |rest: &str| format!("#version 330 core\nin vec2 p; {rest} gl_Position = vec4(p, 0, 1); }}");
+    let folder = Folder::with("a.frag", flat("in float shade;", "shade"));
+    folder.write("a.vert", vertex("out float shade; void main() { shade = 0.2;"));
+    let mut session = Session::open(&folder, "a.frag");
+    for rest in ["out float shade; void main() {", "void main() {"] {
+        folder.write("a.vert", vertex(rest));
+        assert_eq!(folder.check("a.frag"), ["unwritten-input a.frag:2:10"]);
+        session.until(|session| session.codes() == ["unwritten-input"]);
+        assert_eq!(session.colour(), Some([51; 3]));
+    }
+}
+
+#[test]
+fn check_says_the_same_with_a_cold_and_a_warm_driver_cache() {
+    let folder = Folder::with("a.frag", flat("float f() { float unset; return unset; }", "0.5 + 0.0 * f()"));
+    let check = || {
+        let mut process = folder.native_program("check a.frag");
+        process.env("MESA_SHADER_CACHE_DIR", folder.path("cache")).env("MESA_SHADER_CACHE_DISABLE", "false");
+        String::from_utf8(process.output().unwrap().stderr).unwrap()
+    };
+    let cold = check();
+    assert!(cold.contains("`unset"), "{cold}");
+    assert_eq!(check(), cold);
+}
+
+#[test]
+fn what_the_window_fails_to_do_is_not_the_shaders_problem() {
+    let folder = Folder::with("a.frag", flat("", "0.2"));
+    let mut session = Session::open(&folder, "a.frag");
+    session.apply(Command::Report(Diagnostic::error(Code::Editor, "the editor did not start")));
+    assert_eq!(session.state().problems, []);
+    assert_eq!(session.state().failure.as_ref().map(|failure| failure.code), Some(Code::Editor));
+}
