@@ -98,7 +98,7 @@ pub(super) fn choose(binder: &mut Binder) {
     tell_ends_apart(binder);
 }
 
-/// A blend of two equal colours shows nothing, so one of them starts darker: the one that is called so, or the first.
+/// Shading that blends two equal colours shows nothing, so one of them starts darker: the one that is called so, or the first.
 fn tell_ends_apart(binder: &mut Binder) {
     const DARKER: f64 = 0.2;
     let graph = binder.graph;
@@ -113,8 +113,10 @@ fn tell_ends_apart(binder: &mut Binder) {
         let scales = |user: NodeId, from: NodeId| binder.repackages(user, from) || graph[user].op == Op::Multiply;
         for carrier in binder.spread(node, scales) {
             for &user in &binder.users[carrier] {
-                let is_blend =
-                    graph[user].callee() == "mix" || (graph[user].op == Op::Add && binder.leaves[id].has(SIDES));
+                let is_mix = graph[user].callee() == "mix";
+                let follows_shading = is_mix && graph[user].args.last().is_some_and(|&share| is_shaded(binder, share));
+                let has_sides = (is_mix || graph[user].op == Op::Add) && binder.leaves[id].has(SIDES);
+                let is_blend = follows_shading || has_sides;
                 let place = graph[user].args.iter().take(2).position(|&arg| arg == carrier);
                 if let Some(place) = place.filter(|_| is_blend) {
                     ends.entry(user).or_default().push((place, id));
