@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    relight::cli::run()
+    relight::shell::cli::run()
 }

@@ -4,13 +4,13 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::{GoOn, Legend};
-use crate::binding::Role;
-use crate::diagnostic::Diagnostic;
-use crate::document::{Document, Request, Shot, Unpainted};
-use crate::gpu::{Drawn, Gpu};
-use crate::interface::{Image, Size, Texels};
-use crate::params::{Kind, LightState, Motion, Param, Rig, Value, View};
-use crate::paths::file_name;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::interface::{Image, Size, Texels};
+use crate::base::paths::file_name;
+use crate::lang::binding::Role;
+use crate::model::params::{LightState, Motion, Param, ParamKind, Rig, Value, View};
+use crate::render::document::{Document, Request, Shot, Unpainted};
+use crate::render::gpu::{Drawn, Gpu};
 
 const MOST_GAIN: u8 = 16;
 
@@ -24,27 +24,27 @@ pub enum Split {
 
 /// The other side of a comparison.
 #[derive(Clone, Debug, PartialEq)]
-pub enum Rival {
+pub enum Reference {
     Shader(PathBuf),
     Preset(String),
     /// The shader and its values as they were at one moment.
     Pinned,
 }
 
-impl Rival {
+impl Reference {
     /// It has yet to be settled.
     pub fn open(&self, leader: &Document) -> Result<Document, Diagnostic> {
-        // With a request of its own, by which it is told from an earlier rival.
-        let mut rival = leader.apart();
-        rival.request = Arc::new(Request::clone(&leader.request));
+        // With a request of its own, by which it is told from an earlier reference.
+        let mut reference = leader.apart();
+        reference.request = Arc::new(Request::clone(&leader.request));
         match self {
             Self::Shader(path) => {
-                rival = Document::new(Request { paths: vec![path.clone()], ..Request::clone(&leader.request) })
+                reference = Document::new(Request { paths: vec![path.clone()], ..Request::clone(&leader.request) })
             }
-            Self::Preset(name) => rival.load_preset(leader.presets().load(name)?),
-            Self::Pinned => rival.set_stale(false),
+            Self::Preset(name) => reference.load_preset(leader.presets().load(name)?),
+            Self::Pinned => reference.set_stale(false),
         }
-        Ok(rival)
+        Ok(reference)
     }
 
     pub fn label(&self) -> String {
@@ -61,16 +61,16 @@ impl Rival {
         if matches!(self, Self::Preset(_)) { View { time, background, floor, backdrop, ..own } } else { leader }
     }
 
-    /// `rival` in the scene of `leader`, with its lights in the same places. Another shader also takes the lights' colours
+    /// `reference` in the scene of `leader`, with its lights in the same places. Another shader also takes the lights' colours
     /// and shapes, and what the user has set under the same name.
-    pub fn following(&self, leader: &Document, rival: &Document) -> Document {
+    pub fn following(&self, leader: &Document, reference: &Document) -> Document {
         let shares_values = matches!(self, Self::Shader(_));
-        let mut follower = rival.clone();
+        let mut follower = reference.clone();
         follower.staging = Some(leader.model().into());
         follower.settings.camera = Some(leader.settings.camera());
-        follower.settings.view = self.view(leader.settings.view, rival.settings.view);
+        follower.settings.view = self.view(leader.settings.view, reference.settings.view);
         follower.settings.placement = leader.settings.placement;
-        let (Some(rig), Some(params)) = (leader.rig(), rival.params()) else { return follower };
+        let (Some(rig), Some(params)) = (leader.rig(), reference.params()) else { return follower };
         let (mut free, mut values): (Vec<_>, Vec<(&Param, Value)>) = (rig.params.lights.iter().collect(), Vec::new());
         for param in
             params.list.iter().filter(|param| shares_values && param.light.is_none() && param.ty.components() > 0)
@@ -117,9 +117,9 @@ impl Rival {
                 }
             }
         }
-        // What is written in the rival's code is what is being compared.
+        // What is written in the reference's code is what is being compared.
         for (param, value) in
-            values.into_iter().filter(|(param, value)| param.kind == Kind::Uniform && value.fits(param.ty))
+            values.into_iter().filter(|(param, value)| param.kind == ParamKind::Uniform && value.fits(param.ty))
         {
             follower.settings.set(param, value);
         }

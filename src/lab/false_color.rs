@@ -3,10 +3,10 @@
 use glam::{Vec3, Vec4, vec3};
 
 use super::Legend;
-use crate::document::UNDRAWN;
-use crate::gpu::Drawn;
-use crate::interface::bytes_of;
-use crate::interface::{Image, Texels};
+use crate::base::interface::bytes_of;
+use crate::base::interface::{Image, Texels};
+use crate::render::document::UNDRAWN;
+use crate::render::gpu::Drawn;
 
 pub const FAULT_COLORS: [(&str, Vec3); 4] = [
     ("NaN", vec3(1.0, 0.0, 1.0)),

@@ -3,6 +3,7 @@
 
 pub mod checks;
 pub mod compare;
+pub mod export;
 mod false_color;
 pub mod plots;
 pub mod probe;
@@ -12,8 +13,8 @@ use compare::Split;
 pub use false_color::{FAULT_COLORS, ramp};
 pub use stage::Setup;
 
-use crate::document::{Document, Shot, Unpainted};
-use crate::gpu::{Drawn, GoOn, Gpu};
+use crate::render::document::{Document, Shot, Unpainted};
+use crate::render::gpu::{Drawn, GoOn, Gpu};
 
 /// What the picture shows.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -60,21 +61,23 @@ impl std::fmt::Display for Legend {
 }
 
 impl Showing {
-    /// `rival` is the other side of a comparison.
+    /// `reference` is the other side of a comparison.
     pub fn paint(
         &self,
         gpu: &mut Gpu,
-        (document, rival): (&Document, Option<&Document>),
+        (document, reference): (&Document, Option<&Document>),
         shot: Shot,
         go_on: GoOn,
     ) -> Result<(Drawn, Option<Legend>), Unpainted> {
-        match (self, rival) {
+        match (self, reference) {
             (Self::Variable(name), _) => {
                 let (drawn, components) = probe::variable(gpu, document, name, shot, go_on)?;
                 Ok(false_color::variable(drawn, components, document.settings.view.background))
             }
             (Self::Faults, _) => Ok(false_color::faults(document.paint(gpu, shot.in_floats(), go_on)?)),
-            (Self::Comparison(split), Some(rival)) => compare::paint(gpu, [document, rival], *split, shot, go_on),
+            (Self::Comparison(split), Some(reference)) => {
+                compare::paint(gpu, [document, reference], *split, shot, go_on)
+            }
             (Self::Proof(proof), _) => {
                 let [left, right] = proof.scenes.each_ref().map(|setup| setup.settled(gpu, document));
                 Ok((compare::paint(gpu, [&left, &right], Split::SideBySide, shot, go_on)?.0, None))

@@ -1,9 +1,9 @@
 //! Curves of one light's brightness, measured on the patch.
 
 use super::stage::{Meter, Setup, way};
-use crate::binding::LightKind;
-use crate::document::Document;
-use crate::gpu::Gpu;
+use crate::lang::binding::LightKind;
+use crate::render::document::Document;
+use crate::render::gpu::Gpu;
 
 /// Degrees from the normal at which the light stands for the lobe, and so where a mirror would send it.
 pub const INCIDENCE: f32 = 30.0;

@@ -3,11 +3,11 @@
 use glam::{IVec2, Vec2, Vec3, Vec4};
 
 use super::GoOn;
-use crate::diagnostic::{Code, Diagnostic, suggestion};
-use crate::document::{Document, Shot, UNDRAWN, Unpainted};
-use crate::gpu::{Drawn, Gpu};
-use crate::interface::{Draw, Feed, Feeds, Peek, Size};
-use crate::source::Spot;
+use crate::base::diagnostic::{Code, Diagnostic, suggestion};
+use crate::base::interface::{Draw, Feed, Feeds, Peek, Size};
+use crate::lang::source::Spot;
+use crate::render::document::{Document, Shot, UNDRAWN, Unpainted};
+use crate::render::gpu::{Drawn, Gpu};
 
 pub const MOST_VALUES: usize = 1000;
 /// Answers in a row of the target. Each has a block of 2 by 2 pixels, so that derivatives are as in the picture.

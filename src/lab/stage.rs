@@ -5,13 +5,13 @@ use std::sync::{Arc, LazyLock};
 use glam::{Mat4, Vec2, Vec3, vec3};
 
 use super::GoOn;
-use crate::binding::Role;
-use crate::document::{Bench, Document, Shot, Staging};
-use crate::gpu::Gpu;
-use crate::interface::{Image, Mesh, Size};
-use crate::params::{Kind, LightState, Pose, Value};
-use crate::rewrite::Build;
-use crate::scene::{Camera, Model, shapes};
+use crate::base::interface::{Image, Mesh, Size};
+use crate::lang::binding::Role;
+use crate::lang::rewrite::Build;
+use crate::model::params::{LightState, ParamKind, Pose, Value};
+use crate::model::scene::{Camera, Model, shapes};
+use crate::render::document::{Bench, Document, Shot, Staging};
+use crate::render::gpu::Gpu;
 
 /// Of the light and of the camera from the origin, unless an experiment varies it.
 pub const DISTANCE: f32 = 2.0;
@@ -142,12 +142,12 @@ impl<'m> Meter<'m> {
     pub fn new(gpu: &'m mut Gpu, document: &Document, go_on: GoOn<'m>) -> Self {
         let params = document.params().into_iter().flat_map(|params| &params.list);
         let places = params.filter(|param| {
-            param.kind == Kind::Number
+            param.kind == ParamKind::Number
                 && matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget)
         });
         let names: Arc<[String]> = places.map(|param| param.name.to_string()).collect();
-        let twin = (!names.is_empty()).then(|| document.twin(gpu, 0, Build::NarrowTwin(names))).flatten();
-        Self { gpu, document: twin.unwrap_or_else(|| document.clone()), go_on }
+        let variant = (!names.is_empty()).then(|| document.variant(gpu, 0, Build::NarrowVariant(names))).flatten();
+        Self { gpu, document: variant.unwrap_or_else(|| document.clone()), go_on }
     }
 
     pub fn picture(&mut self, document: &Document, size: Size) -> Option<Image> {
@@ -159,7 +159,7 @@ impl<'m> Meter<'m> {
     pub fn color(&mut self, setup: Setup) -> Option<Vec3> {
         let image = self.picture(&setup.applied(&self.document), POINT_SIZE)?;
         let texel = image.texel(POINT_SIZE.width / 2, POINT_SIZE.height / 2);
-        Some(if texel.w == crate::document::UNDRAWN { Vec3::ZERO } else { texel.truncate() })
+        Some(if texel.w == crate::render::document::UNDRAWN { Vec3::ZERO } else { texel.truncate() })
     }
 
     pub fn brightness(&mut self, setup: Setup) -> Option<f32> {

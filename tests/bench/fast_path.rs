@@ -3,10 +3,10 @@
 
 use std::path::PathBuf;
 
-use relight::document::{Demand, Document, Request, Shot};
-use relight::gpu::Gpu;
-use relight::interface::Size;
-use relight::params::{Kind, Param, Value};
+use relight::base::interface::Size;
+use relight::model::params::{Param, ParamKind, Value};
+use relight::render::document::{Demand, Document, Request, Shot};
+use relight::render::gpu::Gpu;
 
 const SIZE: Size = Size::new(48, 32);
 
@@ -18,7 +18,7 @@ fn main() {
         document.settle(&mut gpu);
         let params = document.params().into_iter().flat_map(|params| &params.list);
         let (fast, slow): (Vec<_>, Vec<_>) = params
-            .filter(|param| param.kind == Kind::Number)
+            .filter(|param| param.kind == ParamKind::Number)
             .map(|param| (&*param.name, difference(&mut gpu, &document, param)))
             .partition(|(_, difference)| difference.is_some());
         let report = serde_json::json!({
@@ -36,7 +36,7 @@ fn main() {
 /// than 2 levels.
 fn difference(gpu: &mut Gpu, document: &Document, param: &Param) -> Option<f64> {
     let mut document = document.clone();
-    document.wanted_twins().into_iter().for_each(|(pass, build, _)| document.prepare_twin(gpu, pass, build));
+    document.wanted_variants().into_iter().for_each(|(pass, build, _)| document.prepare_variant(gpu, pass, build));
     let step = if param.ty.is_real() { 0.01 } else { 1.0 };
     document.settings.set(param, Value::of(param.ty, param.default.numbers().iter().map(|number| number + step)));
     if document.needs_rebuild(Demand::Quick) {

@@ -3,15 +3,15 @@
 
 use std::path::PathBuf;
 
-use relight::dialect::{self, Choices};
-use relight::document::{Adjustments, Code, Request};
-use relight::interface::Interface;
-use relight::params::collect;
-use relight::playground::{Playground, Surroundings};
-use relight::source::{Disk, Files, gather};
-use relight::store::state::UserFolders;
-use relight::ui::{Panels, theme};
-use relight::watch::Method;
+use relight::app::{Playground, Surroundings};
+use relight::base::interface::Interface;
+use relight::base::watch::Method;
+use relight::lang::dialects::{self, Choices};
+use relight::lang::source::{Disk, Files, gather};
+use relight::model::params::collect;
+use relight::model::store::state::UserFolders;
+use relight::render::document::{Adjustments, Code, Request};
+use relight::shell::ui::{Panels, theme};
 
 fn main() {
     divan::main();
@@ -38,7 +38,7 @@ fn shader(lights: usize) -> (tempfile::TempDir, Vec<PathBuf>) {
 fn analysis(bencher: divan::Bencher, lines: usize) {
     let (_folder, paths) = shader(lines / 20);
     let sources = gather(&mut Files::new(&Disk), &paths, &[]).unwrap();
-    bencher.with_inputs(|| dialect::complete(&sources, &Choices::default(), 330).unwrap()).bench_local_values(
+    bencher.with_inputs(|| dialects::complete(&sources, &Choices::default(), 330).unwrap()).bench_local_values(
         |programs| {
             let codes = Code::of_all(&sources.main, &programs);
             collect(codes[0].facts(), &Interface::default(), &Default::default(), &Default::default())
@@ -51,7 +51,7 @@ fn analysis(bencher: divan::Bencher, lines: usize) {
 fn reading(bencher: divan::Bencher, lines: usize) {
     let (_folder, paths) = shader(lines / 20);
     bencher.bench_local(|| {
-        dialect::complete(&gather(&mut Files::new(&Disk), &paths, &[]).unwrap(), &Choices::default(), 330)
+        dialects::complete(&gather(&mut Files::new(&Disk), &paths, &[]).unwrap(), &Choices::default(), 330)
     });
 }
 
@@ -74,7 +74,7 @@ fn inspector(bencher: divan::Bencher) {
         .unwrap()
         .list
         .iter()
-        .filter(|param| param.kind == relight::params::Kind::Uniform);
+        .filter(|param| param.kind == relight::model::params::ParamKind::Uniform);
     assert!(uniforms.count() >= 1000);
     let (context, mut panels) = (egui::Context::default(), Panels::default());
     theme::apply(&context, egui::Theme::Dark);

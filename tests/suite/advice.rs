@@ -1,7 +1,7 @@
 //! One mistake gives one error, in plain words, with advice that works.
 
-use relight::diagnostic::{Code, Diagnostic};
-use relight::playground::Command;
+use relight::app::Command;
+use relight::base::diagnostic::{Code, Diagnostic};
 
 use crate::support::{Folder, Session, flat};
 

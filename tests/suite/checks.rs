@@ -1,7 +1,7 @@
 //! Each lighting check, on three sound shaders that are written in different ways, and on a faulty form of each.
 
+use relight::app::{Command, Lab};
 use relight::lab::Showing;
-use relight::playground::{Command, Lab};
 
 use crate::support::{Folder, Session};
 

@@ -3,7 +3,7 @@
 use std::f32::consts::PI;
 
 use glam::{Vec3, vec3};
-use relight::store::examples;
+use relight::model::store::examples;
 
 use crate::support::{EYE, Folder, LIGHT, ON_SPHERE, assert_matches, example};
 

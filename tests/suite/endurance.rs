@@ -1,9 +1,9 @@
 //! Long use, two windows at once, and a disk with no room. `tests/bench/soak.py` does the first in the real window.
 
-use relight::document::{Document, Request, Shot};
-use relight::gpu::Gpu;
-use relight::interface::Size;
-use relight::playground::Command;
+use relight::app::Command;
+use relight::base::interface::Size;
+use relight::render::document::{Document, Request, Shot};
+use relight::render::gpu::Gpu;
 
 use crate::support::{Folder, Session, flat};
 

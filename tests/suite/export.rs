@@ -1,8 +1,8 @@
 //! Stills and animations, from `render` and from the window.
 
-use relight::export::{Animation, Motion, Plan};
-use relight::interface::Size;
-use relight::playground::Command;
+use relight::app::Command;
+use relight::base::interface::Size;
+use relight::lab::export::{Animation, Motion, Plan};
 
 use crate::shadertoy::tab;
 use crate::support::{Folder, Session, assert_near, flat, painted};

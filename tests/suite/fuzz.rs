@@ -8,15 +8,15 @@ use std::sync::mpsc::{Sender, TryRecvError, channel};
 use std::time::Instant;
 
 use fastrand::Rng;
-use relight::dialect::{self, Choices};
-use relight::document::Code;
-use relight::glsl::annotation::Annotation;
-use relight::glsl::graph::InputKind;
-use relight::glsl::token::Tokens;
-use relight::interface::{Attribute, Interface, Type, Uniform};
-use relight::params::{Kind, Params, Value, collect};
-use relight::rewrite::{Build, Number};
-use relight::source::{Files, Reader, Sources, gather};
+use relight::base::interface::{Attribute, Interface, Type, Uniform};
+use relight::lang::dialects::{self, Choices};
+use relight::lang::glsl::annotation::Annotation;
+use relight::lang::glsl::graph::InputKind;
+use relight::lang::glsl::token::Tokens;
+use relight::lang::rewrite::{Build, Number};
+use relight::lang::source::{Files, Reader, Sources, gather};
+use relight::model::params::{ParamKind, Params, Value, collect};
+use relight::render::document::Code;
 
 use crate::support::PATIENCE;
 
@@ -98,7 +98,7 @@ impl Reader for Everywhere<'_> {
 /// Every byte that is said to come from a file has a place in it.
 fn read(text: &str) -> Option<Sources> {
     let sources = gather(&mut Files::new(&Everywhere(text)), &["/a.glsl".into()], &[]);
-    let sources = sources.map_err(|fault| relight::diagnostic::render(&fault, false)).ok()?;
+    let sources = sources.map_err(|fault| relight::base::diagnostic::render(&fault, false)).ok()?;
     for own in sources.stages.iter().map(|stage| &stage.text) {
         for (at, letter) in own.as_str().char_indices().step_by(1 + own.as_str().len() / 50) {
             let place = own.place(at..at + letter.len_utf8());
@@ -131,7 +131,7 @@ fn interface_of(code: &Code) -> Interface {
 /// All that happens to a text before the driver sees it. It gives the main pass's params, if the text gets that far.
 fn params_of(text: &str) -> Option<Params> {
     let sources = read(text)?;
-    let programs = dialect::complete(&sources, &Choices::default(), 450).ok()?;
+    let programs = dialects::complete(&sources, &Choices::default(), 450).ok()?;
     let mut all = Vec::new();
     for code in Code::of_all(&sources.main, &programs) {
         // The analysis has a thread of its own, and outlives a panic there.
@@ -156,21 +156,21 @@ fn analyse(text: &str) {
     params_of(text);
 }
 
-/// A changed number is written into the exact build. The twin has it in a uniform, unless it must be a constant.
+/// A changed number is written into the exact build. The uniform variant has it in a uniform, unless it must be a constant.
 fn assert_numbers_are_rewritten(code: &Code) {
     let text_of = |values: &[&[f64]], build: Build| -> String {
         code.live.texts(values, &build).iter().map(|(_, text)| text.as_str()).collect()
     };
     let mut values: Vec<&[f64]> = code.live.numbers.iter().map(|number| &number.literal.value[..]).collect();
     let exact = text_of(&values, Build::Exact);
-    let twin = text_of(&values, Build::Twin);
+    let variant = text_of(&values, Build::Variant);
     let is_plain = |number: &Number| number.literal.ty == Type::FLOAT && number.literal.value[0].abs() < 1000.0;
     let Some(index) = code.live.numbers.iter().position(is_plain) else { return };
     values[index] = &[4321.5];
     let changed = text_of(&values, Build::Exact);
     assert!(changed.matches("4321.5").count() > exact.matches("4321.5").count());
-    let changed_twin = text_of(&values, Build::Twin);
-    assert!(changed_twin == twin || changed_twin.contains("4321.5"));
+    let changed_variant = text_of(&values, Build::Variant);
+    assert!(changed_variant == variant || changed_variant.contains("4321.5"));
 }
 
 const EXAMPLES: [&str; 6] = [
@@ -186,7 +186,7 @@ const EXAMPLES: [&str; 6] = [
 fn the_seeds_reach_the_end_of_the_analysis() {
     for seed in EXAMPLES {
         let params = params_of(seed).unwrap();
-        assert!(params.list.iter().any(|param| param.kind == Kind::Uniform), "{seed}");
+        assert!(params.list.iter().any(|param| param.kind == ParamKind::Uniform), "{seed}");
     }
 }
 
@@ -242,7 +242,7 @@ fn what_long_runs_have_found() {
 fn driver_logs() {
     let seed = "0:12(5): error: `x' undeclared\n0(7) : warning C7050: \"y\" might be used\nERROR: 0:3: 'z' : syntax error\nerror: linking\n  more\n";
     fuzz(&[seed], "error|ERROR: |warning|0:|(5)| : |99999999999999999999", |text| {
-        assert!(!relight::gpu::log::parse(text, None, true).is_empty());
+        assert!(!relight::render::gpu::log::parse(text, None, true).is_empty());
     });
 }
 

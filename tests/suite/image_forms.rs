@@ -3,8 +3,8 @@
 use exr::prelude::{AnyChannel, AnyChannels, FlatSamples, WritableImage};
 use glam::{Vec3, Vec4};
 use image::{ImageEncoder, Rgb, RgbImage, imageops};
-use relight::interface::Image;
-use relight::scene::images::{decode, load, load_with_warnings};
+use relight::base::interface::Image;
+use relight::model::scene::images::{decode, load, load_with_warnings};
 
 use crate::support::{Folder, Session, assert_near, flat, painted};
 
@@ -210,7 +210,9 @@ fn a_cross_or_a_strip_is_a_cube_map_and_an_environment() {
 fn a_panorama_in_the_shape_of_a_cross_is_still_a_panorama() {
     let folder = looking_at_a_cube();
     let way = |x: u32, y: u32| {
-        relight::interface::way_in_panorama((glam::vec2(x as f32, 95.0 - y as f32) + 0.5) / glam::vec2(128.0, 96.0))
+        relight::base::interface::way_in_panorama(
+            (glam::vec2(x as f32, 95.0 - y as f32) + 0.5) / glam::vec2(128.0, 96.0),
+        )
     };
     RgbImage::from_fn(128, 96, |x, y| Rgb(color_of(way(x, y)))).save(folder.path("a.png")).unwrap();
     assert_shows_the_cube(&folder, "cube.frag a.png");
@@ -251,7 +253,7 @@ fn a_cube_follows_a_save_of_any_face() {
     let folder = Folder::with("a.frag", flat("uniform samplerCube sky;", "textureLod(sky, vec3(0, 0, -1), 0)"));
     save_faces(&folder, ["posx.png", "negx.png", "posy.png", "negy.png", "posz.png", "negz.png"]);
     let mut session = Session::open(&folder, "a.frag");
-    session.apply(relight::playground::Command::Open(vec![folder.path("posx.png")]));
+    session.apply(relight::app::Command::Open(vec![folder.path("posx.png")]));
     assert_near(session.colour().unwrap(), color_of(Vec3::NEG_Z));
     RgbImage::from_pixel(SIDE, SIDE, Rgb([255, 0, 0])).save(folder.path("negz.png")).unwrap();
     session.until_shows([255, 0, 0]);

@@ -1,9 +1,9 @@
 //! The probe, the plots and comparisons, against formulas worked out here.
 
 use glam::{Vec2, Vec3};
-use relight::lab::compare::{Rival, Split};
+use relight::app::{Command, Lab, Lesson};
+use relight::lab::compare::{Reference, Split};
 use relight::lab::{Legend, Showing};
-use relight::playground::{Command, Lab, Lesson};
 
 use crate::support::{EYE, Folder, LIGHT, ON_SPHERE, Session, example, flat, on_sphere};
 
@@ -177,12 +177,12 @@ fn both_sides_reload_and_a_pinned_one_stays() {
             session.picture().is_some_and(|picture| [10, 80].map(|x| picture.get_pixel(x, 9)[0]) == wanted)
         }
     };
-    session.apply(Command::Compare(Rival::Shader(folder.path("b.frag"))));
+    session.apply(Command::Compare(Reference::Shader(folder.path("b.frag"))));
     session.until(shows([51, 102]));
     folder.write("b.frag", flat("", "0.6"));
     folder.write("a.frag", flat("", "0.0"));
     session.until(shows([0, 153]));
-    session.apply(Command::Compare(Rival::Pinned));
+    session.apply(Command::Compare(Reference::Pinned));
     folder.write("a.frag", flat("", "1.0"));
     session.until(shows([255, 0]));
 }
@@ -223,7 +223,7 @@ fn a_broken_save_of_the_other_side_is_not_called_reloaded() {
     let folder = Folder::with("a.frag", flat("", "0.2"));
     folder.write("b.frag", flat("", "0.4"));
     let mut session = Session::open(&folder, "a.frag");
-    session.apply(Command::Compare(Rival::Shader(folder.path("b.frag"))));
+    session.apply(Command::Compare(Reference::Shader(folder.path("b.frag"))));
     folder.write("b.frag", flat("", "oops"));
     session.until(|session| session.codes() == ["compile"] && !session.playground.is_reloading());
     assert_eq!(session.state().status.news, "Showing the last good version");
@@ -237,6 +237,6 @@ fn the_probe_stays_on_its_surface_when_the_picture_changes_shape() {
         |session: &Session| session.state().results.measured.probed.clone().unwrap().unwrap().surface.unwrap().0;
     session.apply(Command::SetLab(Lab { probed: Some(Vec2::new(0.2, 0.2)), ..Lab::default() }));
     let before = place(&session);
-    session.apply(Command::Resize(relight::interface::Size::new(288, 96)));
+    session.apply(Command::Resize(relight::base::interface::Size::new(288, 96)));
     assert!(place(&session).distance(before) < 0.1);
 }

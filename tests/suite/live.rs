@@ -3,9 +3,9 @@
 use std::io::Write;
 use std::time::{Duration, Instant};
 
-use relight::params::{LightState, Motion};
-use relight::playground::Command;
-use relight::watch::Method;
+use relight::app::Command;
+use relight::base::watch::Method;
+use relight::model::params::{LightState, Motion};
 
 use crate::support::{Folder, Session, flat};
 
@@ -166,7 +166,7 @@ fn pasted_text_becomes_a_file_whose_full_source_stands_alone() {
 fn after_a_crash_in_the_driver_the_shader_opens_paused() {
     let folder = Folder::with("a.frag", grey(10));
     let folders =
-        relight::store::state::UserFolders { state: folder.path("home/state"), data: folder.path("home/data") };
+        relight::model::store::state::UserFolders { state: folder.path("home/state"), data: folder.path("home/data") };
     let marker = folders.crash_marker(&folder.path("a.frag"));
     folder.write(marker.to_str().unwrap(), "");
     let mut session = Session::open(&folder, "a.frag");

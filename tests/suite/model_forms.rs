@@ -2,10 +2,10 @@
 
 use glam::{Vec2, Vec3, Vec4};
 use image::RgbImage;
-use relight::interface::Mesh;
-use relight::playground::Command;
-use relight::scene::load::load;
-use relight::scene::{Material, Model, ModelSource, Quantity};
+use relight::app::Command;
+use relight::base::interface::Mesh;
+use relight::model::scene::load::load;
+use relight::model::scene::{Material, Model, ModelSource, Quantity};
 use serde_json::{Value as Json, json};
 
 use crate::models::{FRONT, OBJ_SQUARE, floats, glb, gltf, ply, png, primitive};

@@ -211,7 +211,7 @@ fn a_model_follows_all_its_files_and_no_save_of_the_shader_reloads_it() {
     let folder = two_materials(&shader("1.0"));
     folder.write("m.obj", format!("mtllib m.mtl\n{OBJ_SQUARE}usemtl a\nf 1 2 3 4"));
     let mut session = Session::open(&folder, "a.frag");
-    session.apply(relight::playground::Command::Open(vec![folder.path("m.obj")]));
+    session.apply(relight::app::Command::Open(vec![folder.path("m.obj")]));
     session.until_shows([255, 153, 0]);
     folder.write("m.mtl", "newmtl a\nKd 0 1 1");
     session.until_shows([0, 255, 255]);
@@ -299,9 +299,9 @@ fn no_cut_or_changed_byte_makes_a_loader_panic() {
             let changed = |byte| [&whole[..at], &[byte], &whole[at + 1..]].concat();
             for bytes in [whole[..at].to_vec(), changed(b'0'), changed(b'9')] {
                 folder.write(name, bytes);
-                loaded
-                    [usize::from(relight::scene::load::load(&folder.path(name), &Default::default()).model.is_ok())] +=
-                    1;
+                loaded[usize::from(
+                    relight::model::scene::load::load(&folder.path(name), &Default::default()).model.is_ok(),
+                )] += 1;
             }
         }
         assert!(loaded[0] > 0 && loaded[1] > 0, "{name}");

@@ -1,11 +1,11 @@
 //! Writes happen whole or not at all, inputs are never overwritten, and closing the window drops no export unasked.
 
 use egui::Role;
-use relight::export::{Animation, Motion, Plan};
-use relight::interface::Size;
-use relight::playground::Command;
-use relight::store::FileEdit;
-use relight::ui::Action;
+use relight::app::Command;
+use relight::base::interface::Size;
+use relight::lab::export::{Animation, Motion, Plan};
+use relight::model::store::FileEdit;
+use relight::shell::ui::Action;
 
 use crate::panel_harness::Window;
 use crate::support::{Folder, Session, flat};

@@ -2,9 +2,9 @@
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use relight::params::Value;
-use relight::playground::Command;
-use relight::rewrite::Build;
+use relight::app::Command;
+use relight::lang::rewrite::Build;
+use relight::model::params::Value;
 
 use crate::support::{Folder, Session, flat};
 
@@ -66,7 +66,7 @@ fn a_drag_compiles_nothing_and_settles_on_the_exact_program() {
         session.playground.apply(Command::Set("K".into(), Value::Numbers(vec![value])));
         session.until_shows([level; 3]);
     }
-    assert_eq!((session.state().status.compiles, build(&session)), (before, Build::Twin));
+    assert_eq!((session.state().status.compiles, build(&session)), (before, Build::Variant));
     session.apply(Command::Hold(false));
     assert_eq!((session.colour(), build(&session)), (Some([153; 3]), Build::Exact));
     folder.write("a.frag", flat("\n\nfloat unused() { return 1.0; }\nconst float K = 0.2;", "K, K, 0"));
@@ -124,7 +124,7 @@ fn write_to_source_refuses_a_file_that_has_changed() {
     assert!(session.codes().contains(&"file-changed".into()) && folder.read("a.frag") == "half an edit");
 }
 
-/// It has the numbers that a twin gets wrong or cannot lift: a power of a negative base, a factor that can make a
+/// It has the numbers that a uniform variant gets wrong or cannot lift: a power of a negative base, a factor that can make a
 /// uniform inactive, and an array's size.
 fn template([power, factor, size, shift]: [f64; 4]) -> String {
     format!(

@@ -3,7 +3,7 @@
 use egui::{Key, Modifiers, Role, Vec2, vec2};
 use egui_kittest::kittest::Queryable;
 use egui_kittest::{Harness, Node};
-use relight::ui::{Action, Panels, theme};
+use relight::shell::ui::{Action, Panels, theme};
 
 use crate::support::{Folder, Session, flat};
 

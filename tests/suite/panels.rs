@@ -2,9 +2,9 @@
 
 use egui::{Key, Role, vec2};
 use egui_kittest::kittest::Queryable;
-use relight::export::{Kind, Motion};
-use relight::params::{Picture, Value};
-use relight::ui::{Action, Dialog};
+use relight::lab::export::{FileFormat, Motion};
+use relight::model::params::{Picture, Value};
+use relight::shell::ui::{Action, Dialog};
 
 use crate::panel_harness::Window;
 use crate::support::{Folder, Session, example, flat};
@@ -215,7 +215,7 @@ fn the_export_dialog_asks_where_to_put_what_was_chosen() {
     for label in ["Export", "What turntable", "As gif", "Save as…"] {
         window.click(Role::Button, label);
     }
-    let [Action::Ask(Dialog::Export(plan, Kind::Gif))] = &window.harness.state().for_shell[..] else { panic!() };
+    let [Action::Ask(Dialog::Export(plan, FileFormat::Gif))] = &window.harness.state().for_shell[..] else { panic!() };
     assert_eq!(plan.animation.as_ref().unwrap().motion, Motion::Turntable);
 }
 

@@ -1,9 +1,9 @@
 //! Post-processing, and passes and time in the window.
 
 use glam::Vec3;
-use relight::interface::Size;
-use relight::params::View;
-use relight::playground::{Command, Lab, Previews};
+use relight::app::{Command, Lab, Previews};
+use relight::base::interface::Size;
+use relight::model::params::View;
 
 use crate::shadertoy::tab;
 use crate::support::{Folder, ON_SPHERE, Session, assert_matches, assert_near, flat, painted};

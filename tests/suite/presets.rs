@@ -5,11 +5,11 @@ use std::path::Path;
 use glam::Vec3;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use relight::params::{LightState, Motion, Options, Picture, Setting, Settings, Shelved, ToneMap, Value, View};
-use relight::playground::Command;
-use relight::scene::{BuiltIn, Camera, ModelSource, Placement};
-use relight::source::File;
-use relight::store::{Stored, decode, encode};
+use relight::app::Command;
+use relight::lang::source::File;
+use relight::model::params::{LightState, Motion, Options, Picture, Setting, Settings, Shelved, ToneMap, Value, View};
+use relight::model::scene::{BuiltIn, Camera, ModelSource, Placement};
+use relight::model::store::{Stored, decode, encode};
 use strum::VariantArray;
 
 use crate::support::{Folder, Session, flat};
@@ -239,7 +239,9 @@ fn the_comments_of_removed_keys_and_roles_that_do_not_fit_are_kept() {
 #[test]
 fn restoring_an_example_keeps_the_users_version() {
     let folder = Folder::with("spot.frag", "mine");
-    relight::store::FileEdit::apply_all(&relight::store::examples::named("spot").unwrap().restore(&folder.path("")))
-        .unwrap();
+    relight::model::store::FileEdit::apply_all(
+        &relight::model::store::examples::named("spot").unwrap().restore(&folder.path("")),
+    )
+    .unwrap();
     assert!(folder.read("spot.frag.bak") == "mine" && folder.read("spot.frag").starts_with("// Spot"));
 }

@@ -1,6 +1,6 @@
 //! Presets and sliders while the source changes under them.
 
-use relight::playground::Command;
+use relight::app::Command;
 
 use crate::support::{Folder, Session, example, flat};
 
@@ -143,7 +143,7 @@ fn two_windows_on_one_shader_lose_neithers_values() {
 fn every_bundled_preset_equals_itself_in_a_comparison() {
     let folder = Folder::new();
     let mut count = 0;
-    for shader in relight::store::examples::all().map(|own| example(own.name)) {
+    for shader in relight::model::store::examples::all().map(|own| example(own.name)) {
         for name in folder.succeed(&format!("preset list '{shader}'")).lines() {
             let options = format!("--preset '{name}' --compare '{name}' --split difference --size 48x27");
             let ran = folder.run(&format!("render '{shader}' {options} -o out.png"));

@@ -1,7 +1,7 @@
 //! Shadertoy's exports, loose files and inputs.
 
 use glam::Vec2;
-use relight::playground::Command;
+use relight::app::Command;
 use serde_json::{Value as Json, json};
 
 use crate::support::{Folder, Session};

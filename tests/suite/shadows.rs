@@ -1,8 +1,8 @@
 //! Shadows fall where the geometry says, for each kind of light and each way of reading a map.
 
 use glam::{Vec3, vec3};
-use relight::playground::Command;
-use relight::scene::Camera;
+use relight::app::Command;
+use relight::model::scene::Camera;
 
 use crate::support::{Folder, Session, flat, mean_difference};
 
@@ -99,9 +99,12 @@ fn a_map_is_drawn_again_only_when_its_light_or_the_model_has_changed() {
         is_redrawn
     };
     assert!(!is_redrawn(Command::SetCamera(Camera::at(Vec3::ONE * 3.0))));
-    assert!(!is_redrawn(Command::Set("main.o#1".into(), relight::params::Value::Numbers(vec![2.0]))));
-    assert!(is_redrawn(Command::Set("lightPos".into(), relight::params::Value::Numbers(vec![0.0, 3.0, 0.0]))));
-    assert!(is_redrawn(Command::SetPlacement(relight::scene::Placement { turn: Vec3::Y, ..Default::default() })));
+    assert!(!is_redrawn(Command::Set("main.o#1".into(), relight::model::params::Value::Numbers(vec![2.0]))));
+    assert!(is_redrawn(Command::Set("lightPos".into(), relight::model::params::Value::Numbers(vec![0.0, 3.0, 0.0]))));
+    assert!(is_redrawn(Command::SetPlacement(relight::model::scene::Placement {
+        turn: Vec3::Y,
+        ..Default::default()
+    })));
 }
 
 #[test]

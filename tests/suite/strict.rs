@@ -72,7 +72,7 @@ fn on_driver(folder: &Folder, glsl: u32, line: &str) -> Ran {
 
 fn examples_suit_a_strict_driver(glsl: u32) {
     let folder = Folder::new();
-    for name in relight::store::examples::all().map(|example| example.name) {
+    for name in relight::model::store::examples::all().map(|example| example.name) {
         // The checks and the probe use the other forms of a program: the one with live numbers, and the instrumented.
         for command in ["check --tone-map aces --backdrop", "probe --pixel 8,8"] {
             let ran = on_driver(&folder, glsl, &format!("{command} '{}' --size 16x16", example(name)));

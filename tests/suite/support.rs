@@ -8,12 +8,12 @@ use std::time::{Duration, Instant};
 
 use glam::{Vec3, vec3};
 use image::RgbImage;
-use relight::document::{Adjustments, Request};
-use relight::interface::Size;
-use relight::params::Value;
-use relight::playground::{Command, Playground, State, Surroundings};
-use relight::store::state::UserFolders;
-use relight::watch::Method;
+use relight::app::{Command, Playground, State, Surroundings};
+use relight::base::interface::Size;
+use relight::base::watch::Method;
+use relight::model::params::Value;
+use relight::model::store::state::UserFolders;
+use relight::render::document::{Adjustments, Request};
 
 /// How long a condition may take before the test fails. Nothing waits for this long when all is well.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -302,7 +302,7 @@ impl Session {
         RgbImage::from_raw(
             picture.size.width,
             picture.size.height,
-            relight::scene::images::rgb_rows(picture, picture.size),
+            relight::model::scene::images::rgb_rows(picture, picture.size),
         )
     }
 

@@ -61,7 +61,7 @@ fn each_sampler_has_its_own_wrap_filter_flip_and_srgb() {
 fn a_cube_a_panorama_and_the_backdrop_agree_on_the_way_to_each_colour() {
     let folder = Folder::new();
     let colour = |x: u32, y: u32| {
-        let way = relight::interface::way_in_panorama(
+        let way = relight::base::interface::way_in_panorama(
             (glam::vec2(x as f32, 63.0 - y as f32) + 0.5) / glam::vec2(128.0, 64.0),
         );
         Rgb((way * 0.5 + 0.5).to_array())

@@ -14,7 +14,7 @@ fn folder() -> Folder {
 #[ignore = "it needs the Windows build"]
 fn every_example_renders_as_on_linux() {
     let folder = folder();
-    for name in relight::store::examples::all().map(|example| example.name) {
+    for name in relight::model::store::examples::all().map(|example| example.name) {
         let arguments = format!("'{}' --size 320x180", example(name));
         assert_eq!(Ran::of(&mut folder.native_program(&format!("render {arguments} -o linux.png"))).status, 0);
         let difference = mean_difference(&folder.render(&arguments), &folder.picture("linux.png"));

@@ -1,11 +1,11 @@
 //! The line that a fault most likely comes from, by what each value in the graph is made of.
 
-use crate::binding::Role;
-use crate::diagnostic::Place;
-use crate::document::Shader;
-use crate::glsl::graph::{Graph, Node, NodeId, Op};
-use crate::interface::{Stage, pattern};
-use crate::params::Light;
+use crate::base::diagnostic::Place;
+use crate::base::interface::{Stage, pattern};
+use crate::lang::binding::Role;
+use crate::lang::glsl::graph::{Graph, Node, NodeId, Op};
+use crate::model::params::Light;
+use crate::render::document::Shader;
 
 const NORMAL: u8 = 1;
 /// This light's position or direction.

@@ -9,12 +9,12 @@ use glam::{IVec2, Vec3};
 
 use super::stage::{Meter, Setup};
 use super::{GoOn, Showing, probe};
-use crate::diagnostic::{Code, Diagnostic, Place};
-use crate::document::{Document, Shot, UNDRAWN};
-use crate::glsl::annotation::allows;
-use crate::glsl::token::Tokens;
-use crate::gpu::Gpu;
-use crate::interface::Size;
+use crate::base::diagnostic::{Code, Diagnostic, Place};
+use crate::base::interface::Size;
+use crate::lang::glsl::annotation::allows;
+use crate::lang::glsl::token::Tokens;
+use crate::render::document::{Document, Shot, UNDRAWN};
+use crate::render::gpu::Gpu;
 use blame::Suspects;
 
 const MOST_LIGHTS: usize = 4;

@@ -3,10 +3,10 @@
 use glam::{Vec2, Vec3};
 
 use super::{Finding, Proof, Trial, VISIBLE};
-use crate::binding::LightKind;
-use crate::diagnostic::Code;
-use crate::interface::Stage;
+use crate::base::diagnostic::Code;
+use crate::base::interface::Stage;
 use crate::lab::stage::{DISTANCE, Setup, Surface, way};
+use crate::lang::binding::LightKind;
 
 /// No falloff leaves anything at this distance, even after gamma.
 const FAR: f32 = 1e5;

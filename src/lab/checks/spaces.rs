@@ -5,10 +5,10 @@ use std::f32::consts::PI;
 use glam::{Mat4, Vec3, vec3};
 
 use super::{Finding, Proof, SIZE, Trial, VISIBLE};
-use crate::binding::{Role, Space};
-use crate::diagnostic::Code;
-use crate::document::UNDRAWN;
+use crate::base::diagnostic::Code;
 use crate::lab::stage::{Setup, Surface, brightness};
+use crate::lang::binding::{Role, Space};
+use crate::render::document::UNDRAWN;
 
 /// Left and right, and above and below, as the camera of [`Setup::sphere`] sees them.
 const PAIRS: [[Vec3; 2]; 2] =

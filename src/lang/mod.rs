@@ -1,0 +1,7 @@
+//! From text to facts and programs. It makes no GL call, and reads files only through the reader that it is given.
+
+pub mod binding;
+pub mod dialects;
+pub mod glsl;
+pub mod rewrite;
+pub mod source;

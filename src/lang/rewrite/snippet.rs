@@ -1,0 +1,286 @@
+//! Completes a pasted function: declares what it reads, and gives it a `main`.
+
+use std::collections::BTreeSet;
+
+use super::declarations_start;
+use super::fixes::{declaration, near_miss, type_by_name};
+use super::vertex::Supply;
+use crate::base::diagnostic::{Code, Diagnostic, suggestion};
+use crate::base::interface::Type;
+use crate::lang::glsl::active_tokens;
+use crate::lang::glsl::name::Name;
+use crate::lang::glsl::outline::{Function, Outline};
+use crate::lang::glsl::token::{Token, Tokens, closing, nesting, text_at, text_before};
+use crate::lang::source::{Splice, Text};
+
+const KEYWORDS: &str = "if else for while do switch case default break continue return discard true false const in out inout \
+    uniform struct void layout location flat smooth highp mediump lowp precision";
+/// The length of an array that the function only indexes.
+const ARRAY_LENGTH: usize = 4;
+
+pub struct Completed {
+    pub text: Text,
+    /// The functions that can be shown.
+    pub entries: Vec<String>,
+    pub entry: String,
+}
+
+/// `None` if `text` has a `main`, or no function to call.
+pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<Completed>, Diagnostic> {
+    if Tokens::new(text.as_str()).mentions("main") {
+        return Ok(None);
+    }
+    let tokens = active_tokens(text.as_str());
+    let outline = Outline::new(&tokens.code);
+    let is_users = |function: &&Function| text.origin(tokens.code[function.tokens.start + 1].span()).is_some();
+    let shown: Vec<&Function> = outline
+        .functions
+        .iter()
+        .filter(is_users)
+        .filter(|function| Type::named(function.returns).is_some_and(|ty| ty.is_real() && ty.columns() == 1))
+        .collect();
+    // A helper that the others call is not what the user came to see.
+    let is_called = |function: &Function| tokens.code.iter().filter(|token| token.text == function.name).count() > 1;
+    let Some(&first) = shown.iter().find(|function| !is_called(function)).or(shown.first()) else { return Ok(None) };
+    let entries: Vec<String> = shown.iter().map(|function| function.name.to_owned()).collect();
+    let chosen = match entry.map(|name| (name, shown.iter().find(|function| function.name == name))) {
+        None => first,
+        Some((_, Some(function))) => function,
+        Some((name, None)) => {
+            let near = suggestion(name, entries.iter().map(String::as_str));
+            return Err(Diagnostic::error(Code::WrongCall, format!("there is no function `{name}` to show{near}")));
+        }
+    };
+    let snippet = Snippet::new(&tokens, &outline);
+    if let Some((token, meant)) = snippet
+        .missing
+        .iter()
+        .find_map(|&at| Some((tokens.code[at], near_miss(tokens.code[at].text, &snippet.declared)?)))
+    {
+        let error = Diagnostic::error(
+            Code::Typo,
+            format!("`{}` is not declared, and looks like a typo for `{meant}`", token.text),
+        );
+        return Err(error
+            .at(text.place(token.span()))
+            .with_help(format!("write `{meant}`, or declare `{}` yourself", token.text)));
+    }
+    let mut header: String =
+        snippet.missing_types.iter().map(|ty| snippet.struct_for(ty, &snippet.variables_of(ty))).collect();
+    header.extend(snippet.missing.iter().map(|&at| snippet.declare(at)));
+    let splices = vec![
+        Splice::insert(declarations_start(text.as_str()), header),
+        Splice::insert(text.as_str().len(), snippet.main_for(chosen)),
+    ];
+    Ok(Some(Completed { text: text.spliced(splices), entries, entry: chosen.name.into() }))
+}
+
+struct Snippet<'s, 'a> {
+    code: &'s [Token<'a>],
+    outline: &'s Outline<'a>,
+    declared: BTreeSet<&'a str>,
+    /// The first use of each undeclared variable.
+    missing: Vec<usize>,
+    missing_types: BTreeSet<&'a str>,
+}
+
+impl<'s, 'a> Snippet<'s, 'a> {
+    fn new(tokens: &'s Tokens<'a>, outline: &'s Outline<'a>) -> Self {
+        let code = &tokens.code[..];
+        let is_name = |token: &Token| {
+            token.is_word()
+                && Type::named(token.text).is_none()
+                && !token.text.starts_with("gl_")
+                && !KEYWORDS.split_whitespace().any(|word| word == token.text)
+        };
+        let is_type = |token: &Token| Type::named(token.text).is_some() || is_name(token) || token.text == "struct";
+        let macros: BTreeSet<&str> = tokens.named("define").map(|define| define.first()).collect();
+        let mut snippet =
+            Self { code, outline, declared: macros.clone(), missing: Vec::new(), missing_types: BTreeSet::new() };
+        snippet.declared.extend(outline.variables.iter().flat_map(|variable| {
+            [variable.name]
+                .into_iter()
+                .chain(variable.members.iter().filter(|_| variable.is("uniform")).map(|member| member.name))
+        }));
+        let structs: BTreeSet<&str> = outline
+            .variables
+            .iter()
+            .filter(|variable| !variable.members.is_empty())
+            .map(|variable| variable.ty)
+            .collect();
+        snippet.missing_types.extend(
+            code.windows(2)
+                .filter(|pair| {
+                    is_name(&pair[0])
+                        && is_name(&pair[1])
+                        && !structs.contains(pair[0].text)
+                        && !macros.contains(pair[0].text)
+                })
+                .map(|pair| pair[0].text),
+        );
+        let (globals, mut seen) = (snippet.declared.clone(), BTreeSet::new());
+        for function in &outline.functions {
+            let (mut locals, mut depth, mut declaring_at) = (BTreeSet::new(), 0, None);
+            for at in function.tokens.clone().skip(2) {
+                let (token, before) = (&code[at], &code[at - 1]);
+                depth += nesting(token);
+                declaring_at = declaring_at.filter(|&own| token.text != ";" && depth >= own);
+                if !is_name(token)
+                    || before.text == "."
+                    || text_at(code, at + 1) == "("
+                    || code.get(at + 1).is_some_and(is_name)
+                {
+                    continue;
+                }
+                if is_type(before) || (before.text == "," && declaring_at == Some(depth)) {
+                    declaring_at = Some(depth);
+                    locals.insert(token.text);
+                } else if !locals.contains(token.text) && !globals.contains(token.text) && seen.insert(token.text) {
+                    snippet.missing.push(at);
+                }
+            }
+            snippet.declared.extend(locals);
+        }
+        snippet
+    }
+
+    fn variables_of(&self, ty: &str) -> Vec<&'a str> {
+        self.code.windows(2).filter(|pair| pair[0].text == ty).map(|pair| pair[1].text).collect()
+    }
+
+    /// The index just past the variable at `at` and its subscript.
+    fn past(&self, at: usize) -> usize {
+        if text_at(self.code, at + 1) == "[" { closing(self.code, at + 1) + 1 } else { at + 1 }
+    }
+
+    /// Each member that is read from one of `variables`, at its first use.
+    fn members(&self, variables: &[&str]) -> Vec<usize> {
+        let is_swizzle = |word: &str| {
+            word.len() <= 4 && ["xyzw", "rgba", "stpq"].iter().any(|set| word.chars().all(|c| set.contains(c)))
+        };
+        let mut seen = BTreeSet::new();
+        let uses = (0..self.code.len())
+            .filter(|&at| variables.contains(&self.code[at].text) && text_at(self.code, self.past(at)) == ".");
+        uses.map(|at| self.past(at) + 1)
+            .filter(|&at| !is_swizzle(text_at(self.code, at)) && seen.insert(text_at(self.code, at)))
+            .collect()
+    }
+
+    fn struct_for(&self, name: &str, variables: &[&str]) -> String {
+        let members: String = self
+            .members(variables)
+            .iter()
+            .map(|&at| format!("    {} {};\n", self.type_at(at, true), self.code[at].text))
+            .collect();
+        format!("struct {name} {{\n{}}};\n", if members.is_empty() { "    float unused;\n" } else { &members })
+    }
+
+    fn declare(&self, at: usize) -> String {
+        let name = self.code[at].text;
+        let array = if text_at(self.code, at + 1) == "[" { format!("[{ARRAY_LENGTH}]") } else { String::new() };
+        let is_bound = text_before(self.code, at) == "<" && text_at(self.code, at + 1) == ";";
+        match name {
+            "PI" | "M_PI" => format!("const float {name} = {:?};\n", std::f32::consts::PI),
+            _ if is_bound => format!("const int {name} = {ARRAY_LENGTH};\n"),
+            _ if !self.members(&[name]).is_empty() => {
+                format!("{}uniform rlx_{name} {name}{array};\n", self.struct_for(&format!("rlx_{name}"), &[name]))
+            }
+            _ => declaration(name, self.type_at(at, false), &array) + "\n",
+        }
+    }
+
+    /// The type of an undeclared variable or member, from its name and from all its uses.
+    fn type_at(&self, first: usize, is_member: bool) -> Type {
+        let (code, name) = (self.code, self.code[first].text);
+        let mut ty = type_by_name(&Name::new(name), is_member);
+        for at in (first..code.len()).filter(|&at| code[at].text == name && (text_before(code, at) == ".") == is_member)
+        {
+            let start = if is_member {
+                (0..at).rev().find(|&owner| code[owner].is_word() && self.past(owner) == at - 1).unwrap_or(at)
+            } else {
+                at
+            };
+            let (before, after) = (text_before(code, start), text_at(code, self.past(at)));
+            let statement =
+                code[..at].iter().rposition(|token| matches!(token.text, ";" | "{" | "}")).map_or(0, |end| end + 1);
+            let open = (statement.max(1)..start).rev().find(|&open| {
+                code[open].text == "("
+                    && closing(code, open) > at
+                    && code[open - 1].is_word()
+                    && code[open - 1].text != "return"
+            });
+            let callee = open.map_or("", |open| code[open - 1].text);
+            let target = match text_at(code, statement) {
+                "return" => self
+                    .outline
+                    .functions
+                    .iter()
+                    .find(|function| function.tokens.contains(&at))
+                    .map_or("", |function| function.returns),
+                first_word => first_word,
+            };
+            let swizzle = if after == "." { text_at(code, self.past(at) + 1) } else { "" };
+            let is_operand = matches!(before, "(" | "," | "-") && matches!(after, ")" | "," | "-");
+            ty = match ty {
+                _ if callee.starts_with("tex") && before == "(" && after == "," => return Type::SAMPLER_2D,
+                _ if ty.is_matrix() => ty,
+                _ if swizzle.contains(['a', 'w']) => return Type::vector(4),
+                _ if callee.starts_with("tex") && is_operand => Type::vector(2),
+                Type::FLOAT
+                    if !swizzle.is_empty()
+                        || (is_operand
+                            && matches!(callee, "dot" | "normalize" | "cross" | "reflect" | "length" | "distance")) =>
+                {
+                    Type::vector(3)
+                }
+                _ if ty == Type::vector(3) && target == "vec4" && callee.is_empty() && swizzle.is_empty() => {
+                    return Type::vector(4);
+                }
+                _ if ty == Type::vector(3) && target == "float" && callee.is_empty() && swizzle.is_empty() => {
+                    return Type::FLOAT;
+                }
+                _ => ty,
+            };
+        }
+        ty
+    }
+
+    fn main_for(&self, function: &Function) -> String {
+        let (mut declarations, mut arguments) = (String::new(), Vec::new());
+        let mut inputs = BTreeSet::new();
+        for parameter in &function.parameters {
+            let (name, ty) = (Name::new(parameter.name), Type::named(parameter.ty));
+            let supply = match (name.words().collect::<Vec<_>>().as_slice(), ty.map(Type::rows)) {
+                (["v" | "e"], Some(3)) => Some(Supply::ToCamera),
+                (["p"], Some(3)) => Some(Supply::Position),
+                (_, Some(2 | 3)) if !name.has("col*") && !name.fits("view|eye pos*") => Supply::named(&name),
+                _ => None,
+            };
+            let (argument, input) = match (supply, parameter.ty) {
+                (Some(Supply::Position), "vec3") => ("rl_fragPosition", "vec3 rl_fragPosition"),
+                (Some(Supply::Normal), "vec3") => ("normalize(rl_fragNormal)", "vec3 rl_fragNormal"),
+                (Some(Supply::ToCamera), "vec3") => ("normalize(rl_toCamera)", "vec3 rl_toCamera"),
+                (Some(Supply::ToLight), "vec3") => ("normalize(rl_toLight)", "vec3 rl_toLight"),
+                (Some(Supply::Uv), "vec2") => ("rl_fragTexCoord", "vec2 rl_fragTexCoord"),
+                _ => {
+                    let storage = if parameter.is("out") || parameter.is("inout") { "" } else { "uniform " };
+                    declarations += &format!("{storage}{} rl_{}{};\n", parameter.ty, parameter.name, parameter.array);
+                    arguments.push(format!("rl_{}", parameter.name));
+                    continue;
+                }
+            };
+            arguments.push(argument.into());
+            inputs.insert(input);
+        }
+        declarations.extend(inputs.iter().map(|input| format!("in {input};\n")));
+        let call = format!("{}({})", function.name, arguments.join(", "));
+        let color = match function.returns {
+            "vec4" => call,
+            "vec2" => format!("vec4({call}, 0.0, 1.0)"),
+            _ => format!("vec4(vec3({call}), 1.0)"),
+        };
+        let own_output = self.outline.outputs().find(|output| output.ty == "vec4").map(|output| output.name);
+        let output = own_output.map_or("out vec4 rl_fragColor;\n", |_| "");
+        format!("\n{declarations}{output}void main() {{\n    {} = {color};\n}}\n", own_output.unwrap_or("rl_fragColor"))
+    }
+}

@@ -1,0 +1,164 @@
+//! Text that remembers where each of its bytes came from. `#line` cannot do this job: drivers disagree about it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::File;
+use crate::base::diagnostic::Place;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Splice {
+    pub span: Range<usize>,
+    pub text: String,
+}
+
+impl Splice {
+    pub fn new(span: Range<usize>, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::new(at..at, text)
+    }
+}
+
+/// Some bytes of a user's file. Unlike a [`Place`], it costs nothing until it is shown.
+#[derive(Clone, Debug)]
+pub struct Spot {
+    pub file: Arc<File>,
+    pub span: Range<usize>,
+}
+
+impl Spot {
+    pub fn line(&self) -> usize {
+        self.file.line_of(self.span.start)
+    }
+
+    pub fn place(&self) -> Place {
+        self.file.place(self.span.clone())
+    }
+}
+
+#[derive(Clone, Debug)]
+enum Origin {
+    /// Byte for byte, from this offset on.
+    Copied(Arc<File>, usize),
+    /// Stands in for these bytes.
+    Replaced(Arc<File>, Range<usize>),
+    Generated,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    text: String,
+    /// Where each stretch starts, in order.
+    stretches: Vec<(usize, Origin)>,
+}
+
+impl Text {
+    pub fn generated(text: &str) -> Self {
+        let mut all = Self::default();
+        all.push_generated(text);
+        all
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.text
+    }
+
+    fn push(&mut self, text: &str, origin: Origin) {
+        if !text.is_empty() {
+            self.stretches.push((self.text.len(), origin));
+            self.text += text;
+        }
+    }
+
+    pub fn push_generated(&mut self, text: &str) {
+        self.push(text, Origin::Generated);
+    }
+
+    pub fn push_copy(&mut self, file: &Arc<File>, span: Range<usize>) {
+        self.push(&file.text[span.clone()], Origin::Copied(Arc::clone(file), span.start));
+    }
+
+    pub fn push_replacement(&mut self, text: &str, file: &Arc<File>, span: Range<usize>) {
+        self.push(text, Origin::Replaced(Arc::clone(file), span));
+    }
+
+    pub fn followed_by(&self, other: &Self) -> Self {
+        let mut all = self.clone();
+        all.push_generated("\n");
+        all.push_part_of(other, 0..other.text.len());
+        all
+    }
+
+    fn push_part_of(&mut self, other: &Self, span: Range<usize>) {
+        for (index, (start, origin)) in other.stretches.iter().enumerate().skip(other.stretch_at(span.start)) {
+            if *start >= span.end {
+                break;
+            }
+            let (from, to) =
+                (span.start.max(*start), other.stretches.get(index + 1).map_or(span.end, |next| next.0.min(span.end)));
+            let origin = match origin {
+                Origin::Copied(file, offset) => Origin::Copied(Arc::clone(file), offset + from - start),
+                other => other.clone(),
+            };
+            self.push(&other.text[from..to], origin);
+        }
+    }
+
+    fn stretch_at(&self, offset: usize) -> usize {
+        self.stretches.partition_point(|stretch| stretch.0 <= offset).saturating_sub(1)
+    }
+
+    /// Splices at one place keep their order. One that overlaps an earlier one is dropped.
+    pub fn spliced(&self, mut splices: Vec<Splice>) -> Self {
+        splices.sort_by_key(|splice| (splice.span.start, !splice.span.is_empty()));
+        let (mut result, mut at) = (Self::default(), 0);
+        for Splice { span, text } in splices {
+            if span.start < at {
+                continue;
+            }
+            result.push_part_of(self, at..span.start);
+            at = span.end;
+            match self.origin(span.clone()).filter(|_| !span.is_empty()) {
+                Some((file, span)) => result.push_replacement(&text, file, span),
+                None => result.push_generated(&text),
+            }
+        }
+        result.push_part_of(self, at..self.text.len());
+        result
+    }
+
+    /// The bytes of a user's file that `span` stands for.
+    pub fn origin(&self, span: Range<usize>) -> Option<(&Arc<File>, Range<usize>)> {
+        match self.stretches.get(self.stretch_at(span.start))? {
+            (start, Origin::Copied(file, offset)) => {
+                let from = file.text.len().min(offset + span.start - start);
+                Some((file, from..file.text.len().min(from + span.len())))
+            }
+            (_, Origin::Replaced(file, span)) => Some((file, span.clone())),
+            (_, Origin::Generated) => None,
+        }
+    }
+
+    /// As [`Text::origin`], only for text that is still exactly as the user wrote it.
+    pub fn verbatim(&self, span: Range<usize>) -> Option<(&Arc<File>, Range<usize>)> {
+        self.origin(span.clone()).filter(|(file, own)| file.text.get(own.clone()) == self.text.get(span))
+    }
+
+    pub fn spot(&self, span: Range<usize>) -> Option<Spot> {
+        self.origin(span).map(|(file, span)| Spot { file: Arc::clone(file), span })
+    }
+
+    pub fn place(&self, span: Range<usize>) -> Option<Place> {
+        self.spot(span).map(|spot| spot.place())
+    }
+
+    /// The files that it is made of, in order of appearance and with repeats.
+    pub fn files(&self) -> impl Iterator<Item = &Arc<File>> {
+        self.stretches
+            .iter()
+            .filter_map(|stretch| if let Origin::Copied(file, _) = &stretch.1 { Some(file) } else { None })
+    }
+}

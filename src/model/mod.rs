@@ -1,0 +1,5 @@
+//! What the user has set, and where it is kept.
+
+pub mod params;
+pub mod scene;
+pub mod store;

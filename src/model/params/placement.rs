@@ -1,0 +1,69 @@
+//! Where lights start.
+
+use glam::{Quat, Vec3};
+
+use super::{ParamKind, Params, Settings, Value, lights};
+use crate::lang::binding::{LightKind, Role, Space};
+
+/// Successive lights stand this far apart around the scene, which never repeats a place.
+const GOLDEN_ANGLE: f32 = 2.399_963;
+
+fn first_place(kind: LightKind) -> Vec3 {
+    match kind {
+        LightKind::Point => Vec3::new(1.75, 1.8, 1.55),
+        LightKind::Spot => Vec3::new(-1.3, 2.45, 1.2),
+        LightKind::Directional => Vec3::new(1.2, 2.2, 1.7),
+    }
+}
+
+/// Gives each light that has no place yet one of its own, aimed at the origin.
+pub fn place_new_lights(params: &mut Params) {
+    let view = Settings::default().camera().view();
+    for param in params.list.iter_mut().filter(|param| {
+        param.kind == ParamKind::Uniform && param.meaning.space == Some(Space::View) && param.role().is_of_light()
+    }) {
+        if let Some(authored) = &param.authored {
+            param.default = lights::transformed(param, authored, view.inverse());
+        }
+    }
+    let mut taken: Vec<Vec3> = params
+        .list
+        .iter()
+        .filter(|param| param.role() == Role::LightPosition && !param.is_new)
+        .map(|param| param.default.xyz())
+        .collect();
+    let mut turns = [0; 3];
+    for light in params.lights.clone() {
+        let old = |role| params.member(&light, role).filter(|param| !param.is_new);
+        let axis = old(Role::LightDirection)
+            .and_then(|param| (param.default.xyz() * param.meaning.shine_sign()).try_normalize());
+        let place = match (old(Role::LightPosition), axis) {
+            (Some(position), _) => position.default.xyz(),
+            // A spotlight that cannot be turned is put where it points at something.
+            (None, Some(axis)) => -axis * first_place(light.kind).length(),
+            (None, None) => {
+                let turn = &mut turns[light.kind as usize];
+                let places = std::iter::repeat_with(|| {
+                    (Quat::from_rotation_y(-GOLDEN_ANGLE * *turn as f32) * first_place(light.kind), *turn += 1).0
+                });
+                places
+                    .take(64)
+                    .find(|place| taken.iter().take(16).all(|other| other.distance(*place) > 0.4))
+                    .unwrap_or(Vec3::Y * 3.0)
+            }
+        };
+        taken.push(place);
+        let place = (place * 100.0).round() / 100.0;
+        for &member in &light.members {
+            let param = &mut params.list[member];
+            let (xyz, w) = match param.role() {
+                Role::LightPosition if param.is_new => (place, 1.0),
+                Role::LightDirection if param.is_new => {
+                    (-place.normalize_or(Vec3::Y) * param.meaning.shine_sign(), 0.0)
+                }
+                _ => continue,
+            };
+            param.default = Value::of(param.ty, xyz.extend(w).as_dvec4().to_array().into_iter().take(param.ty.rows()));
+        }
+    }
+}

@@ -1,0 +1,170 @@
+//! The course of examples that is embedded in the binary, and editable copies of it.
+
+use std::path::{Path, PathBuf};
+
+use include_dir::{Dir, include_dir};
+
+use super::FileEdit;
+use crate::base::diagnostic::{Code, Diagnostic, suggestion};
+use crate::base::paths::unused_path;
+
+static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
+
+/// In the order of the course. Each is `<name>.frag`, whose first line is `// <Title>: <what it teaches>`.
+const COURSE: [&str; 22] = [
+    "default",
+    "ambient",
+    "directional",
+    "point",
+    "spot",
+    "torch",
+    "phong",
+    "flat",
+    "gouraud",
+    "per_pixel",
+    "specular_map",
+    "many_lights",
+    "toon",
+    "ggx",
+    "normal_map",
+    "spot_shadow",
+    "point_shadow",
+    "projector",
+    "area",
+    "normals",
+    "bloom",
+    "beam",
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Example {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub summary: &'static str,
+}
+
+pub fn all() -> impl Iterator<Item = Example> {
+    COURSE.into_iter().map(|name| {
+        let first_line = SHADERS
+            .get_file(format!("{name}.frag"))
+            .and_then(|file| file.contents_utf8()?.lines().next())
+            .unwrap_or_default();
+        let (title, summary) = first_line.trim_start_matches("// ").split_once(": ").unwrap_or((name, ""));
+        Example { name, title, summary }
+    })
+}
+
+pub fn named(name: &str) -> Result<Example, Diagnostic> {
+    all().find(|example| example.name == name).ok_or_else(|| {
+        let message = format!("there is no example `{name}`{}", suggestion(name, COURSE));
+        Diagnostic::error(Code::WrongCall, message).with_help(format!("the examples are {}", COURSE.join(", ")))
+    })
+}
+
+fn files_under(folder: &'static Dir) -> Vec<&'static include_dir::File<'static>> {
+    folder.files().chain(folder.dirs().flat_map(files_under)).collect()
+}
+
+fn new_file(path: PathBuf, bytes: &[u8]) -> FileEdit {
+    FileEdit { path, before: None, after: Some(bytes.into()) }
+}
+
+/// Where the examples can be edited: `shaders/` in a checkout of relight, and otherwise a copy in the user's data folder.
+pub fn folder() -> Result<PathBuf, Diagnostic> {
+    let here = std::env::current_dir().unwrap_or_default();
+    let is_checkout =
+        std::fs::read_to_string(here.join("Cargo.toml")).is_ok_and(|manifest| manifest.contains("name = \"relight\""));
+    if is_checkout && here.join("shaders").is_dir() {
+        return Ok(here.join("shaders"));
+    }
+    let copy = super::state::UserFolders::find()?.data.join("shaders");
+    install(&copy).map(|()| copy)
+}
+
+/// Writes the examples and libraries that `folder` lacks. The user's edits stay, and so does the loss of a preset.
+fn install(folder: &Path) -> Result<(), Diagnostic> {
+    let lacking: Vec<Example> = all().filter(|example| !example.path_in(folder).exists()).collect();
+    let shaders = files_under(&SHADERS).into_iter().filter(|file| !file.path().starts_with("presets"));
+    for file in lacking.iter().flat_map(Example::own_files).chain(shaders) {
+        let path = folder.join(file.path());
+        // These can always be written again, so they need not wait for the disk.
+        let write = || {
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))
+                .and_then(|()| std::io::Write::write_all(&mut std::fs::File::create_new(&path)?, file.contents()))
+        };
+        if let Some(error) = (!path.exists())
+            .then(write)
+            .and_then(Result::err)
+            .filter(|error| error.kind() != std::io::ErrorKind::AlreadyExists)
+        {
+            return Err(Diagnostic::unwritable(&path, error));
+        }
+    }
+    Ok(())
+}
+
+impl Example {
+    pub fn path_in(&self, folder: &Path) -> PathBuf {
+        folder.join(format!("{}.frag", self.name))
+    }
+
+    /// Its stages and presets.
+    fn own_files(&self) -> impl Iterator<Item = &'static include_dir::File<'static>> + use<> {
+        let name = self.name;
+        files_under(&SHADERS).into_iter().filter(move |file| {
+            file.path().to_str().is_some_and(|path| path.split('.').next() == Some(name))
+                || file.path().starts_with(Path::new("presets").join(name))
+        })
+    }
+
+    /// The edits that write it, with all that it needs, into `folder`. They fail if any of those files is there.
+    pub fn copy_to(&self, folder: &Path) -> Result<Vec<FileEdit>, Diagnostic> {
+        let has_vertex = SHADERS.get_file(format!("{}.vert", self.name)).is_some();
+        let is_shared = |file: &&include_dir::File| {
+            file.path().starts_with("lib") || (!has_vertex && file.path() == Path::new("default.vert"))
+        };
+        let files = self.own_files().chain(files_under(&SHADERS).into_iter().filter(is_shared));
+        let target = |path: &Path| {
+            if path == Path::new("default.vert") {
+                folder.join(format!("{}.vert", self.name))
+            } else {
+                folder.join(path)
+            }
+        };
+        let edits: Vec<FileEdit> = files.map(|file| new_file(target(file.path()), file.contents())).collect();
+        match edits.iter().find(|edit| edit.path.symlink_metadata().is_ok()) {
+            Some(edit) => {
+                Err(Diagnostic::about(&edit.path, Code::Unwritable, "it exists already, and nothing is overwritten"))
+            }
+            None => Ok(edits),
+        }
+    }
+
+    /// The edits that copy it, as it is in `folder` now, to a new name there. Returns the copy's path too.
+    pub fn duplicate(&self, folder: &Path) -> (PathBuf, Vec<FileEdit>) {
+        let copy = unused_path(folder, &format!("{}_copy", self.name), ".frag");
+        let stem = copy.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+        let edit = |file: &'static include_dir::File| {
+            let bytes = std::fs::read(folder.join(file.path())).unwrap_or(file.contents().into());
+            new_file(folder.join(file.path().to_string_lossy().replacen(self.name, &stem, 1)), &bytes)
+        };
+        (copy, self.own_files().map(edit).collect())
+    }
+
+    /// The edits that put its own files in `folder` back as they came. What the user had is kept beside each.
+    pub fn restore(&self, folder: &Path) -> Vec<FileEdit> {
+        let edit = |file: &'static include_dir::File| FileEdit {
+            before: std::fs::read(folder.join(file.path())).ok(),
+            ..new_file(folder.join(file.path()), file.contents())
+        };
+        let backup = |edit: &FileEdit| {
+            let name = edit.path.file_name()?.to_string_lossy();
+            Some(new_file(unused_path(edit.path.parent()?, &name, ".bak"), edit.before.as_ref()?))
+        };
+        self.own_files()
+            .map(edit)
+            .filter(|edit| edit.before != edit.after)
+            .flat_map(|edit| backup(&edit).into_iter().chain([edit]))
+            .collect()
+    }
+}

@@ -1,0 +1,44 @@
+//! What a driver says of the device that a context draws on.
+
+use glow::HasContext;
+
+/// Parts of the names of the renderers that draw on the CPU.
+const SOFTWARE_RENDERERS: [&str; 6] =
+    ["llvmpipe", "softpipe", "swiftshader", "software rasterizer", "software renderer", "basic render driver"];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Device {
+    pub renderer: String,
+    pub vendor: String,
+    /// The version of OpenGL, followed by the driver's own.
+    pub version: String,
+    /// The newest number that a `#version` line can have.
+    pub glsl_version: u32,
+}
+
+impl Device {
+    pub(super) fn of(gl: &glow::Context) -> Self {
+        // SAFETY: the context is current.
+        let text = |name| unsafe { gl.get_parameter_string(name) };
+        Self {
+            renderer: text(glow::RENDERER),
+            vendor: text(glow::VENDOR),
+            version: text(glow::VERSION),
+            glsl_version: gl.version().major * 100 + gl.version().minor * 10,
+        }
+    }
+
+    pub fn is_software(&self) -> bool {
+        SOFTWARE_RENDERERS.iter().any(|name| self.is_named(name))
+    }
+
+    /// Whether it ends all loops after [`crate::base::interface::LLVMPIPE_TURNS`].
+    pub fn cuts_loops_short(&self) -> bool {
+        self.is_named("llvmpipe")
+    }
+
+    /// Whether the renderer has `name` in it, in any letter case.
+    pub fn is_named(&self, name: &str) -> bool {
+        self.renderer.to_lowercase().contains(&name.to_lowercase())
+    }
+}

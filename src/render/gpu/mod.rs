@@ -1,0 +1,145 @@
+//! Contexts, programs, reflection, driver logs, and the drawing of a list of passes. All `unsafe` lives here.
+//!
+//! The picture is drawn in a context of its own and handed over as pixels. Nothing is shared with the window's context,
+//! which some drivers get wrong, and the commands get the very same pixels as the window.
+//!
+//! Every GL call needs its context to be current. A [`Gpu`] or a [`Screen`] makes its context current on the thread
+//! that creates it, cannot leave that thread, and outlives the objects that it owns. Each thread has at most one.
+#![allow(unsafe_code)]
+
+mod batches;
+mod choice;
+mod context;
+mod device;
+mod draw;
+mod driver;
+mod feed;
+pub mod log;
+mod meshes;
+mod object;
+mod program;
+mod raster;
+mod reflect;
+mod screen;
+mod target;
+mod textures;
+mod uniforms;
+
+use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
+use std::sync::Arc;
+
+use glow::HasContext;
+
+pub use choice::{Reason, Survey, WindowDriver};
+pub use context::Reset;
+pub use device::Device;
+pub use draw::{Drawn, GoOn, Stopped, Timed};
+pub use driver::Driver;
+pub use screen::{GlWindow, Screen};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::interface::{Decoding, Image, Interface, Mesh, ProgramKey, ProgramText, Sampler, SurfaceOwner};
+use object::{Gl, Uploads};
+use program::{Compiled, Program};
+
+/// Enough for undo in an editor to land on a program that is still here, passes, uniform variants and all.
+const MOST_PROGRAMS: usize = 40;
+
+/// A program that has linked.
+#[derive(Clone, Debug)]
+pub struct Linked {
+    pub text: Arc<ProgramText>,
+    pub interface: Arc<Interface>,
+}
+
+pub struct Gpu {
+    /// The most recently used last.
+    programs: Vec<Rc<Program>>,
+    meshes: Uploads<Mesh, (), meshes::Buffers>,
+    textures: Uploads<Image, (Sampler, Decoding), textures::Texture>,
+    samplers: textures::Samplers,
+    /// For pictures, the most recently used last.
+    targets: Vec<Rc<target::Target>>,
+    kept: Uploads<SurfaceOwner, usize, target::Target>,
+    pub device: Device,
+    reset: Option<Reset>,
+    /// How many programs have been compiled.
+    pub compiles: usize,
+    gl: Gl,
+    // These two are last, so that the context is dropped after the objects in it, and the driver after the context.
+    context: context::Context,
+    pub driver: Driver,
+}
+
+impl Gpu {
+    pub fn new(driver: &Driver) -> Result<Self, Diagnostic> {
+        let context = driver.context()?;
+        let gl = Rc::clone(&context.gl);
+        // SAFETY: the context has just been made current. A core context draws nothing without a vertex array, and this
+        // one lives as long as the context.
+        unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) };
+        Ok(Self {
+            programs: Vec::new(),
+            meshes: Uploads::default(),
+            textures: Uploads::default(),
+            samplers: Default::default(),
+            targets: Vec::new(),
+            kept: Uploads::default(),
+            device: Device::of(&gl),
+            reset: None,
+            compiles: 0,
+            gl,
+            context,
+            driver: driver.clone(),
+        })
+    }
+
+    /// The program with this key, if it needs no compile.
+    pub fn linked(&self, key: ProgramKey) -> Option<Linked> {
+        self.programs.iter().find(|program| program.linked.text.key == key).map(|program| program.linked.clone())
+    }
+
+    pub fn link(&mut self, text: &Arc<ProgramText>) -> Result<Linked, Vec<log::Message>> {
+        self.program(text).map(|program| program.linked.clone())
+    }
+
+    /// All that the compiler says of the stages, warnings included. Nothing is linked or kept.
+    ///
+    /// A driver says nothing of a text that it finds in its cache. So each gets a comment that no text has had before.
+    pub fn compile(&self, text: &ProgramText) -> Vec<log::Message> {
+        let unique = RandomState::new().hash_one(text.key);
+        Compiled::new(&self.gl, text, &format!("\n// {unique}\n")).messages
+    }
+
+    fn program(&mut self, text: &Arc<ProgramText>) -> Result<Rc<Program>, Vec<log::Message>> {
+        let program = match self.programs.iter().position(|program| program.linked.text.key == text.key) {
+            Some(index) => self.programs.remove(index),
+            None => {
+                self.compiles += 1;
+                Rc::new(Program::new(&self.gl, text)?)
+            }
+        };
+        self.programs.push(Rc::clone(&program));
+        Ok(program)
+    }
+
+    /// Frees what is no longer needed. It is kept apart from drawing, so that it never delays a picture.
+    pub fn tidy(&mut self) {
+        self.programs.drain(..self.programs.len().saturating_sub(MOST_PROGRAMS));
+        self.meshes.forget_dropped();
+        self.textures.forget_dropped();
+        self.kept.forget_dropped();
+    }
+
+    /// Whether the GPU has been reset. After that nothing that this context draws or reports can be trusted.
+    pub fn reset(&mut self) -> Option<Reset> {
+        self.reset = self.reset.or_else(|| self.context.reset_status());
+        self.reset
+    }
+
+    /// How many GL objects are alive. Each holds the functions, as this and its context do.
+    pub fn objects(&self) -> usize {
+        Rc::strong_count(&self.gl) - 2
+    }
+}

@@ -1,0 +1,56 @@
+//! The command line: a thin shell over [`Document`].
+
+mod args;
+mod commands;
+mod info;
+mod opened;
+mod render;
+mod report;
+mod scene;
+mod values;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::base::diagnostic::{Code, Diagnostic};
+use args::{Cli, Command, PresetCommand};
+
+pub fn run() -> ExitCode {
+    let cli = Cli::parse();
+    let outcome = match cli.command {
+        None => commands::window(cli.window),
+        Some(Command::New { dir, from }) => commands::new(&dir, &from),
+        Some(Command::Render { scene, output, view, animation }) => render::render(&scene, &output, &view, &animation),
+        Some(Command::Info { json, device }) => info::info(device.gpu.as_deref(), json),
+        Some(Command::Completions { shell }) => commands::completions(shell),
+        Some(Command::Probe { scene, pixel, json }) => commands::probe(&scene, pixel, json),
+        Some(Command::Plot { scene, of }) => commands::plot(&scene, of.as_deref()),
+        Some(Command::Check { scene, json, strict }) => commands::check(&scene, json, strict),
+        Some(Command::Inspect { scene, json }) => commands::inspect(&scene, json),
+        Some(Command::Preset(PresetCommand::List { scene })) => commands::list_presets(&scene),
+        Some(Command::Preset(PresetCommand::Save { name, scene, force })) => {
+            commands::save_preset(&name, &scene, force)
+        }
+    };
+    outcome.unwrap_or_else(|Faults(faults)| {
+        crate::base::diagnostic::print(&faults);
+        status(&faults, false)
+    })
+}
+
+type Outcome = Result<ExitCode, Faults>;
+
+/// Why a command stopped. It has at least one error.
+struct Faults(Vec<Diagnostic>);
+
+impl From<Diagnostic> for Faults {
+    fn from(fault: Diagnostic) -> Self {
+        Self(vec![fault])
+    }
+}
+
+fn status(diagnostics: &[Diagnostic], is_strict: bool) -> ExitCode {
+    let failures = diagnostics.iter().filter(|diagnostic| is_strict || diagnostic.is_error());
+    failures.map(|fault| if fault.code == Code::WrongCall { 2 } else { 1 }).max().unwrap_or(0).into()
+}

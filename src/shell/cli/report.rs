@@ -1,0 +1,157 @@
+//! What the commands print.
+
+use std::io::Write;
+
+use serde_json::{Value as Json, json};
+
+use crate::base::diagnostic::Diagnostic;
+use crate::base::interface::Scalar;
+use crate::base::paths::shown_path;
+use crate::lab::probe::{Probed, Reading};
+use crate::model::params::{Param, ParamKind, Picture, Value};
+use crate::render::document::{Document, Shot};
+
+/// One line or more, to standard output. A reader that has gone away, as `head` does, is no fault.
+pub fn say(text: &str) {
+    let _ = writeln!(std::io::stdout(), "{text}");
+}
+
+pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> String {
+    let one = |diagnostic: &Diagnostic| {
+        json!({
+            "severity": <&str>::from(diagnostic.severity),
+            "code": diagnostic.code.to_string(),
+            "file": diagnostic.file.as_deref().map(shown_path),
+            "line": diagnostic.place.as_ref().map(|place| place.line),
+            "column": diagnostic.place.as_ref().map(|place| place.column),
+            "message": diagnostic.message,
+            "help": diagnostic.help,
+        })
+    };
+    format!("{:#}", json!({ "diagnostics": diagnostics.iter().map(one).collect::<Vec<_>>() }))
+}
+
+/// JSON has no NaN or infinity, so those are the strings "NaN", "inf" and "-inf".
+pub fn probe_json(probed: &Probed, main: &std::path::Path) -> String {
+    let number = |value: &f32| {
+        value
+            .to_string()
+            .parse::<f64>()
+            .ok()
+            .filter(|value| value.is_finite())
+            .map_or_else(|| json!(value.to_string()), |value| json!(value))
+    };
+    let one = |reading: &Reading| {
+        let place = reading.spot.as_ref().map(|spot| spot.place());
+        json!({
+            "name": reading.name,
+            "file": shown_path(place.as_ref().map_or(main, |place| &place.file)),
+            "line": place.map(|place| place.line),
+            "visit": reading.visit,
+            "value": reading.value.iter().map(number).collect::<Vec<_>>(),
+        })
+    };
+    format!(
+        "{:#}",
+        json!({ "values": probed.readings.iter().map(one).collect::<Vec<_>>(), "left_out": probed.left_out })
+    )
+}
+
+pub fn probe(probed: &Probed) -> String {
+    let line = |reading: &Reading| {
+        let place = reading.spot.as_ref().map(|spot| format!("{}:{}", spot.file.name(), spot.line()));
+        let value: Vec<String> = reading.value.iter().map(f32::to_string).collect();
+        format!("{:<24} {} = {}", place.unwrap_or_default(), reading.label(), value.join(", "))
+    };
+    let end = match probed.left_out {
+        0 => probed.readings.is_empty().then(|| "Nothing is drawn at that pixel.".to_owned()),
+        count => Some(format!("{count} more values are left out.")),
+    };
+    probed.readings.iter().map(line).chain(end).collect::<Vec<_>>().join("\n")
+}
+
+fn value_json(value: &Value, param: &Param) -> Json {
+    let number = |&number: &f64| match param.ty.scalar() {
+        Some(Scalar::Bool) => json!(number != 0.0),
+        Some(Scalar::Int | Scalar::Uint) => json!(number as i64),
+        _ => json!(number),
+    };
+    match value {
+        Value::Picture(Picture::File(path), options) => json!(format!("{}{options}", shown_path(path))),
+        Value::Picture(..) => json!(value.as_glsl(param.ty)),
+        Value::Numbers(numbers) if numbers.len() == 1 => number(&numbers[0]),
+        Value::Numbers(numbers) => numbers.iter().map(number).collect(),
+    }
+}
+
+pub fn inspection_json(document: &Document, shot: Shot) -> String {
+    let Some(rig) = document.rig() else { return String::new() };
+    let params = rig.params;
+    let one = |param: &Param| {
+        json!({
+            "name": &*param.name,
+            "kind": param.kind.to_string(),
+            "type": param.ty.to_string(),
+            "value": (param.kind != ParamKind::Attribute).then(|| value_json(&document.current(param, shot), param)),
+            "role": param.role().name(),
+            "space": param.meaning.space.map(|space| space.to_string()),
+            "meaning": param.meaning.to_string(),
+            "reason": param.reason,
+            "light": param.light.map(|light| &params.lights[light].name),
+            "file": param.spot.as_ref().map(|spot| shown_path(&spot.file.path)),
+            "line": param.spot.as_ref().map(|spot| spot.line()),
+        })
+    };
+    let light = |light: &crate::model::params::Light| json!({ "name": light.name, "kind": rig.kind(light).to_string(), "on": rig.shines(light), "can_switch": light.can_switch });
+    let report = json!({
+        "parameters": params.list.iter().map(one).collect::<Vec<_>>(),
+        "attributes": params.attributes.iter().map(one).collect::<Vec<_>>(),
+        "lights": params.lights.iter().map(light).collect::<Vec<_>>(),
+        "inactive": params.inactive.iter().map(|inactive| &inactive.0).collect::<Vec<_>>(),
+        "files": document.files().iter().map(|file| shown_path(&file.path)).collect::<Vec<_>>(),
+        "model": { "name": document.settings.model().label(), "triangles": document.triangles() },
+    });
+    format!("{report:#}")
+}
+
+pub fn inspection(document: &Document, shot: Shot) -> String {
+    let Some(rig) = document.rig() else { return String::new() };
+    let (params, mut lines) = (rig.params, Vec::new());
+    for (heading, kind) in [
+        ("Attributes", ParamKind::Attribute),
+        ("Uniforms", ParamKind::Uniform),
+        ("Numbers in the code", ParamKind::Number),
+    ] {
+        let row = |param: &Param| {
+            let value = if kind == ParamKind::Attribute || param.is_fed() {
+                String::new()
+            } else {
+                format!(" = {}", document.current(param, shot).as_glsl(param.ty))
+            };
+            let binding = if param.role() == crate::lang::binding::Role::None && kind == ParamKind::Number {
+                String::new()
+            } else {
+                format!("{}: {}", param.meaning, param.reason)
+            };
+            (format!("{} {}{value}", param.ty, param.name), binding)
+        };
+        let rows: Vec<_> =
+            params.attributes.iter().chain(&params.list).filter(|param| param.kind == kind).map(row).collect();
+        let width = rows.iter().map(|row| row.0.len()).filter(|length| *length < 64).max().unwrap_or(0);
+        lines.extend(rows.first().map(|_| heading.to_owned()));
+        lines.extend(
+            rows.iter()
+                .map(|(declaration, binding)| format!("  {declaration:width$}  {binding}").trim_end().to_owned()),
+        );
+    }
+    lines.extend(params.lights.first().map(|_| "Lights".to_owned()));
+    lines.extend(
+        params.lights.iter().map(|light| {
+            format!("  {}: {}{}", light.name, rig.kind(light), if rig.shines(light) { "" } else { ", off" })
+        }),
+    );
+    lines.extend(params.inactive.first().map(|_| "Declared, but optimised away".to_owned()));
+    lines.extend(params.inactive.iter().map(|inactive| format!("  {}", inactive.0)));
+    lines.push(format!("Model\n  {}: {} triangles", document.settings.model().label(), document.triangles()));
+    lines.join("\n")
+}

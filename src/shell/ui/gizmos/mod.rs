@@ -1,0 +1,151 @@
+//! Handles for the lights, drawn over the picture. They change the same values as the inspector does.
+
+mod canvas;
+mod spot;
+
+use egui::{Color32, Rect, Ui};
+use glam::Vec3;
+
+use super::Io;
+use super::theme::{self, DARK};
+use crate::app::Command;
+use crate::lang::binding::{LightKind, Role};
+use crate::model::params::{Light, Motion, Pose, Rig};
+pub(super) use canvas::Canvas;
+use canvas::Handle;
+
+/// More than this would hide the picture.
+const MOST_GIZMOS: usize = 32;
+/// Among more than this, only the selected light has guides.
+const MOST_WITH_GUIDES: usize = 8;
+
+#[derive(Default)]
+pub struct Gizmos {
+    /// The light that shows its axes: the last one touched, here or in the inspector.
+    pub selected: Option<String>,
+}
+
+impl Gizmos {
+    pub(super) fn show(&mut self, ui: &Ui, io: &mut Io, picture: Rect) {
+        let document = &io.state.document;
+        let is_shown = !io.state.preferences.hide_gizmos && document.draws_model();
+        let Some(rig) = document.rig().filter(|_| is_shown) else { return };
+        let canvas = Canvas::new(ui, picture, rig.camera);
+        let has_gizmo = |light: &&Light| rig.shines(light) && rig.state(light).motion != Motion::Torch;
+        let lights: Vec<&Light> = rig.params.lights.iter().filter(has_gizmo).take(MOST_GIZMOS).collect();
+        for &light in &lights {
+            let (sent, is_selected) = (io.actions.len(), self.selected.as_ref() == Some(&light.name));
+            let gizmo = Gizmo {
+                canvas: &canvas,
+                rig: &rig,
+                light,
+                pose: rig.pose(light),
+                floor: document.bounds().low.y,
+                color: color(&rig, light),
+                is_selected,
+                has_guides: is_selected || lights.len() <= MOST_WITH_GUIDES,
+            };
+            let is_pressed = match (rig.kind(light), gizmo.pose) {
+                (LightKind::Directional, _) | (_, Pose { position: None, .. }) => gizmo.sun(io),
+                (kind, Pose { position: Some(position), direction }) => {
+                    direction
+                        .filter(|_| kind == LightKind::Spot && gizmo.has_guides)
+                        .into_iter()
+                        .for_each(|direction| spot::show(&gizmo, io, position, direction));
+                    gizmo.bulb(io, position)
+                }
+            };
+            if is_pressed || io.actions.len() > sent {
+                self.selected = Some(light.name.clone());
+            }
+        }
+    }
+}
+
+/// The light's own hue, at full brightness.
+pub(super) fn color(rig: &Rig, light: &Light) -> Color32 {
+    let colors = rig
+        .params
+        .members(light)
+        .filter(|param| param.role().is_power() && param.role() != Role::LightAmbient && param.ty.is_spatial());
+    let color = colors
+        .map(|param| rig.settings.value(param).xyz())
+        .find(|color| color.max_element() > 0.0)
+        .unwrap_or(Vec3::ONE);
+    theme::solid((color / color.max_element()).max(Vec3::ZERO).powf(0.6))
+}
+
+struct Gizmo<'g> {
+    canvas: &'g Canvas<'g>,
+    rig: &'g Rig<'g>,
+    light: &'g Light,
+    pose: Pose,
+    /// The height of the ground.
+    floor: f32,
+    color: Color32,
+    is_selected: bool,
+    /// Its line to the floor, and a spotlight's target and rings.
+    has_guides: bool,
+}
+
+impl Gizmo<'_> {
+    fn move_to(&self, io: &mut Io, pose: Pose) {
+        io.send(Command::MoveLight(self.light.name.clone(), pose));
+    }
+
+    /// Says whether it is being pressed.
+    fn bulb(&self, io: &mut Io, position: Vec3) -> bool {
+        let (canvas, name) = (self.canvas, &self.light.name);
+        let foot = position.with_y(self.floor);
+        if self.has_guides {
+            canvas.dashed([position, foot], self.color.gamma_multiply(0.55));
+            canvas.circle(foot, Vec3::Y, 0.07, self.color.gamma_multiply(0.55));
+        }
+        // A spotlight keeps pointing the same way while it moves.
+        let mut place = |position: Option<Vec3>| {
+            position.into_iter().for_each(|position| self.move_to(io, Pose { position: Some(position), ..self.pose }))
+        };
+        for (index, axis) in Vec3::AXES.into_iter().enumerate().filter(|_| self.is_selected && canvas.shows(position)) {
+            let arm = axis * 0.085 * position.distance(self.rig.camera.eye);
+            canvas.line(&[position, position + arm], DARK.axes[index], 1.5);
+            let dragged = canvas
+                .handle(
+                    &format!("Move {name} along {}", ["X", "Y", "Z"][index]),
+                    position + arm,
+                    Handle::Tip,
+                    DARK.axes[index],
+                )
+                .1;
+            place(dragged.and_then(|at| canvas.lens.on_line(at, position, axis)).map(|tip| tip - arm));
+        }
+        let (is_pressed, dragged) = canvas.handle(&format!("Move {name}"), position, Handle::Bulb, self.color);
+        place(dragged.and_then(|at| canvas.lens.on_plane(at, position, self.rig.camera.forward())));
+        is_pressed
+    }
+
+    /// A directional light has no place, so its handle swings on a sphere around the middle of the view.
+    fn sun(&self, io: &mut Io) -> bool {
+        let (canvas, camera) = (self.canvas, self.rig.camera);
+        let toward = self
+            .pose
+            .direction
+            .map(|direction| -direction)
+            .or(self.pose.position)
+            .unwrap_or(Vec3::Y)
+            .normalize_or(Vec3::Y);
+        let (centre, radius) = (camera.target, 0.33 * camera.eye.distance(camera.target));
+        let sun = centre + toward * radius;
+        canvas.dashed([sun, centre], self.color.gamma_multiply(0.7));
+        canvas.circle(centre + toward * 0.85 * radius, toward, 0.06 * radius, self.color.gamma_multiply(0.7));
+        let (is_pressed, dragged) = canvas.handle(&format!("Swing {}", self.light.name), sun, Handle::Sun, self.color);
+        if let Some(ray) = dragged.map(|at| canvas.lens.ray(at)) {
+            // Of the ray's two meetings with the sphere, the one on the side that the sun is on. Past the rim, the rim.
+            let nearest = camera.eye + ray * (centre - camera.eye).dot(ray) - centre;
+            let depth = (radius * radius - nearest.length_squared()).max(0.0).sqrt();
+            let toward = (nearest + ray * depth * if toward.dot(ray) > 0.02 { 1.0 } else { -1.0 }).normalize_or(toward);
+            let distance = self.pose.position.map_or(1.0, |position| position.length().max(1.0));
+            self.move_to(io, Pose { position: Some(toward * distance), direction: Some(-toward) });
+        }
+        is_pressed
+    }
+}

@@ -1,0 +1,95 @@
+//! One row of a card: the mark of a change, the name with its menu, and the widget.
+
+use egui::{Align, Label, Layout, Sense, Ui, vec2};
+
+use super::cards::Row;
+use super::widgets;
+use crate::app::Command;
+use crate::base::interface::is_counted;
+use crate::model::params::{Param, ParamKind, Rig, Value};
+use crate::shell::ui::Io;
+use crate::shell::ui::theme::{self, ROW, colors, faint, named};
+
+pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
+    ui.spacing_mut().item_spacing.x = 3.0;
+    let (_, mark) = ui.allocate_space(vec2(9.0, ROW));
+    let Some(param) = rig.params.get(&row.name) else {
+        let label = ui.add(Label::new(faint(&row.label)).truncate().sense(Sense::click()));
+        let spot = rig.params.inactive.iter().find(|inactive| inactive.0 == row.name).map(|inactive| &inactive.1);
+        if let (true, Some(spot)) = (
+            label
+                .on_hover_text("Nothing that reaches the picture depends on it, so the driver has removed it")
+                .clicked(),
+            spot,
+        ) {
+            io.edit_at(&spot.place());
+        }
+        return;
+    };
+    let (value, is_of_model) =
+        (io.state.document.current(param, io.state.shot()), io.state.document.of_model(param).is_some());
+    let is_changed = if is_of_model { rig.settings.own(param).is_some() } else { rig.settings.is_changed(param) };
+    if is_of_model && !is_changed {
+        ui.painter().circle_stroke(mark.center(), 2.5, (1.0, colors(ui).faint));
+    }
+    if is_changed {
+        let reset = named(
+            ui.interact(mark.expand(2.0), ui.scope_id().with("reset"), Sense::click()),
+            egui::Role::Button,
+            &format!("Reset {}", param.name),
+        );
+        ui.painter().circle_filled(mark.center(), if reset.hovered() { 4.0 } else { 2.5 }, colors(ui).accent);
+        if reset.on_hover_text("Changed. Click to reset").clicked() {
+            io.send(Command::Reset(row.name.clone()));
+        }
+    }
+    let width = (0.34 * ui.available_width()).round();
+    let label = ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
+        ui.set_min_width(width);
+        ui.add(Label::new(&row.label).truncate().show_tooltip_when_elided(false).sense(Sense::click()))
+    });
+    label.inner.on_hover_ui(|ui| describe(ui, param, is_of_model)).context_menu(|ui| {
+        if ui.add_enabled(is_changed, egui::Button::new("Reset")).clicked() {
+            io.send(Command::Reset(row.name.clone()));
+        }
+        if param.ty.components() > 0 && ui.button("Copy as GLSL").clicked() {
+            ui.ctx().copy_text(as_glsl(param, &value));
+        }
+        if let Some(spot) = param.spot.as_ref().filter(|spot| ui.button(format!("Edit line {}", spot.line())).clicked())
+        {
+            io.edit_at(&spot.place());
+        }
+    });
+    if let Some(value) = widgets::show(ui, io, rig, param, &value) {
+        io.send(Command::Set(row.name.clone(), value));
+    }
+}
+
+fn describe(ui: &mut Ui, param: &Param, is_of_model: bool) {
+    ui.set_max_width(320.0);
+    ui.monospace(format!("{} {}", param.ty, param.name));
+    if !param.tooltip.is_empty() {
+        ui.label(&param.tooltip);
+    }
+    if param.role() != crate::lang::binding::Role::None {
+        theme::note(ui, format!("{}: {}", param.meaning, param.reason));
+    }
+    if is_of_model {
+        theme::note(ui, "Each part of the model gives its own, unless you set one for all.");
+    }
+    if param.kind == ParamKind::Number {
+        theme::note(ui, "A number in the code. The file stays as it is until you write to source.");
+    }
+}
+
+/// A line that can stand in the shader. A member of a struct or an array can only be given as its value.
+pub fn as_glsl(param: &Param, value: &Value) -> String {
+    let (ty, own) = (param.ty, param.name.rsplit('.').next().unwrap_or_default());
+    match param.kind {
+        ParamKind::Uniform if !param.name.contains(['.', '[']) => {
+            format!("uniform {ty} {own} = {};", value.as_glsl(ty))
+        }
+        ParamKind::Number if !is_counted(own) => format!("{ty} {own} = {};", value.as_glsl(ty)),
+        _ => format!("{} /* {} */", value.as_glsl(ty), param.name),
+    }
+}

@@ -1,0 +1,100 @@
+//! The keyboard, and the list that shows it.
+
+use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
+
+use super::lab::Tab;
+use super::theme::faint;
+use super::{Action, Dialog, Io, Layout};
+use crate::app::Command;
+use crate::model::store::state::Preferences;
+
+type Handler = fn(&mut Io, &mut Layout);
+
+/// A shortcut with more modifiers comes before one with fewer, which would match it too.
+const KEYS: [(Modifiers, Key, &str, Handler); 19] = [
+    (Modifiers::COMMAND, Key::O, "Open a shader", |io, _| io.actions.push(Action::Ask(Dialog::Shader))),
+    (Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, "Redo", |io, _| io.send(Command::Redo)),
+    (Modifiers::COMMAND, Key::Y, "Redo", |io, _| io.send(Command::Redo)),
+    (Modifiers::COMMAND, Key::Z, "Undo", |io, _| io.send(Command::Undo)),
+    (Modifiers::COMMAND, Key::F, "Search the inspector", |_, layout| layout.wants_search = true),
+    (Modifiers::COMMAND, Key::S, "Write dragged numbers to the source", |io, _| io.send(Command::WriteToSource)),
+    (Modifiers::COMMAND, Key::E, "Export", |_, layout| layout.shows_export = true),
+    (Modifiers::NONE, Key::E, "Edit the shader", |io, _| io.edit_shader()),
+    (Modifiers::NONE, Key::S, "Show or hide the source", |_, layout| layout.shows_source ^= true),
+    (Modifiers::NONE, Key::P, "Probe a pixel", |_, layout| toggle(layout, Tab::Probe)),
+    (Modifiers::NONE, Key::M, "Measure and plot a light", |_, layout| toggle(layout, Tab::Plots)),
+    (Modifiers::NONE, Key::B, "The passes and their buffers", |_, layout| toggle(layout, Tab::Passes)),
+    (Modifiers::NONE, Key::L, "The gallery of lessons", |_, layout| layout.shows_gallery ^= true),
+    (Modifiers::NONE, Key::G, "Show or hide the gizmos", |io, _| {
+        io.send(Command::SetPreferences(Preferences {
+            hide_gizmos: !io.state.preferences.hide_gizmos,
+            ..io.state.preferences.clone()
+        }));
+    }),
+    (Modifiers::NONE, Key::F, "Frame all", |io, _| io.send(Command::FrameAll)),
+    (Modifiers::NONE, Key::Space, "Play or pause", |io, _| io.send(Command::Play(!io.state.is_playing))),
+    (Modifiers::NONE, Key::Period, "Step one frame", |io, _| io.send(Command::Step)),
+    (Modifiers::NONE, Key::R, "Rewind, and reset the buffers", |io, _| io.send(Command::Rewind)),
+    (Modifiers::NONE, Key::F1, "This list", |_, layout| layout.shows_keys ^= true),
+];
+
+/// A shortcut as this system writes it: with Cmd on macOS, and Ctrl elsewhere.
+pub(super) fn command_and(ui: &Ui, key: Key) -> String {
+    ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, key))
+}
+
+fn toggle(layout: &mut Layout, tab: Tab) {
+    layout.lab = (layout.lab != Some(tab)).then_some(tab);
+}
+
+const PRESET_KEYS: [Key; 9] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
+
+const OTHER_INPUT: [(&str, &str); 6] = [
+    ("1 to 9", "Load a preset"),
+    ("Paste", "Open the clipboard as a new shader"),
+    ("Drag", "Orbit"),
+    ("Shift+drag, or right drag", "Pan"),
+    ("Wheel", "Zoom"),
+    ("Right-click a name", "Reset, copy as GLSL, go to its line"),
+];
+
+pub(super) fn handle(ui: &Ui, io: &mut Io, layout: &mut Layout) {
+    if ui.ctx().text_edit_focused() {
+        return;
+    }
+    for (modifiers, key, _, handler) in KEYS {
+        if ui.input_mut(|input| input.consume_key(modifiers, key)) {
+            handler(io, layout);
+        }
+    }
+    for (key, (name, _)) in PRESET_KEYS.iter().zip(&io.state.presets) {
+        if ui.input_mut(|input| input.consume_key(Modifiers::NONE, *key)) {
+            io.send(Command::LoadPreset(name.clone()));
+        }
+    }
+    let pasted = ui.input(|input| {
+        input.events.iter().find_map(|event| if let Event::Paste(text) = event { Some(text.clone()) } else { None })
+    });
+    pasted.into_iter().for_each(|text| io.send(Command::Paste(text)));
+}
+
+pub(super) fn show(ui: &Ui, is_open: &mut bool) {
+    if !*is_open {
+        return;
+    }
+    let modal = Modal::new(Id::unique("keys")).show(ui.ctx(), |ui| {
+        ui.heading("Keys and mouse");
+        Grid::new("keys").spacing([24.0, 1.0]).show(ui, |ui| {
+            let keys = KEYS.map(|(modifiers, key, what, _)| {
+                (ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)), what)
+            });
+            for (input, what) in keys.into_iter().chain(OTHER_INPUT.map(|(input, what)| (input.to_owned(), what))) {
+                ui.label(faint(input));
+                ui.label(what);
+                ui.end_row();
+            }
+        });
+    });
+    *is_open = !modal.should_close();
+}

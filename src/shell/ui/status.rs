@@ -1,0 +1,70 @@
+//! The line along the bottom: the shader's files, what was reloaded, and what a frame costs.
+
+use egui::{Align, Label, Layout, Link, RichText, Ui};
+
+use super::overlay::Overlay;
+use super::theme::{colors, faint};
+use super::{Action, Io};
+use crate::app::Command;
+use crate::base::paths::shown_path;
+
+const MOST_FILES: usize = 4;
+
+pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
+    let (state, status) = (io.state, &io.state.status);
+    ui.horizontal_centered(|ui| {
+        ui.spacing_mut().item_spacing.x = 10.0;
+        let files = state.document.code_files();
+        for file in files.iter().take(MOST_FILES) {
+            if ui
+                .add(Link::new(faint(file.name()).small()))
+                .on_hover_text(format!("Edit {}", shown_path(&file.path)))
+                .clicked()
+            {
+                io.actions.push(Action::Edit(file.path.clone(), 1, 1));
+            }
+        }
+        if let Some(more @ 1..) = files.len().checked_sub(MOST_FILES) {
+            ui.label(faint(format!("and {more} more")).small());
+        }
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            if let Some(Ok(device)) = &state.device
+                && device.is_software()
+            {
+                let hint = format!("{} draws on the CPU. `relight info` lists this machine's GPUs", device.renderer);
+                ui.label(faint("Software rendering").small()).on_hover_text(hint);
+            }
+            if let Some(cost) = status.cost {
+                let reduced = if status.is_reduced { ", shown at lower resolution" } else { "" };
+                ui.label(faint(format!("{:.1} ms a frame{reduced}", 1000.0 * cost.as_secs_f64())).small())
+                    .on_hover_text("The GPU's own time for the full picture");
+            }
+            if let Some(share) = status.export {
+                if ui.add(Link::new(RichText::new("Cancel").small().color(colors(ui).accent))).clicked() {
+                    io.send(Command::CancelExport);
+                }
+                ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors(ui).accent));
+                ui.label(RichText::new(format!("Exporting, {:.0}%", 100.0 * share)).small());
+            }
+            if let Some(first) = state.problems.first() {
+                let count = state.problems.iter().filter(|problem| problem.severity == first.severity).count();
+                let text = format!("{count} {}{}", <&str>::from(first.severity), if count == 1 { "" } else { "s" });
+                if ui
+                    .add(Link::new(RichText::new(text).small().color(if first.is_error() {
+                        colors(ui).error
+                    } else {
+                        colors(ui).warning
+                    })))
+                    .clicked()
+                {
+                    overlay.toggle(&state.problems);
+                }
+            }
+            let news = status.activity.as_ref().map_or_else(
+                || RichText::new(&status.news),
+                |activity| RichText::new(activity).color(colors(ui).accent),
+            );
+            ui.add(Label::new(news.small()).truncate());
+        });
+    });
+}

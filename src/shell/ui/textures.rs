@@ -1,0 +1,34 @@
+//! Small copies of images, for egui to show.
+
+use std::sync::{Arc, Weak};
+
+use egui::{ColorImage, Context, TextureHandle, TextureId, TextureOptions};
+
+use crate::base::interface::Image;
+use crate::model::scene::images::rgb_rows;
+
+const LONGEST_SIDE: f32 = 288.0;
+
+#[derive(Default)]
+pub struct Textures(Vec<(Weak<Image>, TextureHandle)>);
+
+impl Textures {
+    pub fn of(&mut self, context: &Context, image: &Arc<Image>) -> TextureId {
+        if let Some((_, texture)) = self.0.iter().find(|(own, _)| own.as_ptr() == Arc::as_ptr(image)) {
+            return texture.id();
+        }
+        let size = image.size.scaled((LONGEST_SIDE / image.size.as_vec2().max_element()).min(1.0));
+        let small = ColorImage::from_rgb([size.width as usize, size.height as usize], &rgb_rows(image, size));
+        let texture = context.load_texture(
+            "thumbnail",
+            small,
+            TextureOptions::LINEAR.with_mipmap_mode(Some(egui::TextureFilter::Linear)),
+        );
+        self.0.push((Arc::downgrade(image), texture.clone()));
+        texture.id()
+    }
+
+    pub fn forget_dropped(&mut self) {
+        self.0.retain(|(image, _)| image.strong_count() > 0);
+    }
+}

@@ -1,0 +1,233 @@
+//! The window: a thin shell that passes events to egui, actions to the playground, and pixels to the screen.
+
+mod dialogs;
+pub mod editor;
+mod icon;
+mod painter;
+mod view;
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use winit::application::ApplicationHandler;
+use winit::event::WindowEvent;
+use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop, EventLoopProxy};
+use winit::window::WindowId;
+
+use crate::app::{Command, DeviceChoice, Playground, Surroundings};
+use crate::base::diagnostic::{self, Code, Diagnostic};
+use crate::base::interface::Size;
+use crate::base::watch::Method;
+use crate::model::store::state::UserFolders;
+use crate::render::document::{Adjustments, Request};
+use crate::shell::ui::Action;
+use view::View;
+
+pub struct Launch {
+    pub request: Request,
+    pub adjustments: Adjustments,
+    pub method: Method,
+    /// In pixels.
+    pub size: Option<Size>,
+    /// It goes before the one that is set in the window.
+    pub editor: Option<String>,
+    /// A part of the name of the device to draw on.
+    pub gpu: Option<String>,
+}
+
+pub fn run(launch: Launch) -> Result<(), Diagnostic> {
+    let no_window = |error| {
+        let help = "`relight render` makes a picture without a display".to_owned();
+        Diagnostic::error(Code::NoGl, format!("cannot open a window: {error}")).with_help(help)
+    };
+    let events = EventLoop::with_user_event().build().map_err(no_window)?;
+    let (proxy, on_signal) = (events.create_proxy(), events.create_proxy());
+    // Ctrl+C is an ordinary way to quit, and must not look like a crash. Without the handler it merely does.
+    let _ = ctrlc::set_handler(move || _ = on_signal.send_event(Post::Quit));
+    // Sending fails only once the window has closed.
+    let wake = Arc::new(move || _ = proxy.send_event(Post::Wake));
+    let has_named_gpu = launch.gpu.is_some();
+    let device = DeviceChoice { name: launch.gpu, has_window: true };
+    let surroundings = Surroundings { folders: UserFolders::find()?, method: launch.method, device, wake };
+    let playground = Playground::new(launch.request, launch.adjustments, surroundings);
+    let mut shell = Shell {
+        view: None,
+        playground,
+        proxy: events.create_proxy(),
+        size: launch.size,
+        editor: launch.editor,
+        has_named_gpu,
+        printed: Vec::new(),
+        outcome: Ok(()),
+    };
+    events.run_app(&mut shell).map_err(no_window)?;
+    shell.outcome
+}
+
+/// From another thread.
+enum Post {
+    Wake,
+    Do(Command),
+    Quit,
+}
+
+struct Shell {
+    view: Option<View>,
+    playground: Playground,
+    proxy: EventLoopProxy<Post>,
+    size: Option<Size>,
+    editor: Option<String>,
+    has_named_gpu: bool,
+    /// The problems that the terminal has been told of.
+    printed: Vec<Diagnostic>,
+    outcome: Result<(), Diagnostic>,
+}
+
+impl Shell {
+    fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Diagnostic> {
+        let (view, driver) = View::open(events, self.size)?;
+        self.playground.offer(driver);
+        self.view = Some(view);
+        Ok(())
+    }
+
+    fn act(&mut self, action: Action) {
+        let (state, Some(view)) = (&self.playground.state, &mut self.view) else { return };
+        let command = match action {
+            Action::Do(command) => Some(command),
+            Action::PasteShader => Some(Command::Paste(view.clipboard())),
+            Action::Edit(file, line, column) => {
+                let (file, line, column) = state.document.on_disk(file, line, column);
+                editor::open(self.editor.as_ref().unwrap_or(&state.preferences.editor), &file, line, column)
+                    .err()
+                    .map(Command::Report)
+            }
+            Action::Quit => {
+                // It fails only if the loop has ended already.
+                let _ = self.proxy.send_event(Post::Quit);
+                None
+            }
+            Action::Ask(dialog) => {
+                let proxy = self.proxy.clone();
+                dialogs::ask(dialog, state.document.main(), move |command| {
+                    _ = proxy.send_event(command.map_or(Post::Wake, Post::Do))
+                });
+                None
+            }
+        };
+        command.into_iter().for_each(|command| self.playground.apply(command));
+    }
+
+    /// Builds the panels, and does what they ask for.
+    fn build(&mut self) {
+        for action in self.view.as_mut().map(|view| view.build(&self.playground.state)).unwrap_or_default() {
+            self.act(action);
+        }
+        // The GPU's thread gets going on whatever was asked for while this one paints.
+        if self.playground.poll(Instant::now())
+            && let Some(view) = &mut self.view
+        {
+            view.want_frame(Instant::now() + view.frame_interval);
+        }
+    }
+
+    fn redraw(&mut self) -> Result<(), Diagnostic> {
+        if !self.view.as_mut().is_some_and(View::take_fresh) {
+            self.build();
+        }
+        self.paint()
+    }
+
+    fn paint(&mut self) -> Result<(), Diagnostic> {
+        let Some(view) = self.view.as_mut().filter(|view| view.is_visible) else { return Ok(()) };
+        view.paint(&self.playground.state)?;
+        self.playground.apply(Command::Shown(view.frame_interval));
+        Ok(())
+    }
+
+    fn print_new_problems(&mut self) {
+        let state = &self.playground.state;
+        let problems = || state.problems.iter().chain(&state.failure);
+        if problems().ne(&self.printed) {
+            diagnostic::print(
+                &problems().filter(|problem| !self.printed.contains(problem)).cloned().collect::<Vec<_>>(),
+            );
+            self.printed = problems().cloned().collect();
+        }
+    }
+
+    fn stop(&mut self, events: &ActiveEventLoop, fault: Diagnostic) {
+        self.outcome = Err(fault);
+        events.exit();
+    }
+}
+
+impl ApplicationHandler<Post> for Shell {
+    fn resumed(&mut self, events: &ActiveEventLoop) {
+        if self.view.is_none()
+            && let Err(fault) = self.open(events)
+        {
+            self.stop(events, fault);
+        }
+    }
+
+    fn user_event(&mut self, events: &ActiveEventLoop, post: Post) {
+        match post {
+            Post::Wake => {}
+            Post::Do(command) => self.playground.apply(command),
+            Post::Quit => events.exit(),
+        }
+    }
+
+    fn window_event(&mut self, events: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        match event {
+            WindowEvent::CloseRequested
+                if self.playground.state.status.export.is_some()
+                    && let Some(view) = &mut self.view =>
+            {
+                view.close_after_export();
+            }
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
+            WindowEvent::RedrawRequested => self.redraw().unwrap_or_else(|fault| self.stop(events, fault)),
+            event => {
+                let visibility = self.view.as_mut().and_then(|view| view.handle(&event));
+                visibility.into_iter().for_each(|is_visible| self.playground.apply(Command::SetVisible(is_visible)));
+            }
+        }
+    }
+
+    fn about_to_wait(&mut self, events: &ActiveEventLoop) {
+        let now = Instant::now();
+        let (was_reloading, has_news) = (self.playground.is_reloading(), self.playground.poll(now));
+        if let Some(Err(fault)) = self.playground.state.device.clone().filter(|_| self.has_named_gpu) {
+            return self.stop(events, fault);
+        }
+        // A save's picture goes out under the panels as they were last built, and they catch up in the next frame.
+        if was_reloading && has_news && !self.playground.is_reloading() {
+            self.paint().unwrap_or_else(|fault| self.stop(events, fault));
+        }
+        if let Some(view) = self.view.as_mut().filter(|_| has_news) {
+            view.want_frame(if was_reloading { now + view.frame_interval } else { now });
+        }
+        if self.view.as_ref().and_then(View::next_frame).is_some_and(|due| due <= now) {
+            self.build();
+            self.view.iter_mut().for_each(|view| view.redraw_if_changed(&self.playground.state));
+        }
+        self.print_new_problems();
+        let next_frame = self.view.as_ref().and_then(View::next_frame);
+        events.set_control_flow(
+            [next_frame, self.playground.deadline(Instant::now())]
+                .into_iter()
+                .flatten()
+                .min()
+                .map_or(ControlFlow::Wait, ControlFlow::WaitUntil),
+        );
+    }
+
+    /// On macOS, Cmd+Q ends the process straight after this, and nothing is dropped.
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // Both contexts must go while the connection to the display is still open.
+        self.playground.close();
+        self.view = None;
+    }
+}

@@ -1,0 +1,247 @@
+//! The open window: egui's input and output, and when to draw.
+
+use std::time::{Duration, Instant};
+
+use egui::{ClippedPrimitive, TexturesDelta, Theme, ViewportId, epaint::ClippedShape};
+use winit::dpi::{LogicalSize, PhysicalSize};
+use winit::event::WindowEvent;
+use winit::event_loop::ActiveEventLoop;
+use winit::window::{Window, WindowLevel};
+
+use super::icon;
+use super::painter::Painter;
+use crate::app::State;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::interface::Size;
+use crate::base::paths::file_name;
+use crate::render::gpu::{GlWindow, WindowDriver};
+use crate::shell::ui::{Action, Panels, theme};
+
+/// A driver may give no context until it has recovered from a reset. The window keeps asking for this long.
+const RECOVERY_TIME: Duration = Duration::from_secs(20);
+const RECOVERY_PAUSE: Duration = Duration::from_millis(100);
+
+pub struct View {
+    panels: Panels,
+    input: egui_winit::State,
+    /// `None` between a GPU reset and the recovery from it.
+    painter: Option<Painter>,
+    /// Since when no frame has reached the screen.
+    failing_since: Option<Instant>,
+    /// Built, and waiting to be painted.
+    built: (Vec<ClippedPrimitive>, TexturesDelta),
+    /// What that was made of.
+    shapes: Vec<ClippedShape>,
+    /// A redraw has been asked for since the last build, and no event has come in between.
+    is_fresh: bool,
+    /// Since the last paint.
+    has_changed: bool,
+    next_frame: Option<Instant>,
+    last_frame: Instant,
+    pub frame_interval: Duration,
+    is_occluded: bool,
+    pub is_visible: bool,
+    /// The title, and whether the window is kept on top.
+    dressed: (String, bool),
+    gl_window: GlWindow,
+}
+
+impl View {
+    pub fn open(events: &ActiveEventLoop, size: Option<Size>) -> Result<(Self, WindowDriver), Diagnostic> {
+        let attributes = icon::add_to(Window::default_attributes().with_title("relight"));
+        let attributes = match size {
+            Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width, size.height)),
+            None => {
+                attributes.with_inner_size(LogicalSize::new(1280, 720)).with_min_inner_size(LogicalSize::new(480, 320))
+            }
+        };
+        let gl_window = GlWindow::open(events, attributes)?;
+        let painter = Painter::new(&gl_window)?;
+        let driver = painter.screen.driver(events)?;
+        let context = egui::Context::default();
+        let window = &*gl_window.window;
+        theme::apply(&context, Theme::Dark);
+        let input = egui_winit::State::new(
+            context,
+            ViewportId::ROOT,
+            window,
+            Some(window.scale_factor() as f32),
+            None,
+            Some(painter.egui.max_texture_side()),
+        );
+        let millihertz = window
+            .current_monitor()
+            .and_then(|monitor| monitor.refresh_rate_millihertz())
+            .filter(|rate| *rate >= 24_000)
+            .unwrap_or(60_000);
+        let (now, frame_interval) = (Instant::now(), Duration::from_secs(1000) / millihertz);
+        let (panels, built, shapes, dressed) = Default::default();
+        let view = Self {
+            panels,
+            input,
+            painter: Some(painter),
+            failing_since: None,
+            built,
+            shapes,
+            is_fresh: false,
+            has_changed: true,
+            next_frame: Some(now),
+            last_frame: now,
+            frame_interval,
+            is_occluded: false,
+            is_visible: true,
+            dressed,
+            gl_window,
+        };
+        Ok((view, driver))
+    }
+
+    /// Returns whether the window can be seen, if that has changed.
+    pub fn handle(&mut self, event: &WindowEvent) -> Option<bool> {
+        if self.input.on_window_event(&self.gl_window.window, event).repaint {
+            // A mouse can report a thousand times a second.
+            self.want_frame(self.last_frame + self.frame_interval / 2);
+            self.is_fresh = false;
+        }
+        match event {
+            WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Resized(_) | WindowEvent::Focused(_) => {}
+            _ => return None,
+        }
+        self.look_if_visible()
+    }
+
+    fn look_if_visible(&mut self) -> Option<bool> {
+        let window = &self.gl_window.window;
+        let is_visible = !self.is_occluded
+            && window.is_minimized() != Some(true)
+            && window.inner_size().width.min(window.inner_size().height) > 0;
+        (std::mem::replace(&mut self.is_visible, is_visible) != is_visible).then_some(is_visible)
+    }
+
+    pub fn want_frame(&mut self, at: Instant) {
+        self.next_frame = Some(self.next_frame.map_or(at, |next| next.min(at)));
+    }
+
+    /// When the panels are next to be built.
+    pub fn next_frame(&self) -> Option<Instant> {
+        self.next_frame.filter(|_| self.is_visible)
+    }
+
+    /// Call after a build. egui asks for a few frames after each event, which mostly come out the same, and on a software
+    /// renderer each would take time from the picture.
+    pub fn redraw_if_changed(&mut self, state: &State) {
+        let shows_picture = self.painter.as_ref().is_some_and(|painter| painter.screen.shows(state.picture.as_ref()));
+        if self.has_changed || !shows_picture {
+            self.is_fresh = true;
+            self.gl_window.window.request_redraw();
+        }
+    }
+
+    /// Whether a redraw can do with the last build.
+    pub fn take_fresh(&mut self) -> bool {
+        std::mem::take(&mut self.is_fresh)
+    }
+
+    pub fn close_after_export(&mut self) {
+        self.panels.close_after_export();
+        self.want_frame(Instant::now());
+    }
+
+    pub fn clipboard(&mut self) -> String {
+        self.input.clipboard_text().unwrap_or_default()
+    }
+
+    pub fn build(&mut self, state: &State) -> Vec<Action> {
+        let (context, mut actions) = (self.input.egui_ctx().clone(), Vec::new());
+        (self.last_frame, self.next_frame) = (Instant::now(), None);
+        let wanted = if state.preferences.light_theme { Theme::Light } else { Theme::Dark };
+        if context.theme() != wanted {
+            theme::apply(&context, wanted);
+        }
+        let output = context.run_ui(self.input.take_egui_input(&self.gl_window.window), |ui| {
+            actions.extend(self.panels.show(ui, state))
+        });
+        self.input.handle_platform_output(&self.gl_window.window, output.platform_output);
+        let delay = output
+            .viewport_output
+            .get(&ViewportId::ROOT)
+            .map(|viewport| viewport.repaint_delay.max(self.frame_interval));
+        delay.and_then(|delay| self.last_frame.checked_add(delay)).into_iter().for_each(|at| self.want_frame(at));
+        if output.shapes != self.shapes || !output.textures_delta.is_empty() {
+            self.built.0 = context.tessellate(output.shapes.clone(), output.pixels_per_point);
+            self.built.1.append(output.textures_delta);
+            (self.shapes, self.has_changed) = (output.shapes, true);
+        }
+        self.dress(state);
+        actions
+    }
+
+    /// Paints the last build. If the GPU has been reset, it makes a new context instead, and asks for another frame.
+    pub fn paint(&mut self, state: &State) -> Result<(), Diagnostic> {
+        let outcome = match self.painter.take().filter(|painter| !painter.screen.is_lost()) {
+            Some(painter) => self.paint_with(painter, state),
+            None => self.recover(),
+        };
+        if self.painter.is_some() {
+            return Ok(());
+        }
+        let now = Instant::now();
+        self.want_frame(now + RECOVERY_PAUSE);
+        if now - *self.failing_since.get_or_insert(now) < RECOVERY_TIME { Ok(()) } else { outcome }
+    }
+
+    /// Keeps the painter only if its frame has reached the screen.
+    fn paint_with(&mut self, mut painter: Painter, state: &State) -> Result<(), Diagnostic> {
+        self.has_changed = false;
+        let scale = self.input.egui_ctx().pixels_per_point();
+        let area = self.panels.picture.map_or([0; 4], |rect| {
+            [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
+        });
+        let [red, green, blue, _] = theme::palette(self.input.egui_ctx().theme()).panel.to_normalized_gamma_f32();
+        let colors = [[red, green, blue], state.document.settings.view.background.into()];
+        painter.screen.begin(state.picture.as_ref(), area, colors);
+        let size = self.gl_window.window.inner_size().into();
+        painter.egui.paint_and_update_textures(size, scale, &self.built.0, &mut self.built.1);
+        painter.screen.finish()?;
+        if !painter.screen.is_lost() {
+            self.painter = Some(painter);
+            self.failing_since = None;
+        }
+        Ok(())
+    }
+
+    /// Makes a new context, and gives it egui's textures again.
+    fn recover(&mut self) -> Result<(), Diagnostic> {
+        let mut painter = Painter::new(&self.gl_window)?;
+        // The pending changes are to textures that are gone. The fonts are uploaded whole, and the rest on demand.
+        self.built.1.clear();
+        self.built.0.clear();
+        self.shapes.clear();
+        painter.upload_fonts(self.input.egui_ctx());
+        self.panels.forget_textures();
+        self.painter = Some(painter);
+        self.want_frame(Instant::now());
+        Ok(())
+    }
+
+    fn dress(&mut self, state: &State) {
+        let wanted = (format!("{} - relight", file_name(state.document.main())), state.preferences.on_top);
+        if wanted != self.dressed {
+            self.gl_window.window.set_title(&wanted.0);
+            self.gl_window.window.set_window_level(if wanted.1 {
+                WindowLevel::AlwaysOnTop
+            } else {
+                WindowLevel::Normal
+            });
+            self.dressed = wanted;
+        }
+    }
+}
+
+impl Drop for View {
+    fn drop(&mut self) {
+        // egui insists that changes which were never painted are discarded on purpose.
+        self.built.1.clear();
+    }
+}
