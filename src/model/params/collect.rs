@@ -1,11 +1,12 @@
 //! Joins reflection, analysis and annotations into the params of one program.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Light, Param, ParamKind, Params, Picture, Section, Starts, Value, placement, widget};
+use super::grouping::Grouping;
+use super::{Param, ParamKind, Params, Picture, Section, Starts, Value, placement, widget};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::is_counted;
 use crate::base::interface::{Interface, Type, first_index, pattern};
@@ -24,9 +25,9 @@ pub struct Facts<'f> {
     /// The shader's own file.
     pub main: &'f Path,
     pub live: &'f Live,
-    /// Empty if the text could not be followed.
+    /// The graph is empty if the text could not be followed.
     pub graph: &'f Graph,
-    /// By the declaration that each one follows.
+    /// Each annotation is keyed by the declaration that it follows.
     pub annotations: &'f FxHashMap<Site, Annotation>,
     pub conventions: &'f [Convention],
 }
@@ -47,35 +48,71 @@ impl Facts<'_> {
     }
 
     fn sites(&self, input: &Input) -> Vec<Site> {
-        let number = || {
-            self.live
-                .numbers
-                .iter()
-                .find(|number| number.name == input.name)
-                .filter(|number| number.literal.form != Form::Bare)
-        };
-        if input.kind == InputKind::Number {
-            number().map(Number::site).into_iter().collect()
-        } else {
-            input.sites.clone()
+        if input.kind != InputKind::Number {
+            return input.sites.clone();
+        }
+        let number = self.live.numbers.iter().find(|number| number.name == input.name);
+        number.map(declaration_sites).unwrap_or_default()
+    }
+
+    /// The meaning that an input's `@role` gives it.
+    fn annotated_meaning(&self, input: &Input) -> Option<Meaning> {
+        if is_counted(&input.name) || self.annotations.is_empty() {
+            return None;
+        }
+        let (_, annotation) = self.annotated(&self.sites(input))?;
+        annotation.role.as_ref()?.parse().ok()
+    }
+
+    /// Whether a number is in an included file, and not in one of the shader's own stages.
+    fn is_in_library(&self, number: &Number) -> bool {
+        let path = &number.file.path;
+        let is_in_stage =
+            self.live.stages.iter().any(|(_, text)| text.files().last().is_some_and(|own| own.path == *path));
+        !is_in_stage && path != self.main
+    }
+
+    /// Says why an input has its role, and names the line that shows it.
+    fn reason(&self, binding: &Binding) -> String {
+        if binding.reason.is_empty() {
+            return "nothing in its name or use says what it is".into();
+        }
+        let reason = &binding.reason;
+        match binding.site.and_then(|site| self.spot(site, 1)) {
+            Some(spot) if spot.file.path == self.main => format!("{reason}, line {}", spot.line()),
+            Some(spot) => format!("{reason}, {}:{}", spot.file.name(), spot.line()),
+            None => reason.clone(),
         }
     }
 }
 
-pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String, Meaning>, starts: &Starts) -> Params {
+/// A bare literal has no declaration, and so no site.
+fn declaration_sites(number: &Number) -> Vec<Site> {
+    if number.literal.form == Form::Bare { Vec::new() } else { vec![number.site()] }
+}
+
+/// The index of each input, by its name with empty brackets and its kind.
+type InputIds = FxHashMap<(String, ParamKind), usize>;
+
+fn param_kind(kind: InputKind) -> ParamKind {
+    match kind {
+        InputKind::Uniform => ParamKind::Uniform,
+        InputKind::Attribute => ParamKind::Attribute,
+        InputKind::Number => ParamKind::Number,
+    }
+}
+
+/// The inputs that analysis found, followed by any that only the driver reports.
+fn all_inputs(facts: Facts, interface: &Interface) -> (Vec<Input>, InputIds) {
     let mut inputs = facts.graph.inputs.clone();
-    let mut ids: FxHashMap<(String, ParamKind), usize> = FxHashMap::default();
-    let kinds = [
-        (InputKind::Uniform, ParamKind::Uniform),
-        (InputKind::Attribute, ParamKind::Attribute),
-        (InputKind::Number, ParamKind::Number),
-    ];
-    ids.extend(inputs.iter().enumerate().map(|(id, input)| ((input.name.clone(), kinds[input.kind as usize].1), id)));
-    let uniforms = interface.uniforms.iter().map(|uniform| (&uniform.name, uniform.ty, kinds[0]));
-    for (name, ty, (kind, own_kind)) in
-        uniforms.chain(interface.attributes.iter().map(|attribute| (&attribute.name, attribute.ty, kinds[1])))
-    {
-        ids.entry((pattern(name), own_kind)).or_insert_with(|| {
+    let mut ids = InputIds::default();
+    for (id, input) in inputs.iter().enumerate() {
+        ids.insert((input.name.clone(), param_kind(input.kind)), id);
+    }
+    let uniforms = interface.uniforms.iter().map(|uniform| (&uniform.name, uniform.ty, InputKind::Uniform));
+    let attributes = interface.attributes.iter().map(|attribute| (&attribute.name, attribute.ty, InputKind::Attribute));
+    for (name, ty, kind) in uniforms.chain(attributes) {
+        ids.entry((pattern(name), param_kind(kind))).or_insert_with(|| {
             inputs.push(Input {
                 name: pattern(name),
                 kind,
@@ -92,22 +129,20 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
     for input in inputs.iter_mut().filter(|input| input.kind == InputKind::Uniform) {
         input.has_initialiser |= facts.annotated(&input.sites).is_some_and(|(_, own)| own.default.is_some());
     }
-    let by_annotation = |input: &Input| {
-        let sites =
-            if is_counted(&input.name) || facts.annotations.is_empty() { Vec::new() } else { facts.sites(input) };
-        facts.annotated(&sites)?.1.role.as_ref()?.parse().ok()
-    };
+    (inputs, ids)
+}
+
+pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String, Meaning>, starts: &Starts) -> Params {
+    let (inputs, ids) = all_inputs(facts, interface);
     let bindings = bind(facts.graph, &inputs, &|input| {
-        overruled
-            .get(&input.name)
-            .map(|meaning| (*meaning, "your choice"))
-            .or_else(|| Some((by_annotation(input)?, "its @role")))
-            .or_else(|| {
-                Some((
-                    facts.convention(&input.name).filter(|_| input.kind == InputKind::Uniform)?.role?.into(),
-                    "what its name means in this kind of shader",
-                ))
-            })
+        if let Some(meaning) = overruled.get(&input.name) {
+            return Some((*meaning, "your choice"));
+        }
+        if let Some(meaning) = facts.annotated_meaning(input) {
+            return Some((meaning, "its @role"));
+        }
+        let convention = facts.convention(&input.name).filter(|_| input.kind == InputKind::Uniform)?;
+        Some((convention.role?.into(), "what its name means in this kind of shader"))
     });
     let mut collector = Collector {
         facts,
@@ -115,8 +150,7 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
         bindings: &bindings,
         starts,
         params: Params::default(),
-        slots: BTreeMap::new(),
-        covers: Vec::new(),
+        grouping: Grouping::default(),
     };
     let id_of = |name: &str, kind| ids.get(&(pattern(name), kind)).copied();
     let mut uniforms: Vec<_> = interface
@@ -124,7 +158,7 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
         .iter()
         .filter_map(|uniform| Some((id_of(&uniform.name, ParamKind::Uniform)?, uniform)))
         .collect();
-    // In the order of the source, with each element of an array of structs kept together.
+    // Uniforms go in the order of the source, with each element of an array of structs kept together.
     let root = |id: usize| inputs[id].name.split(['.', '[']).next();
     let firsts: FxHashMap<_, usize> = (0..inputs.len()).rev().map(|id| (root(id), id)).collect();
     uniforms.sort_by_key(|(id, uniform)| (firsts[&root(*id)], first_index(&uniform.name), *id));
@@ -177,16 +211,41 @@ fn unfed_warning(param: &Param) -> Option<Diagnostic> {
     Some(warning.at(param.spot.as_ref().map(Spot::place)))
 }
 
+fn section_of(binding: &Binding, kind: ParamKind, annotation: &Annotation) -> Section {
+    let role = binding.meaning.role;
+    if annotation.hide {
+        Section::Hidden
+    } else if binding.is_unused {
+        Section::Unused
+    } else if role.is_fed() && kind == ParamKind::Uniform {
+        Section::Fed
+    } else if let Some(group) = &annotation.group {
+        Section::Named(group.clone())
+    } else if role.is_of_light() {
+        Section::AllLights
+    } else if role.is_of_surface() {
+        Section::Material
+    } else {
+        Section::Other
+    }
+}
+
+/// The value that binding proposes for an input whose source gives none.
+fn starting_value(ty: Type, binding: &Binding) -> Value {
+    if ty.sampler().is_some() {
+        return Picture::Auto.into();
+    }
+    let padded = binding.start.iter().copied().chain(std::iter::repeat(0.0));
+    Value::of(ty, padded.take(ty.components()))
+}
+
 struct Collector<'c> {
     facts: Facts<'c>,
     inputs: &'c [Input],
     bindings: &'c Bindings,
     starts: &'c Starts,
     params: Params,
-    /// The members of each light, by its pattern and its slot.
-    slots: BTreeMap<(usize, usize), Vec<usize>>,
-    /// Each param that covers lights, with the patterns that it covers.
-    covers: Vec<(usize, &'c [usize])>,
+    grouping: Grouping<'c>,
 }
 
 impl<'c> Collector<'c> {
@@ -199,80 +258,32 @@ impl<'c> Collector<'c> {
         sites: &[Site],
         mut authored: Option<Value>,
     ) -> Option<&mut Param> {
-        let (unbound, unannotated) = (Binding::default(), Annotation::default());
+        let unbound = Binding::default();
+        let unannotated = Annotation::default();
         let binding = id.map_or(&unbound, |id| &self.bindings.inputs[id]);
         let facts = self.facts;
         let annotation = facts.annotated(sites).map_or(&unannotated, |found| found.1);
-        let folder = facts.main.parent().unwrap_or(Path::new(""));
-        if let Some(convention) = facts.convention(name).filter(|_| kind == ParamKind::Uniform && authored.is_none()) {
-            authored = convention.default.as_ref().and_then(|text| Value::parse(text, ty, 1.0, folder).ok());
-            self.params.stand_ins.extend(convention.note.clone().map(|note| (name.into(), note)));
+        if kind == ParamKind::Uniform {
+            authored = authored.or_else(|| self.conventional_default(name, ty));
+            authored = self.annotated_default(annotation, ty, sites).or(authored);
         }
-        if let Some(text) = annotation.default.as_ref().filter(|_| kind == ParamKind::Uniform) {
-            let choice = annotation.choices.iter().position(|choice| choice == text).map(|index| index.to_string());
-            match Value::parse(choice.as_ref().unwrap_or(text), ty, 1.0, folder) {
-                Ok(value) => authored = Some(value),
-                Err(fault) => self.warn(sites, format!("`@default`: {fault}")),
-            }
-        }
-        let role = annotation.role.as_ref().map(|role| role.parse::<Meaning>());
-        match (role, &annotation.angle) {
-            (Some(Err(fault)), _) => self.warn(sites, fault),
-            (Some(Ok(meaning)), _) if !meaning.role.suits(ty, kind == ParamKind::Attribute) => {
-                self.warn(sites, format!("a {ty} {kind} cannot be a `{}`", meaning.role))
-            }
-            (_, Some(unit)) if !unit.is_empty() && unit.parse::<Unit>().is_err() => {
-                self.warn(sites, format!("`{unit}` is not `degrees`, `radians` or `cosine`"))
-            }
-            _ => {}
-        }
+        self.check_annotation(annotation, ty, kind, sites);
         let remembered = self.starts.get(name).filter(|start| start.fits(ty));
-        let chosen = || {
-            if ty.sampler().is_some() {
-                Picture::Auto.into()
-            } else {
-                Value::of(ty, binding.start.iter().copied().chain(std::iter::repeat(0.0)).take(ty.components()))
-            }
-        };
-        let default = authored.clone().or(remembered.cloned()).unwrap_or_else(chosen);
-        let (role, line) = (binding.meaning.role, binding.site.and_then(|site| facts.spot(site, 1)));
-        let at_line = line.map(|spot| {
-            if spot.file.path == facts.main {
-                format!(", line {}", spot.line())
-            } else {
-                format!(", {}:{}", spot.file.name(), spot.line())
-            }
-        });
-        let section = match &annotation.group {
-            _ if annotation.hide => Section::Hidden,
-            _ if binding.is_unused => Section::Unused,
-            _ if role.is_fed() && kind == ParamKind::Uniform => Section::Fed,
-            Some(group) => Section::Named(group.clone()),
-            None if role.is_of_light() => Section::AllLights,
-            None if role.is_of_surface() => Section::Material,
-            None => Section::Other,
-        };
+        let default = authored.clone().or(remembered.cloned()).unwrap_or_else(|| starting_value(ty, binding));
+        let takes_value = kind == ParamKind::Uniform && !binding.meaning.role.is_fed() && ty != Type::Other;
         let own_name = name.rsplit('.').next().unwrap_or(name).split('[').next().unwrap_or(name);
         let param = Param {
             name: name.into(),
             kind,
             ty,
             widget: widget::choose(name, ty, binding.meaning, default.numbers(), &binding.choices, annotation),
-            is_new: kind == ParamKind::Uniform
-                && authored.is_none()
-                && remembered.is_none()
-                && !role.is_fed()
-                && ty != Type::Other,
+            is_new: takes_value && authored.is_none() && remembered.is_none(),
             default,
             authored,
             context: None,
             meaning: binding.meaning,
-            reason: if binding.reason.is_empty() {
-                "nothing in its name or use says what it is".into()
-            } else {
-                binding.reason.clone() + &at_line.unwrap_or_default()
-            },
-            section,
+            reason: facts.reason(binding),
+            section: section_of(binding, kind, annotation),
             tooltip: annotation.tooltip.clone(),
             spot: sites.first().and_then(|&site| facts.spot(site, own_name.len())),
             light: None,
@@ -289,45 +300,75 @@ impl<'c> Collector<'c> {
             return None;
         }
         let index = self.params.list.len();
-        if let Some(light) = binding.light {
-            self.slots.entry((light, first_index(name).unwrap_or(0))).or_default().push(index);
+        if let Some(id) = id {
+            self.grouping.add(index, name, &self.bindings.inputs[id]);
         }
-        self.covers
-            .extend(id.map(|id| (index, &self.bindings.inputs[id].covers[..])).filter(|covers| !covers.1.is_empty()));
         self.params.index.entry(param.name.clone()).or_insert(index);
         self.params.list.push(param);
         self.params.list.last_mut()
     }
 
+    fn folder(&self) -> &'c Path {
+        self.facts.main.parent().unwrap_or(Path::new(""))
+    }
+
+    /// The default that a uniform has by its name in this kind of shader.
+    fn conventional_default(&mut self, name: &str, ty: Type) -> Option<Value> {
+        let convention = self.facts.convention(name)?;
+        if let Some(note) = &convention.note {
+            self.params.stand_ins.push((name.into(), note.clone()));
+        }
+        Value::parse(convention.default.as_ref()?, ty, 1.0, self.folder()).ok()
+    }
+
+    /// The value of a uniform's `@default`, which may name one of its choices.
+    fn annotated_default(&mut self, annotation: &Annotation, ty: Type, sites: &[Site]) -> Option<Value> {
+        let text = annotation.default.as_ref()?;
+        let choice = annotation.choices.iter().position(|choice| choice == text).map(|index| index.to_string());
+        match Value::parse(choice.as_ref().unwrap_or(text), ty, 1.0, self.folder()) {
+            Ok(value) => Some(value),
+            Err(fault) => {
+                self.warn(sites, format!("`@default`: {fault}"));
+                None
+            }
+        }
+    }
+
+    /// Warns of a `@role` or an angle's unit that cannot be used.
+    fn check_annotation(&mut self, annotation: &Annotation, ty: Type, kind: ParamKind, sites: &[Site]) {
+        let role = annotation.role.as_ref().map(|role| role.parse::<Meaning>());
+        match (role, &annotation.angle) {
+            (Some(Err(fault)), _) => self.warn(sites, fault),
+            (Some(Ok(meaning)), _) if !meaning.role.suits(ty, kind == ParamKind::Attribute) => {
+                self.warn(sites, format!("a {ty} {kind} cannot be a `{}`", meaning.role))
+            }
+            (_, Some(unit)) if !unit.is_empty() && unit.parse::<Unit>().is_err() => {
+                self.warn(sites, format!("`{unit}` is not `degrees`, `radians` or `cosine`"))
+            }
+            _ => {}
+        }
+    }
+
     fn add_number(&mut self, number: &Number, id: Option<usize>) {
-        let (literal, facts) = (&number.literal, self.facts);
-        let sites: Vec<Site> = (literal.form != Form::Bare).then(|| number.site()).into_iter().collect();
-        let is_library = !facts
-            .live
-            .stages
-            .iter()
-            .any(|(_, text)| text.files().last().is_some_and(|own| own.path == number.file.path))
-            && number.file.path != facts.main;
+        let literal = &number.literal;
+        let facts = self.facts;
+        let sites = declaration_sites(number);
+        let is_library = facts.is_in_library(number);
         let is_run = id.is_some()
             || facts.graph.nodes.is_empty()
             || literal.stem.split_once('.').is_some_and(|(function, _)| facts.graph.functions.contains(function));
         let is_pi = [0.5, 1.0, 2.0].iter().any(|times| (literal.value[0] / std::f64::consts::PI - times).abs() < 1e-3);
-        let Some(param) = self.add(
-            &number.name,
-            ParamKind::Number,
-            literal.ty,
-            id,
-            &sites,
-            Some(Value::of(literal.ty, literal.value.iter().copied())),
-        ) else {
+        let written = Value::of(literal.ty, literal.value.iter().copied());
+        let Some(param) = self.add(&number.name, ParamKind::Number, literal.ty, id, &sites, Some(written)) else {
             return;
         };
         param.spot = Some(Spot { file: number.file.clone(), span: literal.span.clone() });
         param.context.clone_from(&number.context);
         let is_grabbable = param.role().is_cone()
             || matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget);
-        // The rest can still be dragged in the source view.
-        if !is_grabbable && (literal.form == Form::Bare || literal.is_seed || !is_run || is_pi) {
+        let is_clutter = literal.form == Form::Bare || literal.is_seed || !is_run || is_pi;
+        // A number that the inspector hides can still be dragged in the source view.
+        if is_clutter && !is_grabbable {
             param.section = Section::Hidden;
         } else if is_library && !is_grabbable && param.section != Section::Hidden {
             param.section = Section::Library(number.file.name());
@@ -345,54 +386,13 @@ impl<'c> Collector<'c> {
     }
 
     fn finish(mut self, active: &FxHashSet<usize>) -> Params {
-        let unused = self
-            .inputs
-            .iter()
-            .enumerate()
-            .filter(|(id, input)| input.kind == InputKind::Uniform && !active.contains(id));
-        let placed =
-            unused.filter_map(|(_, input)| Some((input.name.clone(), self.facts.spot(*input.sites.last()?, 1)?)));
-        self.params.inactive = placed.collect();
-        let mut patterns = Vec::new();
-        for ((pattern_index, slot), members) in std::mem::take(&mut self.slots) {
-            let (light, list) = (&self.bindings.lights[pattern_index], &mut self.params.list);
-            let anchor = &self.inputs[light.anchor].name;
-            let Some(anchor) =
-                members.iter().map(|&member| &list[member]).find(|param| pattern(&param.name) == *anchor)
-            else {
-                continue;
-            };
-            let owner =
-                |name: &str| name.find("].").map(|end| end + 1).or(name.find('.')).map(|end| name[..end].to_owned());
-            let name = owner(&anchor.name)
-                .filter(|_| anchor.kind == ParamKind::Uniform)
-                .filter(|name| self.params.lights.iter().all(|other| other.name != *name))
-                .unwrap_or(anchor.name.to_string());
-            let is_covered = self
-                .covers
-                .iter()
-                .any(|(index, covered)| list[*index].role().is_of_light() && covered.contains(&pattern_index));
-            let is_dimmable = members.iter().any(|&member| {
-                list[member].kind == ParamKind::Uniform
-                    && (list[member].role().is_power() || list[member].role() == Role::LightEnabled)
-            });
-            let starts_on = slot == 0 || anchor.authored.is_some() || !(is_dimmable || is_covered);
-            members.iter().for_each(|&member| list[member].light = Some(self.params.lights.len()));
-            self.params.lights.push(Light {
-                name,
-                kind: light.kind,
-                slot,
-                members,
-                can_switch: is_dimmable || is_covered,
-                starts_on,
-            });
-            patterns.push(pattern_index);
+        for (id, input) in self.inputs.iter().enumerate() {
+            let is_optimised_away = input.kind == InputKind::Uniform && !active.contains(&id);
+            if is_optimised_away && let Some(spot) = input.sites.last().and_then(|&site| self.facts.spot(site, 1)) {
+                self.params.inactive.push((input.name.clone(), spot));
+            }
         }
-        for (index, covered) in &self.covers {
-            let covered: BTreeSet<_> = covered.iter().collect();
-            self.params.list[*index].covers =
-                (0..patterns.len()).filter(|&light| covered.contains(&patterns[light])).collect();
-        }
+        self.grouping.make_lights(&mut self.params, self.inputs, self.bindings);
         placement::place_new_lights(&mut self.params);
         self.params
     }

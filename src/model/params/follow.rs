@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::{Param, ParamKind, Params, Setting, Settings};
+use super::{Param, ParamKind, Params, Setting, Settings, Shelved};
 use crate::base::interface::{first_index, is_counted};
 use crate::lang::binding::{LightKind, Meaning, Role};
 
-/// Enough for every slider on a few branches.
+/// This many shelved values are enough for every slider on a few branches.
 const MOST_SHELVED: usize = 200;
 
 /// What a uniform is for. By this it is known again under another name.
@@ -17,26 +17,17 @@ pub struct Purpose {
     pub light: Option<(String, LightKind)>,
 }
 
-/// A value that was set for another version of the source.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Shelved {
-    pub name: String,
-    pub setting: Setting,
-    /// The content hash of the file that declared it then, if that is known.
-    pub version: Option<u64>,
-}
-
 impl Param {
     fn file_version(&self) -> Option<u64> {
         self.spot.as_ref().map(|spot| spot.file.content_hash())
     }
 }
 
-/// By the uniform's name.
+/// The purpose of each uniform, by its name.
 pub type Purposes = BTreeMap<String, Purpose>;
 
 impl Params {
-    /// Those of the uniforms that have a role or a light.
+    /// The purposes of the uniforms that have a role or a light.
     pub fn purposes(&self) -> Purposes {
         let mut purposes = Purposes::new();
         for param in self.list.iter().filter(|param| param.kind == ParamKind::Uniform) {
@@ -73,7 +64,8 @@ impl Params {
 fn unambiguous_pairs<K: PartialEq>(gone: &[(&str, K)], new: &[(&str, K)]) -> BTreeMap<String, String> {
     let only_with = |side: &[(&str, K)], key: &K| {
         let mut names = side.iter().filter(|(_, own)| own == key).map(|(name, _)| name.to_string());
-        names.next().filter(|_| names.next().is_none())
+        let first = names.next()?;
+        names.next().is_none().then_some(first)
     };
     gone.iter().filter_map(|(_, key)| Some((only_with(gone, key)?, only_with(new, key)?))).collect()
 }
@@ -129,7 +121,9 @@ impl Settings {
                 // The value has been written into the source.
                 Some(param) if param.authored.as_ref() == Some(&setting.value) => {}
                 // A uniform that is optimised away, or missing for now, keeps its value.
-                None if !is_counted(&name) => _ = self.values.insert(name, setting),
+                None if !is_counted(&name) => {
+                    self.values.insert(name, setting);
+                }
                 _ => {
                     let version = before.and_then(|before| before.get(&name)?.file_version());
                     self.shelve(Shelved { name, setting, version });

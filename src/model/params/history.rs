@@ -19,10 +19,14 @@ impl<Step> Default for History<Step> {
 impl<Step> History<Step> {
     /// Call before each change. Only the first of a gesture is recorded.
     pub fn record(&mut self, back: impl FnOnce() -> Step) {
-        if !std::mem::replace(&mut self.in_gesture, true) {
-            self.future.clear();
-            self.past.push(back());
-            self.past.drain(..self.past.len().saturating_sub(MOST_STEPS));
+        if self.in_gesture {
+            return;
+        }
+        self.in_gesture = true;
+        self.future.clear();
+        self.past.push(back());
+        if self.past.len() > MOST_STEPS {
+            self.past.remove(0);
         }
     }
 
@@ -43,7 +47,9 @@ impl<Step> History<Step> {
         self.in_gesture = false;
         let (from, to) =
             if backwards { (&mut self.past, &mut self.future) } else { (&mut self.future, &mut self.past) };
-        to.extend(from.pop().map(take).transpose()?);
+        if let Some(step) = from.pop() {
+            to.push(take(step)?);
+        }
         Ok(())
     }
 }
@@ -54,7 +60,8 @@ mod tests {
 
     #[test]
     fn a_drag_is_one_step() {
-        let (mut history, mut value) = (History::default(), 0);
+        let mut history = History::default();
+        let mut value = 0;
         for next in 1..=3 {
             history.record(|| value);
             value = next;

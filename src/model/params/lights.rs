@@ -6,7 +6,7 @@ use super::{Light, LightState, Motion, Param, ParamKind, Params, Settings, Value
 use crate::lang::binding::{LightKind, Role, Space};
 use crate::model::scene::Camera;
 
-/// Radians a second.
+/// How fast a light orbits, in radians a second.
 const ORBIT_SPEED: f64 = 0.7;
 /// In view space: a torch is held a little to the right of the eye and below it, so that its light shows form.
 const TORCH_PLACE: Vec3 = Vec3::new(0.25, -0.2, 0.0);
@@ -68,18 +68,27 @@ impl<'r> Rig<'r> {
     pub fn new(params: &'r Params, settings: &'r Settings) -> Self {
         let has_solo =
             params.lights.iter().any(|light| settings.lights.get(&light.name).is_some_and(|state| state.solo));
-        let (camera, identity) = (settings.camera(), Mat4::IDENTITY);
+        let camera = settings.camera();
         let is_placed = settings.placement != Default::default() && params.can_place();
-        Self { params, settings, camera, view: camera.view(), placement: identity, to_model: identity, has_solo }
-            .staged(if is_placed { settings.placement.matrix() } else { identity }, 0.0)
+        let placement = if is_placed { settings.placement.matrix() } else { Mat4::IDENTITY };
+        let unplaced = Self {
+            params,
+            settings,
+            camera,
+            view: camera.view(),
+            placement: Mat4::IDENTITY,
+            to_model: Mat4::IDENTITY,
+            has_solo,
+        };
+        unplaced.staged(placement, 0.0)
     }
 
-    /// With a model matrix, and with the camera turned by `roll` about its line of sight.
+    /// Returns the rig with this model matrix, and with the camera turned by `roll` about its line of sight.
     pub fn staged(self, placement: Mat4, roll: f32) -> Self {
         Self { view: Mat4::from_rotation_z(roll) * self.view, placement, to_model: placement.inverse(), ..self }
     }
 
-    /// From world space.
+    /// The matrix from world space into `space`.
     pub fn to_space(&self, space: Option<Space>) -> Mat4 {
         match space {
             Some(Space::View) => self.view,
@@ -92,13 +101,16 @@ impl<'r> Rig<'r> {
         self.settings.lights.get(&light.name).copied().unwrap_or_default()
     }
 
-    /// Switched on, whether or not another light's solo silences it.
+    /// Whether the light is switched on, even if another light's solo silences it.
     pub fn is_on(&self, light: &Light) -> bool {
         self.state(light).on.unwrap_or(light.starts_on)
     }
 
     pub fn shines(&self, light: &Light) -> bool {
-        !light.can_switch || if self.has_solo { self.state(light).solo } else { self.is_on(light) }
+        if !light.can_switch {
+            return true;
+        }
+        if self.has_solo { self.state(light).solo } else { self.is_on(light) }
     }
 
     /// Whether some uniform is fed with such a role, and has not been given a value of the user's own.
@@ -132,22 +144,21 @@ impl<'r> Rig<'r> {
     }
 
     fn resting_pose(&self, light: &Light) -> Pose {
-        let of = |role| {
-            self.params.member(light, role).map(|param| (self.in_world(param).xyz(), param.meaning.shine_sign()))
-        };
-        let position = of(Role::LightPosition).map(|found| found.0);
-        let to_target = of(Role::LightTarget).zip(position).map(|((target, _), position)| target - position);
-        let direction = of(Role::LightDirection).map(|(direction, sign)| direction * sign).or(to_target);
+        let member = |role| self.params.member(light, role);
+        let xyz = |param| self.in_world(param).xyz();
+        let position = member(Role::LightPosition).map(xyz);
+        let target = member(Role::LightTarget).map(xyz);
+        let to_target = target.zip(position).map(|(target, position)| target - position);
+        let direction = member(Role::LightDirection).map(|param| xyz(param) * param.meaning.shine_sign()).or(to_target);
         Pose { position, direction: direction.map(|direction| direction.normalize_or(Vec3::NEG_Y)) }
     }
 
     fn orbit(&self, light: &Light) -> Quat {
-        let is_orbiting = self.state(light).motion == Motion::Orbit;
-        Quat::from_rotation_y(if is_orbiting {
-            (self.settings.view.time * ORBIT_SPEED % std::f64::consts::TAU) as f32
-        } else {
-            0.0
-        })
+        if self.state(light).motion != Motion::Orbit {
+            return Quat::IDENTITY;
+        }
+        let angle = self.settings.view.time * ORBIT_SPEED % std::f64::consts::TAU;
+        Quat::from_rotation_y(angle as f32)
     }
 
     pub fn pose(&self, light: &Light) -> Pose {
@@ -197,16 +208,18 @@ impl<'r> Rig<'r> {
     pub fn for_shader(&self, param: &Param) -> Value {
         let value = self.settings.value(param);
         let Some(light) = param.light.map(|light| &self.params.lights[light]) else { return value.clone() };
-        let moved = (self.state(light).motion != Motion::Still)
-            .then(|| self.value_for(param, light, self.pose(light)))
-            .flatten();
+        let is_moving = self.state(light).motion != Motion::Still;
+        let moved = if is_moving { self.value_for(param, light, self.pose(light)) } else { None };
         let value = moved.as_ref().unwrap_or(value);
+        if param.kind == ParamKind::Number {
+            return value.clone();
+        }
         match param.role() {
-            _ if param.kind == ParamKind::Number => value.clone(),
             role if role.is_power() && !self.shines(light) => value.scaled(0.0),
-            Role::LightEnabled if !self.shines(light) => Value::Numbers(vec![
-                param.choices.iter().find(|choice| choice.kind.is_none()).map_or(0.0, |off| off.value),
-            ]),
+            Role::LightEnabled if !self.shines(light) => {
+                let off = param.choices.iter().find(|choice| choice.kind.is_none());
+                Value::Numbers(vec![off.map_or(0.0, |off| off.value)])
+            }
             _ => transformed(param, value, self.to_space(param.meaning.space)),
         }
     }

@@ -6,6 +6,7 @@
 mod blend;
 mod collect;
 mod follow;
+mod grouping;
 mod history;
 mod lights;
 mod merge;
@@ -23,12 +24,12 @@ use rustc_hash::FxHashMap;
 
 pub use blend::blend;
 pub use collect::{Facts, collect};
-pub use follow::{Purpose, Purposes, Shelved};
+pub use follow::{Purpose, Purposes};
 pub use history::History;
 pub use lights::{Pose, Rig};
 pub use merge::merge_entries;
 pub use picture::{Options, Picture};
-pub use settings::{LightState, Motion, Setting, Settings, Starts};
+pub use settings::{LightState, Motion, Setting, Settings, Shelved, Starts};
 pub use value::Value;
 pub use view::{ToneMap, View};
 pub use widget::{Scale, Widget};
@@ -51,13 +52,13 @@ pub enum ParamKind {
 pub enum Section {
     AllLights,
     Material,
-    /// From `@group`.
+    /// A group that the source names with `@group`.
     Named(String),
     Other,
     /// The numbers of an included file.
     Library(String),
     Fed,
-    /// Active as far as the driver says, but with no effect.
+    /// The driver reports these as active, but they have no effect.
     Unused,
     Hidden,
 }
@@ -79,7 +80,7 @@ pub struct Param {
     pub section: Section,
     pub tooltip: String,
     pub spot: Option<Spot>,
-    /// Index into [`Params::lights`].
+    /// The light that it belongs to, as an index into [`Params::lights`].
     pub light: Option<usize>,
     pub choices: Vec<Choice>,
     /// As [`crate::lang::binding::Binding::covers`], with indices into [`Params::lights`].
@@ -107,7 +108,7 @@ pub struct Light {
     pub kind: LightKind,
     /// Its index in its array.
     pub slot: usize,
-    /// Indices into [`Params::list`].
+    /// Its params, as indices into [`Params::list`].
     pub members: Vec<usize>,
     /// It has a flag, a count or a colour by which it can be put out.
     pub can_switch: bool,
@@ -133,7 +134,7 @@ impl Params {
         self.index.get(name).map(|&index| &self.list[index])
     }
 
-    /// As [`Params::get`], with an error that says what is wrong with the name.
+    /// Finds a param by its name, or says what is wrong with the name.
     pub fn require(&self, name: &str) -> Result<&Param, Diagnostic> {
         self.get(name).ok_or_else(|| {
             let near = suggestion(name, self.list.iter().map(|param| &*param.name));
@@ -163,30 +164,39 @@ impl Params {
         let starts: FxHashMap<String, Value> =
             starts.into_iter().map(|(name, value)| (pattern(&name), value)).collect();
         for param in self.list.iter_mut().filter(|param| param.is_new) {
-            starts.get(&pattern(&param.name)).into_iter().for_each(|value| param.default = value.clone());
+            if let Some(value) = starts.get(&pattern(&param.name)) {
+                param.default = value.clone();
+            }
         }
     }
 
     /// An error for a uniform that `other` has with another type, since a name is one value in all passes.
     pub fn clash(&self, other: &Self) -> Option<Diagnostic> {
-        other.list.iter().find_map(|param| {
-            let own = self.get(&param.name).filter(|own| own.ty != param.ty && own.section != Section::Unused)?;
+        for param in &other.list {
+            let Some(own) = self.get(&param.name) else { continue };
+            let are_both_used = own.section != Section::Unused && param.section != Section::Unused;
+            if own.ty == param.ty || !are_both_used {
+                continue;
+            }
             let cause = format!(
                 "`{}` is a {} here and a {} in another pass, but passes share a uniform by its name: rename one",
                 param.name, param.ty, own.ty
             );
-            (param.section != Section::Unused)
-                .then(|| Diagnostic::error(Code::Link, cause).at(param.spot.as_ref().map(Spot::place)))
-        })
+            return Some(Diagnostic::error(Code::Link, cause).at(param.spot.as_ref().map(Spot::place)));
+        }
+        None
     }
 
-    /// Adds those of another pass whose names are new, with the lights that they make up. The rest go under its name.
+    /// Adds the params of another pass whose names are new, with the lights that they make up. Those that belong to no
+    /// light or group go in a section that is named after the pass.
     pub fn absorb(&mut self, other: &Self, pass: &str) {
-        let is_new = |light: &Light| other.members(light).all(|param| self.get(&param.name).is_none());
-        let (added, mut lights): (Vec<bool>, Vec<Option<usize>>) =
-            (other.lights.iter().map(is_new).collect(), Vec::new());
-        for (light, is_added) in other.lights.iter().zip(added) {
-            self.lights.extend(is_added.then(|| Light { members: Vec::new(), ..light.clone() }));
+        // For each light of `other`, this holds its index here.
+        let mut lights: Vec<Option<usize>> = Vec::new();
+        for light in &other.lights {
+            let is_new = other.members(light).all(|param| self.get(&param.name).is_none());
+            if is_new {
+                self.lights.push(Light { members: Vec::new(), ..light.clone() });
+            }
             lights.push(self.lights.iter().rposition(|own| own.name == light.name));
         }
         for mut param in other.list.iter().cloned() {
@@ -199,7 +209,9 @@ impl Params {
             }
             let index = *self.index.entry(Arc::clone(&param.name)).or_insert(self.list.len());
             if index == self.list.len() {
-                param.light.into_iter().for_each(|light| self.lights[light].members.push(index));
+                if let Some(light) = param.light {
+                    self.lights[light].members.push(index);
+                }
                 self.list.push(param);
             } else if self.list[index].section == Section::Unused {
                 self.list[index] = Param { light: None, ..param };

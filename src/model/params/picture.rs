@@ -19,7 +19,7 @@ pub enum Picture {
 }
 
 impl Picture {
-    /// `auto`, the name of a pass or of a built-in texture, or else a path from `folder`.
+    /// Reads `auto`, the name of a pass or of a built-in texture, or else a path from `folder`.
     pub fn named(name: &str, folder: &Path) -> Self {
         if name == "auto" {
             Self::Auto
@@ -34,8 +34,8 @@ impl Picture {
     pub fn hint(missing: &Path) -> Option<String> {
         let name = file_name(missing);
         if let Some((_, word)) = name.rsplit_once(',').filter(|(_, word)| !word.contains('.')) {
-            let (wraps, filters) =
-                (Options::WRAPS.map(|wrap| wrap.to_string()), Options::FILTERS.map(|filter| filter.to_string()));
+            let wraps = Options::WRAPS.map(|wrap| wrap.to_string());
+            let filters = Options::FILTERS.map(|filter| filter.to_string());
             let words = wraps.iter().chain(&filters).map(String::as_str).chain(["flip", "srgb"]);
             return Some(format!("there is no option `{}`{}", word.trim(), suggestion(word.trim(), words)));
         }
@@ -54,7 +54,7 @@ impl Picture {
     }
 }
 
-/// What the user has said about how to read it. They are written after its name, as in `wall.png, clamp, srgb`.
+/// What the user has said about how to read a picture. Options follow its name, as in `wall.png, clamp, srgb`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Options {
     pub wrap: Option<Wrap>,
@@ -94,9 +94,19 @@ impl Options {
 
 impl fmt::Display for Options {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let flags = [(self.flip, "flip"), (self.srgb, "srgb")].map(|(is_on, word)| is_on.then(|| word.to_owned()));
-        let words = [self.wrap.map(|wrap| wrap.to_string()), self.filter.map(|filter| filter.to_string())];
-        words.iter().chain(&flags).flatten().try_for_each(|word| write!(f, ", {word}"))
+        if let Some(wrap) = self.wrap {
+            write!(f, ", {wrap}")?;
+        }
+        if let Some(filter) = self.filter {
+            write!(f, ", {filter}")?;
+        }
+        if self.flip {
+            f.write_str(", flip")?;
+        }
+        if self.srgb {
+            f.write_str(", srgb")?;
+        }
+        Ok(())
     }
 }
 

@@ -16,16 +16,36 @@ fn first_place(kind: LightKind) -> Vec3 {
     }
 }
 
-/// Gives each light that has no place yet one of its own, aimed at the origin.
-pub fn place_new_lights(params: &mut Params) {
+/// Finds a place for a light that is clear of those `taken`. `turns` counts the places that its kind has tried.
+fn free_place(kind: LightKind, turns: &mut u32, taken: &[Vec3]) -> Vec3 {
+    for _ in 0..64 {
+        let place = Quat::from_rotation_y(-GOLDEN_ANGLE * *turns as f32) * first_place(kind);
+        *turns += 1;
+        let is_clear = taken.iter().take(16).all(|other| other.distance(place) > 0.4);
+        if is_clear {
+            return place;
+        }
+    }
+    Vec3::Y * 3.0
+}
+
+/// Defaults are held in world space, so those that the source gives in view space are carried there.
+fn move_defaults_to_world(params: &mut Params) {
     let view = Settings::default().camera().view();
-    for param in params.list.iter_mut().filter(|param| {
-        param.kind == ParamKind::Uniform && param.meaning.space == Some(Space::View) && param.role().is_of_light()
-    }) {
-        if let Some(authored) = &param.authored {
+    for param in &mut params.list {
+        let is_light_uniform = param.kind == ParamKind::Uniform && param.role().is_of_light();
+        if is_light_uniform
+            && param.meaning.space == Some(Space::View)
+            && let Some(authored) = &param.authored
+        {
             param.default = lights::transformed(param, authored, view.inverse());
         }
     }
+}
+
+/// Gives each light that has no place yet one of its own, aimed at the origin.
+pub fn place_new_lights(params: &mut Params) {
+    move_defaults_to_world(params);
     let mut taken: Vec<Vec3> = params
         .list
         .iter()
@@ -41,29 +61,20 @@ pub fn place_new_lights(params: &mut Params) {
             (Some(position), _) => position.default.xyz(),
             // A spotlight that cannot be turned is put where it points at something.
             (None, Some(axis)) => -axis * first_place(light.kind).length(),
-            (None, None) => {
-                let turn = &mut turns[light.kind as usize];
-                let places = std::iter::repeat_with(|| {
-                    (Quat::from_rotation_y(-GOLDEN_ANGLE * *turn as f32) * first_place(light.kind), *turn += 1).0
-                });
-                places
-                    .take(64)
-                    .find(|place| taken.iter().take(16).all(|other| other.distance(*place) > 0.4))
-                    .unwrap_or(Vec3::Y * 3.0)
-            }
+            (None, None) => free_place(light.kind, &mut turns[light.kind as usize], &taken),
         };
         taken.push(place);
         let place = (place * 100.0).round() / 100.0;
         for &member in &light.members {
             let param = &mut params.list[member];
-            let (xyz, w) = match param.role() {
-                Role::LightPosition if param.is_new => (place, 1.0),
+            let start = match param.role() {
+                Role::LightPosition if param.is_new => place.extend(1.0),
                 Role::LightDirection if param.is_new => {
-                    (-place.normalize_or(Vec3::Y) * param.meaning.shine_sign(), 0.0)
+                    (-place.normalize_or(Vec3::Y) * param.meaning.shine_sign()).extend(0.0)
                 }
                 _ => continue,
             };
-            param.default = Value::of(param.ty, xyz.extend(w).as_dvec4().to_array().into_iter().take(param.ty.rows()));
+            param.default = Value::of(param.ty, start.as_dvec4().to_array().into_iter().take(param.ty.rows()));
         }
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Param, Params, Picture, Shelved, Value, View};
+use super::{Param, Params, Picture, Value, View};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Layout;
 use crate::base::paths::has_extension;
@@ -21,6 +21,15 @@ pub struct Setting {
     pub original: Option<Value>,
     /// For a number that goes by a count, the code around it.
     pub context: Option<String>,
+}
+
+/// A value that was set for another version of the source.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Shelved {
+    pub name: String,
+    pub setting: Setting,
+    /// The content hash of the file that declared it then, if that is known.
+    pub version: Option<u64>,
 }
 
 impl Setting {
@@ -59,7 +68,7 @@ pub struct Settings {
     /// Values that were set for another version of the source, the latest first.
     pub shelved: Vec<Shelved>,
     pub lights: BTreeMap<String, LightState>,
-    /// Overruled roles, by the name with empty brackets.
+    /// The roles that the user has chosen, by the input's name with empty brackets.
     pub roles: BTreeMap<String, Meaning>,
     pub model: Option<ModelSource>,
     pub placement: Placement,
@@ -107,7 +116,8 @@ impl Settings {
     /// Gives images to the samplers in order. An HDR is the environment, if the shader reads that or has no sampler left.
     /// Returns a warning for each that has no use.
     pub fn take_images(&mut self, params: &Params, images: &[PathBuf]) -> Vec<Diagnostic> {
-        let (mut samplers, mut unused) = (params.image_samplers().into_iter().peekable(), Vec::new());
+        let mut samplers = params.image_samplers().into_iter().peekable();
+        let mut unused = Vec::new();
         let reads_environment = params.has(Role::EnvironmentMap) || params.has(Role::IrradianceMap);
         let mut cube: Option<&PathBuf> = None;
         for image in images {
@@ -115,7 +125,8 @@ impl Settings {
             if cube.is_some_and(|first| are_faces_of_one_cube(first, image)) {
                 continue;
             }
-            if has_extension(image, &["hdr", "exr"]) && (reads_environment || samplers.peek().is_none()) {
+            let is_hdr = has_extension(image, &["hdr", "exr"]);
+            if is_hdr && (reads_environment || samplers.peek().is_none()) {
                 cube = Some(image);
                 self.environment = Some(image.clone());
                 self.view.backdrop |= !reads_environment;

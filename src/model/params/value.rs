@@ -23,18 +23,8 @@ impl From<Picture> for Value {
 impl Value {
     /// Rounds floats to the shortest decimal that the GPU cannot tell from them, so that values compare and print well.
     pub fn of(ty: Type, numbers: impl IntoIterator<Item = f64>) -> Self {
-        let round = |number: f64| match ty.scalar() {
-            Some(Scalar::Float) => {
-                (number.clamp(f32::MIN.into(), f32::MAX.into()) as f32).to_string().parse().unwrap_or(number)
-            }
-            Some(Scalar::Int) => f64::from(number.round() as i32),
-            Some(Scalar::Uint) => f64::from(number.round() as u32),
-            Some(Scalar::Bool) => f64::from(number != 0.0),
-            _ => number,
-        };
-        Self::Numbers(
-            numbers.into_iter().map(|number| if number.is_nan() { 0.0 } else { round(number) + 0.0 }).collect(),
-        )
+        let rounded = numbers.into_iter().map(|number| round_to(ty, number));
+        Self::Numbers(rounded.collect())
     }
 
     pub fn numbers(&self) -> &[f64] {
@@ -59,7 +49,7 @@ impl Value {
         Vec3::from([0, 1, 2].map(|index| self.numbers().get(index).copied().unwrap_or_default() as f32))
     }
 
-    /// With the first three components replaced, and any fourth kept.
+    /// Replaces the first three components, and keeps any fourth.
     pub fn with_xyz(&self, xyz: Vec3) -> Self {
         Self::of(Type::FLOAT, xyz.as_dvec3().to_array().into_iter().chain(self.numbers().get(3).copied()))
     }
@@ -86,18 +76,7 @@ impl Value {
         if ty.sampler().is_some() {
             return Ok(Self::picture(text, folder));
         }
-        let number = |word: &str| match word.trim() {
-            "true" => Ok(1.0),
-            "false" => Ok(0.0),
-            word => word
-                .strip_suffix('f')
-                .unwrap_or(word)
-                .parse()
-                .ok()
-                .filter(|number: &f64| (*number as f32).is_finite())
-                .ok_or(format!("`{word}` is not a number")),
-        };
-        let mut numbers = text.split(',').map(number).collect::<Result<Vec<f64>, _>>()?;
+        let mut numbers = text.split(',').map(parse_number).collect::<Result<Vec<f64>, _>>()?;
         match (numbers.len(), ty.columns(), ty.rows()) {
             (1, 1, rows) => numbers = vec![numbers[0]; rows],
             (3, 1, 4) => numbers.push(fourth),
@@ -124,6 +103,35 @@ impl Value {
             Self::Numbers(numbers) if ty.is_scalar() => numbers.iter().map(spell).collect(),
             Self::Numbers(numbers) => format!("{ty}({})", numbers.iter().map(spell).collect::<Vec<_>>().join(", ")),
         }
+    }
+}
+
+fn round_to(ty: Type, number: f64) -> f64 {
+    if number.is_nan() {
+        return 0.0;
+    }
+    let rounded = match ty.scalar() {
+        Some(Scalar::Float) => {
+            let single = number.clamp(f32::MIN.into(), f32::MAX.into()) as f32;
+            single.to_string().parse().unwrap_or(number)
+        }
+        Some(Scalar::Int) => f64::from(number.round() as i32),
+        Some(Scalar::Uint) => f64::from(number.round() as u32),
+        Some(Scalar::Bool) => f64::from(number != 0.0),
+        _ => number,
+    };
+    // Adding zero turns -0 into 0.
+    rounded + 0.0
+}
+
+fn parse_number(word: &str) -> Result<f64, String> {
+    match word.trim() {
+        "true" => Ok(1.0),
+        "false" => Ok(0.0),
+        word => match word.strip_suffix('f').unwrap_or(word).parse::<f64>() {
+            Ok(number) if (number as f32).is_finite() => Ok(number),
+            _ => Err(format!("`{word}` is not a number")),
+        },
     }
 }
 

@@ -16,13 +16,13 @@ pub enum ToneMap {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct View {
     pub background: Vec3,
-    /// Seconds.
+    /// The shader's time, in seconds.
     pub time: f64,
-    /// Seconds of that to a second in the window.
+    /// How many seconds of the shader's time pass in a real second.
     pub speed: f64,
-    /// Seconds after which the window starts again from 0. It is 0 for never.
+    /// The time starts again from 0 after this many seconds. A period of 0 means that it never does.
     pub period: f64,
-    /// Stops.
+    /// The exposure is in stops.
     pub exposure: f64,
     pub tone_map: ToneMap,
     /// The shader writes linear light, which is to be encoded for the screen.

@@ -1,6 +1,5 @@
 //! Reads the TOML of a preset or of remembered state.
 
-use std::collections::BTreeMap;
 use std::fmt::Display;
 use std::ops::Range;
 use std::path::Path;
@@ -10,82 +9,39 @@ use glam::Vec3;
 use strum::VariantArray;
 use toml_edit::{Document, Item, TableLike};
 
-use super::FORMAT_VERSION;
-use super::encode::view_entries;
-use crate::base::diagnostic::{Code, Diagnostic, Place, suggestion};
+use super::format::{FORMAT_VERSION, Stored, as_number, is_setting, view_entries};
+use crate::base::diagnostic::{Code, Diagnostic, suggestion};
 use crate::lang::binding::Meaning;
 use crate::lang::source::File;
-use crate::model::params::{LightState, Params, Purpose, Purposes, Setting, Settings, Shelved, Starts, Value, View};
+use crate::model::params::{LightState, Purpose, Setting, Shelved, Value, View};
 use crate::model::scene::{Camera, ModelSource, Placement};
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Stored {
-    pub settings: Settings,
-    /// What a preset shows.
-    pub about: String,
-    /// Only in a preset: what each of its uniforms was for.
-    pub purposes: Purposes,
-    /// Only in remembered state.
-    pub starts: Starts,
-    /// Only in remembered state: the preset that was last loaded.
-    pub preset: Option<String>,
-    /// Where each value, light and role stands in the file.
-    pub places: BTreeMap<String, Place>,
-    pub warnings: Vec<Diagnostic>,
-}
-
-impl Stored {
-    /// Its settings, as far as they suit `params`.
-    pub fn fitted(&self, params: &Params) -> Settings {
-        self.settings.fitted(&self.purposes, params).settings
-    }
-
-    /// A warning for each value that cannot be used with `params`, and for each key that means nothing.
-    pub fn misfits(&self, params: &Params) -> Vec<Diagnostic> {
-        let fitted = self.settings.fitted(&self.purposes, params);
-        let settings = &fitted.settings;
-        let values = fitted.misfits.iter().map(|(name, reason)| (name, reason.clone()));
-        let lights = settings.lights.keys().filter(|name| params.lights.iter().all(|light| light.name != **name));
-        let lights = lights.map(|name| (name, format!("the shader has no light `{name}`")));
-        let roles = settings
-            .roles
-            .keys()
-            .filter(|name| !params.has_pattern(name))
-            .map(|name| (name, format!("the shader has no `{name}`")));
-        let warning = |(name, message)| {
-            let help = "it is not applied, and it stays in the file".to_owned();
-            Diagnostic::warning(Code::PresetMismatch, message).at(self.places.get(name).cloned()).with_help(help)
-        };
-        values.chain(lights).chain(roles).map(warning).chain(self.warnings.iter().cloned()).collect()
-    }
-}
+const ROOT_KEYS: [&str; 15] = [
+    "version",
+    "about",
+    "model",
+    "environment",
+    "entry",
+    "preset",
+    "placement",
+    "camera",
+    "view",
+    "values",
+    "lights",
+    "roles",
+    "purposes",
+    "starts",
+    "shelved",
+];
 
 /// Paths in the file are relative to `folder`.
 pub fn decode(file: &File, folder: &Path) -> Result<Stored, Diagnostic> {
     let mut decoder = Decoder { file, folder, stored: Stored::default() };
     let document =
         Document::parse(file.text.as_str()).map_err(|error| decoder.fault(error.span(), error.message().trim()))?;
-    match document.get("version").map(|item| (item, item.as_integer())) {
-        Some((_, Some(FORMAT_VERSION))) => {}
-        Some((item, Some(version))) if version > FORMAT_VERSION => {
-            let message =
-                format!("this is format {version}, from a newer relight; this one reads format {FORMAT_VERSION}");
-            return Err(Diagnostic { code: Code::NewerPreset, ..decoder.fault(item.span(), &message) });
-        }
-        found => {
-            return Err(decoder.fault(
-                found.and_then(|found| found.0.span()),
-                &format!("a preset starts with `version = {FORMAT_VERSION}`"),
-            ));
-        }
-    }
+    decoder.check_version(document.get("version"))?;
     decoder.document(document.as_table())?;
     Ok(decoder.stored)
-}
-
-/// A table that is one value with its original, rather than a group of values under a dotted name.
-pub(super) fn is_setting(table: &dyn TableLike) -> bool {
-    table.contains_key("value") && table.contains_key("was")
 }
 
 struct Decoder<'d> {
@@ -97,6 +53,19 @@ struct Decoder<'d> {
 impl Decoder<'_> {
     fn fault(&self, span: Option<Range<usize>>, message: &str) -> Diagnostic {
         Diagnostic::about(&self.file.path, Code::BadPreset, message).at(self.file.place(span.unwrap_or(0..0)))
+    }
+
+    fn check_version(&self, item: Option<&Item>) -> Result<(), Diagnostic> {
+        let span = item.and_then(Item::span);
+        match item.and_then(Item::as_integer) {
+            Some(FORMAT_VERSION) => Ok(()),
+            Some(version) if version > FORMAT_VERSION => {
+                let message =
+                    format!("this is format {version}, from a newer relight; this one reads format {FORMAT_VERSION}");
+                Err(Diagnostic { code: Code::NewerPreset, ..self.fault(span, &message) })
+            }
+            _ => Err(self.fault(span, &format!("a preset starts with `version = {FORMAT_VERSION}`"))),
+        }
     }
 
     fn expect<T>(&self, item: &Item, read: Option<T>, what: &str) -> Result<T, Diagnostic> {
@@ -119,7 +88,11 @@ impl Decoder<'_> {
     }
 
     fn check_keys(&mut self, table: &dyn TableLike, keys: &[&str]) {
-        for (key, _) in table.iter().filter(|(key, _)| !keys.is_empty() && !keys.contains(key)) {
+        // With no list of keys, the table may hold any.
+        if keys.is_empty() {
+            return;
+        }
+        for (key, _) in table.iter().filter(|(key, _)| !keys.contains(key)) {
             let message = format!("`{key}` means nothing here{}", suggestion(key, keys.iter().copied()));
             let place = self.file.place(table.key(key).and_then(|key| key.span()).unwrap_or(0..0));
             self.stored.warnings.push(Diagnostic::warning(Code::BadPreset, message).at(place));
@@ -127,13 +100,7 @@ impl Decoder<'_> {
     }
 
     fn value(&self, item: &Item) -> Result<Value, Diagnostic> {
-        let number = |value: &toml_edit::Value| {
-            value
-                .as_float()
-                .or(value.as_integer().map(|whole| whole as f64))
-                .or(value.as_bool().map(f64::from))
-                .filter(|number| (*number as f32).is_finite())
-        };
+        let number = |value: &toml_edit::Value| as_number(value).filter(|number| (*number as f32).is_finite());
         let value = match item.as_value() {
             Some(toml_edit::Value::String(name)) => Some(Value::picture(name.value(), self.folder)),
             Some(toml_edit::Value::Array(numbers)) => {
@@ -150,26 +117,7 @@ impl Decoder<'_> {
     }
 
     fn document(&mut self, root: &dyn TableLike) -> Result<(), Diagnostic> {
-        self.check_keys(
-            root,
-            &[
-                "version",
-                "about",
-                "model",
-                "environment",
-                "entry",
-                "preset",
-                "placement",
-                "camera",
-                "view",
-                "values",
-                "lights",
-                "roles",
-                "purposes",
-                "starts",
-                "shelved",
-            ],
-        );
+        self.check_keys(root, &ROOT_KEYS);
         for (key, item) in root.iter() {
             match key {
                 "about" => self.stored.about = self.text(item)?.into(),
@@ -178,33 +126,43 @@ impl Decoder<'_> {
                 "environment" => self.stored.settings.environment = Some(self.folder.join(self.text(item)?)),
                 "placement" => self.placement(item)?,
                 "entry" => self.stored.settings.entry = Some(self.text(item)?.into()),
-                "camera" => {
-                    let table = self.table(item, &["eye", "target"])?;
-                    let eye = self.point(self.expect(item, table.get("eye"), "an `eye`")?)?;
-                    self.stored.settings.camera = Some(Camera {
-                        eye,
-                        target: table.get("target").map_or(Ok(Vec3::ZERO), |target| self.point(target))?,
-                    });
-                }
+                "camera" => self.camera(item)?,
                 "view" => self.view(item)?,
                 "values" => self.values(item, "")?,
                 "lights" => self.lights(item)?,
-                "roles" => {
-                    let table = self.table(item, &[])?;
-                    for (name, role) in table.iter() {
-                        self.note_place(name, table, name);
-                        self.stored.settings.roles.insert(name.into(), self.meaning(role)?);
-                    }
-                }
+                "roles" => self.roles(item)?,
                 "purposes" => self.purposes(item)?,
                 "shelved" => self.shelved(item)?,
-                "starts" => {
-                    for (name, start) in self.table(item, &[])?.iter() {
-                        self.stored.starts.insert(name.into(), self.value(start)?);
-                    }
-                }
+                "starts" => self.starts(item)?,
                 _ => {}
             }
+        }
+        Ok(())
+    }
+
+    fn camera(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        let table = self.table(item, &["eye", "target"])?;
+        let eye = self.point(self.expect(item, table.get("eye"), "an `eye`")?)?;
+        let target = match table.get("target") {
+            Some(target) => self.point(target)?,
+            None => Vec3::ZERO,
+        };
+        self.stored.settings.camera = Some(Camera { eye, target });
+        Ok(())
+    }
+
+    fn roles(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        let table = self.table(item, &[])?;
+        for (name, role) in table.iter() {
+            self.note_place(name, table, name);
+            self.stored.settings.roles.insert(name.into(), self.meaning(role)?);
+        }
+        Ok(())
+    }
+
+    fn starts(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        for (name, start) in self.table(item, &[])?.iter() {
+            self.stored.starts.insert(name.into(), self.value(start)?);
         }
         Ok(())
     }
@@ -224,7 +182,8 @@ impl Decoder<'_> {
     }
 
     fn view(&mut self, item: &Item) -> Result<(), Diagnostic> {
-        let (mut view, keys) = (View::default(), view_entries(&View::default()).map(|entry| entry.0));
+        let mut view = View::default();
+        let keys = view_entries(&view).map(|(key, _)| key);
         for (key, item) in self.table(item, &keys)?.iter() {
             match key {
                 "background" => view.background = self.point(item)?,
@@ -246,7 +205,8 @@ impl Decoder<'_> {
     }
 
     fn placement(&mut self, item: &Item) -> Result<(), Diagnostic> {
-        let (table, usual) = (self.table(item, &["position", "turn", "scale"])?, Placement::default());
+        let table = self.table(item, &["position", "turn", "scale"])?;
+        let usual = Placement::default();
         let point = |key, usual| table.get(key).map_or(Ok(usual), |item| self.point(item));
         self.stored.settings.placement = Placement {
             position: point("position", usual.position)?,

@@ -3,19 +3,26 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use glam::Vec3;
 use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value as Toml};
 
-use super::decode::is_setting;
-use super::{FORMAT_VERSION, Stored};
+use super::format::{FORMAT_VERSION, Stored, as_number, is_setting, number, point, view_entries};
 use crate::base::paths::in_real_folder;
-use crate::model::params::{LightState, Motion, Picture, Purpose, Setting, Value, View};
+use crate::model::params::{LightState, Motion, Picture, Purpose, Setting, Settings, Value, View};
 use crate::model::scene::{ModelSource, Placement};
 
 /// Paths are written relative to `folder`. `previous` is the file's text so far, which has been read without a fault.
 pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
     let mut document: DocumentMut = previous.parse().unwrap_or_default();
-    let (root, settings) = (document.as_table_mut(), &stored.settings);
+    let root = document.as_table_mut();
+    put_header(root, stored, folder);
+    put_shelved(root, &stored.settings, folder);
+    put_scene(root, &stored.settings);
+    put_named_tables(root, stored, folder);
+    keep_comments_and_line_ends(document.to_string(), previous)
+}
+
+fn put_header(root: &mut dyn TableLike, stored: &Stored, folder: &Path) {
+    let settings = &stored.settings;
     let model = settings.model.as_ref().map(|model| match model {
         ModelSource::File(path) => relative(path, folder),
         built_in => built_in.label(),
@@ -30,10 +37,9 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
     ] {
         put(root, key, text.map(Toml::from));
     }
-    let setting = |setting: &Setting| match &setting.original {
-        Some(_) => setting_table(setting, folder).into(),
-        None => toml(&setting.value, folder),
-    };
+}
+
+fn put_shelved(root: &mut dyn TableLike, settings: &Settings, folder: &Path) {
     let shelved = settings.shelved.iter().map(|shelved| {
         let mut table = setting_table(&shelved.setting, folder);
         table.insert("name", shelved.name.as_str().into());
@@ -41,60 +47,53 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
         table
     });
     put(root, "shelved", (!settings.shelved.is_empty()).then(|| shelved.collect()));
-    let camera = settings
-        .camera
-        .iter()
-        .flat_map(|camera| [("eye".into(), point(camera.eye)), ("target".into(), point(camera.target))]);
-    fill(root, "camera", camera.collect(), settings.camera.is_none());
+}
+
+/// Writes the camera, the model's placement and the view.
+fn put_scene(root: &mut dyn TableLike, settings: &Settings) {
+    if let Some(camera) = settings.camera {
+        let entries = [("eye".into(), point(camera.eye)), ("target".into(), point(camera.target))];
+        fill(root, "camera", entries.into(), OtherKeys::Keep);
+    } else {
+        root.remove("camera");
+    }
     fill_sparsely(root, "placement", placement_entries(&settings.placement), placement_entries(&Placement::default()));
-    // Whoever opens it later gets the same background, whatever the default is by then.
-    fill(
-        root,
-        "view",
-        view_entries(&settings.view).into_iter().take(2).map(|(key, value)| (key.into(), value)).collect(),
-        false,
-    );
+    // The background and the time are always written, so that a later change of their defaults changes no preset.
+    let always = view_entries(&settings.view).into_iter().take(2).map(|(key, value)| (key.into(), value));
+    fill(root, "view", always.collect(), OtherKeys::Keep);
     fill_sparsely(root, "view", view_entries(&settings.view), view_entries(&View::default()));
-    fill(root, "values", settings.values.iter().map(|(name, own)| (name.clone(), setting(own))).collect(), true);
-    fill(root, "lights", settings.lights.iter().map(|(name, state)| (name.clone(), light(state))).collect(), true);
-    fill(
-        root,
-        "roles",
-        settings.roles.iter().map(|(name, meaning)| (name.clone(), meaning.to_string().into())).collect(),
-        true,
-    );
-    fill(root, "purposes", stored.purposes.iter().map(|(name, own)| (name.clone(), purpose(own))).collect(), true);
-    fill(root, "starts", stored.starts.iter().map(|(name, start)| (name.clone(), toml(start, folder))).collect(), true);
-    let mut text = document.to_string();
+}
+
+/// Writes the tables whose keys are the names of uniforms, numbers and lights.
+fn put_named_tables(root: &mut dyn TableLike, stored: &Stored, folder: &Path) {
+    let settings = &stored.settings;
+    let setting = |setting: &Setting| match &setting.original {
+        Some(_) => setting_table(setting, folder).into(),
+        None => toml(&setting.value, folder),
+    };
+    put_table(root, "values", &settings.values, setting);
+    put_table(root, "lights", &settings.lights, light);
+    put_table(root, "roles", &settings.roles, |meaning| meaning.to_string().into());
+    put_table(root, "purposes", &stored.purposes, purpose);
+    put_table(root, "starts", &stored.starts, |start| toml(start, folder));
+}
+
+fn put_table<T>(root: &mut dyn TableLike, name: &str, items: &BTreeMap<String, T>, spell: impl Fn(&T) -> Toml) {
+    let entries = items.iter().map(|(key, item)| (key.clone(), spell(item)));
+    fill(root, name, entries.collect(), OtherKeys::Remove);
+}
+
+fn keep_comments_and_line_ends(mut text: String, previous: &str) -> String {
     // The comments of a key that has been removed go to the end.
-    for comment in comments(previous).filter(|comment| !text.contains(comment)).collect::<Vec<_>>() {
+    let lost: Vec<&str> = comments(previous).filter(|comment| !text.contains(comment)).collect();
+    for comment in lost {
         text += &format!("{comment}\n");
     }
     if previous.contains("\r\n") { text.replace("\r\n", "\n").replace('\n', "\r\n") } else { text }
 }
 
-fn point(point: Vec3) -> Toml {
-    toml(&Value::Numbers(Vec::new()).with_xyz(point), Path::new(""))
-}
-
 fn placement_entries(placement: &Placement) -> [(&'static str, Toml); 3] {
     [("position", point(placement.position)), ("turn", point(placement.turn)), ("scale", point(placement.scale))]
-}
-
-pub(super) fn view_entries(view: &View) -> [(&'static str, Toml); 11] {
-    [
-        ("background", point(view.background)),
-        ("time", view.time.into()),
-        ("speed", view.speed.into()),
-        ("loop", view.period.into()),
-        ("exposure", view.exposure.into()),
-        ("tone_map", view.tone_map.to_string().into()),
-        ("srgb", view.srgb.into()),
-        ("blending", view.blending.to_string().into()),
-        ("culling", view.culling.to_string().into()),
-        ("backdrop", view.backdrop.into()),
-        ("floor", view.floor.into()),
-    ]
 }
 
 /// Writes the entries that differ from the `usual`, and those that the file has already.
@@ -105,10 +104,13 @@ fn fill_sparsely<const N: usize>(
     usual: [(&str, Toml); N],
 ) {
     let is_written = |key: &str| root.get(name).is_some_and(|table| table.get(key).is_some());
-    let wanted =
-        entries.into_iter().zip(usual).filter(|((key, value), usual)| !is_same(value, &usual.1) || is_written(key));
-    let entries = wanted.map(|((key, value), _)| (key.into(), value)).collect();
-    fill(root, name, entries, false);
+    let mut wanted = BTreeMap::new();
+    for ((key, value), (_, usual)) in entries.into_iter().zip(usual) {
+        if !is_same(&value, &usual) || is_written(key) {
+            wanted.insert(key.to_owned(), value);
+        }
+    }
+    fill(root, name, wanted, OtherKeys::Keep);
 }
 
 fn setting_table(setting: &Setting, folder: &Path) -> InlineTable {
@@ -127,24 +129,29 @@ fn purpose(purpose: &Purpose) -> Toml {
 }
 
 fn light(state: &LightState) -> Toml {
-    let on = state.on.map(|on| ("on", Toml::from(on)));
-    let motion = (state.motion != Motion::Still).then(|| ("motion", state.motion.to_string().into()));
-    InlineTable::from_iter([on, state.solo.then(|| ("solo", true.into())), motion].into_iter().flatten()).into()
+    let mut table = InlineTable::new();
+    if let Some(on) = state.on {
+        table.insert("on", on.into());
+    }
+    if state.solo {
+        table.insert("solo", true.into());
+    }
+    if state.motion != Motion::Still {
+        table.insert("motion", state.motion.to_string().into());
+    }
+    table.into()
 }
 
 fn toml(value: &Value, folder: &Path) -> Toml {
-    let number = |&number: &f64| {
-        if number.fract() == 0.0 && number.abs() < 1e15 { Toml::from(number as i64) } else { Toml::from(number) }
-    };
     match value {
         Value::Picture(Picture::File(path), options) => format!("{}{options}", relative(path, folder)).into(),
         Value::Picture(picture, options) => format!("{}{options}", picture.label()).into(),
-        Value::Numbers(numbers) if numbers.len() == 1 => number(&numbers[0]),
-        Value::Numbers(numbers) => numbers.iter().map(number).collect(),
+        Value::Numbers(numbers) if numbers.len() == 1 => number(numbers[0]),
+        Value::Numbers(numbers) => numbers.iter().copied().map(number).collect(),
     }
 }
 
-/// With forward slashes, which every system reads.
+/// Spells a path from `folder` with forward slashes, which every system reads.
 fn relative(path: &Path, folder: &Path) -> String {
     let relative: PathBuf = match path.strip_prefix(folder) {
         Ok(inside) => inside.to_owned(),
@@ -169,49 +176,61 @@ fn put(table: &mut dyn TableLike, key: &str, value: Option<Toml>) {
         (Some(Item::Table(old)), Some(Toml::InlineTable(new))) => {
             let keys: Vec<String> =
                 old.iter().map(|(key, _)| key.to_owned()).chain(new.iter().map(|(key, _)| key.to_owned())).collect();
-            keys.iter().for_each(|key| put(old, key, new.get(key).cloned()));
+            for key in &keys {
+                put(old, key, new.get(key).cloned());
+            }
         }
-        (_, Some(new)) => _ = table.insert(key, Item::Value(new)),
-        (_, None) => _ = table.remove(key),
+        (_, Some(new)) => {
+            table.insert(key, Item::Value(new));
+        }
+        (_, None) => {
+            table.remove(key);
+        }
     }
 }
 
 fn is_same(a: &Toml, b: &Toml) -> bool {
-    let number = |value: &Toml| {
-        value.as_float().or(value.as_integer().map(|whole| whole as f64)).or(value.as_bool().map(f64::from))
-    };
     match (a, b) {
         (Toml::Array(a), Toml::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
         (Toml::String(a), Toml::String(b)) => a.value() == b.value(),
-        _ => number(a).is_some() && number(a) == number(b),
+        _ => as_number(a).is_some() && as_number(a) == as_number(b),
     }
 }
 
-/// Makes the table `name` hold `entries`, and if it `is_whole`, nothing else.
-fn fill(root: &mut dyn TableLike, name: &str, mut entries: BTreeMap<String, Toml>, is_whole: bool) {
+/// What becomes of the keys that a table has, but that are not among the new entries.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum OtherKeys {
+    Keep,
+    Remove,
+}
+
+/// Makes the table `name` hold `entries`.
+fn fill(root: &mut dyn TableLike, name: &str, mut entries: BTreeMap<String, Toml>, others: OtherKeys) {
     if !entries.is_empty() {
         root.entry(name).or_insert(toml_edit::table());
     }
-    if entries.is_empty() && name == "camera" {
-        root.remove(name);
-    }
     if let Some(table) = root.get_mut(name).and_then(Item::as_table_like_mut) {
-        update(table, (name == "values").then_some(""), &mut entries, is_whole);
-        entries.into_iter().for_each(|(key, value)| put(table, &key, Some(value)));
+        update(table, (name == "values").then_some(""), &mut entries, others);
+        for (key, value) in entries {
+            put(table, &key, Some(value));
+        }
     }
 }
 
 /// Takes from `entries` those that the table has already. With a `prefix`, nested tables are parts of dotted names.
-fn update(table: &mut dyn TableLike, prefix: Option<&str>, entries: &mut BTreeMap<String, Toml>, is_whole: bool) {
-    for key in table.iter().map(|(key, _)| key.to_owned()).collect::<Vec<_>>() {
-        let (name, mut nested) =
-            (format!("{}{key}", prefix.unwrap_or_default()), table.get_mut(&key).and_then(Item::as_table_like_mut));
-        if let Some(nested) = nested.take_if(|nested| prefix.is_some() && !is_setting(*nested)) {
-            update(nested, Some(&format!("{name}.")), entries, is_whole);
+fn update(table: &mut dyn TableLike, prefix: Option<&str>, entries: &mut BTreeMap<String, Toml>, others: OtherKeys) {
+    let keys: Vec<String> = table.iter().map(|(key, _)| key.to_owned()).collect();
+    for key in keys {
+        let name = format!("{}{key}", prefix.unwrap_or_default());
+        if prefix.is_some()
+            && let Some(nested) = table.get_mut(&key).and_then(Item::as_table_like_mut)
+            && !is_setting(nested)
+        {
+            update(nested, Some(&format!("{name}.")), entries, others);
             continue;
         }
         let new = entries.remove(&name);
-        if new.is_some() || is_whole {
+        if new.is_some() || others == OtherKeys::Remove {
             put(table, &key, new);
         }
     }

@@ -1,16 +1,17 @@
 //! The course of examples that is embedded in the binary, and editable copies of it.
 
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use include_dir::{Dir, include_dir};
 
-use super::FileEdit;
+use super::write::{FileEdit, read_if_possible};
 use crate::base::diagnostic::{Code, Diagnostic, suggestion};
-use crate::base::paths::unused_path;
+use crate::base::paths::{file_name, unused_path};
 
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
-/// In the order of the course. Each is `<name>.frag`, whose first line is `// <Title>: <what it teaches>`.
+/// The examples, in the course's order. Each is `<name>.frag`, whose first line is `// <Title>: <what it teaches>`.
 const COURSE: [&str; 22] = [
     "default",
     "ambient",
@@ -78,7 +79,8 @@ pub fn folder() -> Result<PathBuf, Diagnostic> {
         return Ok(here.join("shaders"));
     }
     let copy = super::state::UserFolders::find()?.data.join("shaders");
-    install(&copy).map(|()| copy)
+    install(&copy)?;
+    Ok(copy)
 }
 
 /// Writes the examples and libraries that `folder` lacks. The user's edits stay, and so does the loss of a preset.
@@ -87,20 +89,22 @@ fn install(folder: &Path) -> Result<(), Diagnostic> {
     let shaders = files_under(&SHADERS).into_iter().filter(|file| !file.path().starts_with("presets"));
     for file in lacking.iter().flat_map(Example::own_files).chain(shaders) {
         let path = folder.join(file.path());
-        // These can always be written again, so they need not wait for the disk.
-        let write = || {
-            std::fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| std::io::Write::write_all(&mut std::fs::File::create_new(&path)?, file.contents()))
-        };
-        if let Some(error) = (!path.exists())
-            .then(write)
-            .and_then(Result::err)
-            .filter(|error| error.kind() != std::io::ErrorKind::AlreadyExists)
-        {
-            return Err(Diagnostic::unwritable(&path, error));
+        if !path.exists() {
+            write_if_absent(&path, file.contents()).map_err(|error| Diagnostic::unwritable(&path, error))?;
         }
     }
     Ok(())
+}
+
+/// An example can always be written again, so this does not wait for the disk.
+fn write_if_absent(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    let created = std::fs::create_dir_all(folder).and_then(|()| std::fs::File::create_new(path));
+    match created {
+        Ok(mut file) => file.write_all(bytes),
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        Err(error) => Err(error),
+    }
 }
 
 impl Example {
@@ -108,7 +112,7 @@ impl Example {
         folder.join(format!("{}.frag", self.name))
     }
 
-    /// Its stages and presets.
+    /// The embedded files of its stages and presets.
     fn own_files(&self) -> impl Iterator<Item = &'static include_dir::File<'static>> + use<> {
         let name = self.name;
         files_under(&SHADERS).into_iter().filter(move |file| {
@@ -145,7 +149,11 @@ impl Example {
         let copy = unused_path(folder, &format!("{}_copy", self.name), ".frag");
         let stem = copy.file_stem().unwrap_or_default().to_string_lossy().into_owned();
         let edit = |file: &'static include_dir::File| {
-            let bytes = std::fs::read(folder.join(file.path())).unwrap_or(file.contents().into());
+            let path = folder.join(file.path());
+            let bytes = std::fs::read(&path).unwrap_or_else(|error| {
+                log::debug!("copying the built-in version of {}: {error}", path.display());
+                file.contents().into()
+            });
             new_file(folder.join(file.path().to_string_lossy().replacen(self.name, &stem, 1)), &bytes)
         };
         (copy, self.own_files().map(edit).collect())
@@ -153,18 +161,19 @@ impl Example {
 
     /// The edits that put its own files in `folder` back as they came. What the user had is kept beside each.
     pub fn restore(&self, folder: &Path) -> Vec<FileEdit> {
-        let edit = |file: &'static include_dir::File| FileEdit {
-            before: std::fs::read(folder.join(file.path())).ok(),
-            ..new_file(folder.join(file.path()), file.contents())
-        };
-        let backup = |edit: &FileEdit| {
-            let name = edit.path.file_name()?.to_string_lossy();
-            Some(new_file(unused_path(edit.path.parent()?, &name, ".bak"), edit.before.as_ref()?))
-        };
-        self.own_files()
-            .map(edit)
-            .filter(|edit| edit.before != edit.after)
-            .flat_map(|edit| backup(&edit).into_iter().chain([edit]))
-            .collect()
+        let mut edits = Vec::new();
+        for file in self.own_files() {
+            let path = folder.join(file.path());
+            let before = read_if_possible(&path);
+            if before.as_deref() == Some(file.contents()) {
+                continue;
+            }
+            if let Some(bytes) = &before {
+                let backup = unused_path(path.parent().unwrap_or(folder), &file_name(&path), ".bak");
+                edits.push(new_file(backup, bytes));
+            }
+            edits.push(FileEdit { before, ..new_file(path, file.contents()) });
+        }
+        edits
     }
 }

@@ -3,14 +3,13 @@
 mod decode;
 mod encode;
 pub mod examples;
+mod format;
 pub mod numbers;
 pub mod presets;
 pub mod state;
 mod write;
 
-pub use decode::{Stored, decode};
+pub use decode::decode;
 pub use encode::encode;
+pub use format::{FORMAT_VERSION, Stored};
 pub use write::{FileEdit, Unfinished, write_atomically};
-
-/// Of presets and of remembered state.
-pub const FORMAT_VERSION: i64 = 1;

@@ -12,19 +12,16 @@ pub fn write_to_source<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f
     let mut by_file: BTreeMap<_, (&File, Vec<Splice>)> = BTreeMap::new();
     for (number, value) in changes {
         let file = &number.file;
-        let parts = number.literal.parts.iter().zip(number.spelled(value)).zip(number.spelled(&number.literal.value));
-        for ((span, mut new), _) in parts.filter(|((_, new), old)| new != old) {
-            let (before, old) = (file.text[..span.start].trim_end(), &file.text[span.clone()]);
-            if old.ends_with(['f', 'F']) {
-                new = new.replace(',', "f,") + "f";
+        let old_parts = number.spelled(&number.literal.value);
+        let new_parts = number.spelled(value);
+        for (span, (old, new)) in number.literal.parts.iter().zip(old_parts.into_iter().zip(new_parts)) {
+            if new == old {
+                continue;
             }
-            if file.text[..span.start].ends_with(|c: char| c.is_ascii_alphabetic()) {
-                new.insert(0, ' ');
-            }
-            // After `a -`, a second minus would make a decrement, or hide the sign from the next reading.
-            let new = if new.starts_with('-') && before.ends_with('-') { format!("({new})") } else { new };
+            let new = fitted_to_context(new, &file.text[..span.start], &file.text[span.clone()]);
             let (on_disk, span) = file.on_disk(span.clone());
-            by_file.entry(&on_disk.path).or_insert((on_disk, Vec::new())).1.push(Splice::new(span, new));
+            let (_, splices) = by_file.entry(&on_disk.path).or_insert((on_disk, Vec::new()));
+            splices.push(Splice::new(span, new));
         }
     }
     by_file
@@ -35,6 +32,18 @@ pub fn write_to_source<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f
             after: Some(spliced(file, splices)),
         })
         .collect()
+}
+
+/// Adjusts the spelling of a `new` number, so that it can replace `old` after the text `before`.
+fn fitted_to_context(mut new: String, before: &str, old: &str) -> String {
+    if old.ends_with(['f', 'F']) {
+        new = new.replace(',', "f,") + "f";
+    }
+    if before.ends_with(|c: char| c.is_ascii_alphabetic()) {
+        new.insert(0, ' ');
+    }
+    // After `a -`, a second minus would make a decrement, or hide the sign from the next reading.
+    if new.starts_with('-') && before.trim_end().ends_with('-') { format!("({new})") } else { new }
 }
 
 /// `splices` replace ASCII text with ASCII text.

@@ -50,9 +50,18 @@ impl Presets {
         Self { folder: home.join("presets").join(stem), home }
     }
 
-    /// In the order of the number keys.
+    /// Lists the presets in the order of the number keys.
     pub fn names(&self) -> Vec<String> {
-        let paths = std::fs::read_dir(&self.folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let entries = match std::fs::read_dir(&self.folder) {
+            Ok(entries) => entries,
+            Err(error) => {
+                if error.kind() != io::ErrorKind::NotFound {
+                    log::warn!("cannot list the presets in {}: {error}", self.folder.display());
+                }
+                return Vec::new();
+            }
+        };
+        let paths = entries.flatten().map(|entry| entry.path());
         let stems = paths.filter_map(|path| Some(path.file_name()?.to_str()?.strip_suffix(".toml")?.to_owned()));
         let mut names: Vec<String> = stems.filter(|name| check_name(name).is_ok()).collect();
         names.sort_by_key(|name| name.to_lowercase());
@@ -60,7 +69,8 @@ impl Presets {
     }
 
     pub fn path(&self, name: &str) -> Result<PathBuf, Diagnostic> {
-        check_name(name).map(|()| self.folder.join(format!("{name}.toml")))
+        check_name(name)?;
+        Ok(self.folder.join(format!("{name}.toml")))
     }
 
     fn file(&self, name: &str) -> Result<File, Diagnostic> {
@@ -81,14 +91,13 @@ impl Presets {
     /// The preset that `name` would land on. Some file systems take names that differ only in case for the same.
     fn namesake(&self, name: &str) -> Option<String> {
         let names = self.names();
-        names
-            .iter()
-            .find(|own| *own == name)
-            .or(names.iter().find(|own| own.to_lowercase() == name.to_lowercase()))
-            .cloned()
+        if names.iter().any(|own| own == name) {
+            return Some(name.to_owned());
+        }
+        names.into_iter().find(|own| own.to_lowercase() == name.to_lowercase())
     }
 
-    /// `name` is one of [`Presets::names`].
+    /// The error for a name that is taken. `name` is one of [`Presets::names`].
     fn exists(&self, name: &str) -> Diagnostic {
         let path = self.path(name).unwrap_or_default();
         Diagnostic::about(&path, Code::PresetExists, format!("there is already a preset `{name}`"))
@@ -134,7 +143,8 @@ impl Presets {
     }
 
     pub fn delete(&self, name: &str) -> Result<FileEdit, Diagnostic> {
-        self.file(name).map(|file| FileEdit { path: file.path, before: Some(file.bytes), after: None })
+        let file = self.file(name)?;
+        Ok(FileEdit { path: file.path, before: Some(file.bytes), after: None })
     }
 
     /// The new file is made before the old one goes, so that a crash in between loses nothing.
@@ -152,8 +162,8 @@ impl Stored {
     fn keep_misfits_of(&mut self, old: &Self, params: &Params) {
         let fitted = old.settings.fitted(&old.purposes, params);
         for (name, _) in fitted.misfits {
-            if let Some(setting) = old.settings.values.get(&name).filter(|_| !self.settings.values.contains_key(&name))
-            {
+            let is_set_anew = self.settings.values.contains_key(&name);
+            if !is_set_anew && let Some(setting) = old.settings.values.get(&name) {
                 self.purposes.extend(old.purposes.get(&name).map(|purpose| (name.clone(), purpose.clone())));
                 self.settings.values.insert(name, setting.clone());
             }

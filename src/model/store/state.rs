@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::write::read_if_possible;
 use super::{Stored, decode, encode, write_atomically};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::paths::{in_real_folder, shown_path};
-use crate::base::watch::retry_while_held;
 use crate::lang::source::{File, stable_hash};
 use crate::model::params::merge_entries;
 
@@ -17,7 +17,7 @@ const MOST_RECENT: usize = 10;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Preferences {
-    /// The newest first.
+    /// The shaders that were opened lately, the newest first.
     pub recent: Vec<PathBuf>,
     pub on_top: bool,
     pub hide_gizmos: bool,
@@ -30,7 +30,9 @@ impl Preferences {
     pub fn note_opened(&mut self, shader: &Path) {
         self.recent.retain(|other| other != shader);
         // TOML holds only Unicode.
-        self.recent.splice(..0, shader.to_str().map(PathBuf::from));
+        if shader.to_str().is_some() {
+            self.recent.insert(0, shader.to_owned());
+        }
         self.recent.truncate(MOST_RECENT);
     }
 }
@@ -53,8 +55,7 @@ impl UserFolders {
 
     pub fn preferences(&self) -> Result<Preferences, Diagnostic> {
         let path = self.state.join("window.toml");
-        let text =
-            retry_while_held(|| std::fs::read(&path)).map(|bytes| File::new(&path, bytes).text).unwrap_or_default();
+        let text = read_if_possible(&path).map(|bytes| File::new(&path, bytes).text).unwrap_or_default();
         toml_edit::de::from_str(&text)
             .map_err(|error| set_aside(&path, Diagnostic::about(&path, Code::BadPreset, error.message())))
     }
@@ -66,7 +67,7 @@ impl UserFolders {
         write_atomically(&path, text.as_bytes())
     }
 
-    /// Named by a hash of the shader's real path.
+    /// Each shader's files are named by a hash of its real path.
     fn file_for(&self, shader: &Path, extension: &str) -> PathBuf {
         let hash = stable_hash(in_real_folder(shader).as_os_str().as_encoded_bytes());
         self.state.join("shaders").join(format!("{hash:016x}.{extension}"))
@@ -74,7 +75,7 @@ impl UserFolders {
 
     pub fn recall(&self, shader: &Path) -> Result<Option<Stored>, Diagnostic> {
         let path = self.file_for(shader, "toml");
-        let Ok(bytes) = retry_while_held(|| std::fs::read(&path)) else { return Ok(None) };
+        let Some(bytes) = read_if_possible(&path) else { return Ok(None) };
         decode(&File::new(&path, bytes), shader.parent().unwrap_or(shader))
             .map(Some)
             .map_err(|error| set_aside(&path, error))
@@ -82,7 +83,11 @@ impl UserFolders {
 
     /// Writes the changes that lead from `before` to `after`. Whatever another window has written meanwhile stays.
     pub fn remember(&self, shader: &Path, before: &Stored, after: &Stored) -> Result<(), Diagnostic> {
-        let mut merged = self.recall(shader).ok().flatten().unwrap_or_else(|| before.clone());
+        let recalled = self.recall(shader).unwrap_or_else(|fault| {
+            log::warn!("replacing the remembered state of {}: {}", shader.display(), fault.message);
+            None
+        });
+        let mut merged = recalled.unwrap_or_else(|| before.clone());
         merged.settings.merge(&before.settings, &after.settings);
         merge_entries(&mut merged.starts, &before.starts, &after.starts);
         if before.preset != after.preset {
@@ -101,6 +106,12 @@ impl UserFolders {
 /// Moves a file that cannot be read out of the way of the next write.
 fn set_aside(path: &Path, error: Diagnostic) -> Diagnostic {
     let aside = path.with_extension("unread");
-    let help = std::fs::rename(path, &aside).ok().map(|()| format!("it has been kept as {}", shown_path(&aside)));
+    let help = match std::fs::rename(path, &aside) {
+        Ok(()) => Some(format!("it has been kept as {}", shown_path(&aside))),
+        Err(error) => {
+            log::warn!("cannot set {} aside: {error}", path.display());
+            None
+        }
+    };
     Diagnostic { severity: crate::base::diagnostic::Severity::Warning, ..error.with_help(help) }
 }

@@ -57,7 +57,8 @@ impl FileEdit {
     fn take_back(made: &[Self], fault: Diagnostic) -> Diagnostic {
         let mut stuck = Vec::new();
         for undo in Self::reversed(made.to_vec()) {
-            if undo.apply().is_err() {
+            if let Err(error) = undo.apply() {
+                log::warn!("cannot put {} back: {}", undo.path.display(), error.message);
                 stuck.push(shown_path(&undo.path).to_string());
             }
         }
@@ -76,8 +77,20 @@ impl FileEdit {
 enum Mode {
     Create,
     Replace,
-    /// For what can be made again. It does not wait for the disk, which on a busy one can take seconds.
+    /// The file can be made again, so the write does not wait for the disk, which on a busy one can take seconds.
     Remake,
+}
+
+/// Reads a file that need not exist. Any other failure is logged, and is taken for no file too.
+pub(super) fn read_if_possible(path: &Path) -> Option<Vec<u8>> {
+    match retry_while_held(|| std::fs::read(path)) {
+        Ok(bytes) => Some(bytes),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => None,
+        Err(error) => {
+            log::warn!("cannot read {}: {error}", path.display());
+            None
+        }
+    }
 }
 
 /// Replaces or creates a file that is not the user's own work, and the folders above it.
@@ -103,7 +116,7 @@ impl Unfinished {
         start().map_err(|error| unwritable(path, &error))
     }
 
-    /// Where to write meanwhile. It is absolute.
+    /// The absolute path to write to meanwhile.
     pub fn path(&self) -> &Path {
         &self.temporary
     }
@@ -133,7 +146,8 @@ fn writable(path: &Path) -> io::Result<(PathBuf, Option<Metadata>)> {
 }
 
 fn temporary_beside(path: &Path) -> io::Result<NamedTempFile> {
-    let (folder, mut builder) = (path.parent().unwrap_or(path), tempfile::Builder::new());
+    let folder = path.parent().unwrap_or(path);
+    let mut builder = tempfile::Builder::new();
     std::fs::create_dir_all(folder)?;
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
