@@ -23,7 +23,7 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
         ui.add(ProgressBar::new(progress).show_percentage());
         ui.add_space(4.0);
         ui.horizontal(|ui| {
-            if ui.add(theme::chief(ui, "Stay open")).clicked() {
+            if ui.add(theme::primary(ui, "Stay open")).clicked() {
                 ui.close();
             }
             if ui.button("Drop the export and close").clicked() {

@@ -9,6 +9,8 @@ use crate::lab::export::{Animation, FileFormat, Motion, Plan};
 
 const SIZES: [(&str, Size); 3] =
     [("720p", Size::new(1280, 720)), ("1080p", Size::new(1920, 1080)), ("4K", Size::new(3840, 2160))];
+const STILL_FORMATS: [FileFormat; 2] = [FileFormat::Png, FileFormat::Exr];
+const ANIMATION_FORMATS: [FileFormat; 4] = [FileFormat::Png, FileFormat::Exr, FileFormat::Gif, FileFormat::Mp4];
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display)]
 #[strum(serialize_all = "lowercase")]
@@ -21,8 +23,8 @@ enum What {
 
 pub struct ExportDialog {
     what: What,
-    kind: FileFormat,
-    /// With none, it is the picture's.
+    format: FileFormat,
+    /// With no size of its own, the export has the size of the picture.
     size: Option<Size>,
     seconds: f64,
     rate: f64,
@@ -31,7 +33,7 @@ pub struct ExportDialog {
 
 impl Default for ExportDialog {
     fn default() -> Self {
-        Self { what: What::Still, kind: FileFormat::Png, size: None, seconds: 4.0, rate: 30.0, preset: String::new() }
+        Self { what: What::Still, format: FileFormat::Png, size: None, seconds: 4.0, rate: 30.0, preset: String::new() }
     }
 }
 
@@ -43,14 +45,14 @@ impl ExportDialog {
         let modal = Modal::new(Id::unique("export")).show(ui.ctx(), |ui| {
             ui.set_width(340.0);
             ui.heading("Export");
-            // Before the widgets, since Enter takes the focus away from the one that it is meant for.
+            // This is read before the widgets are shown, since Enter takes the focus from the one that it is meant for.
             let is_entered =
                 ui.memory(|memory| memory.focused().is_none()) && ui.input(|input| input.key_pressed(egui::Key::Enter));
             let plan = self.plan(ui, io);
             ui.add_space(4.0);
             labelled(ui, "", |ui| {
-                if ui.add(theme::chief(ui, "Save as…")).clicked() || is_entered {
-                    io.actions.push(Action::Ask(Dialog::Export(plan, self.kind)));
+                if ui.add(theme::primary(ui, "Save as…")).clicked() || is_entered {
+                    io.actions.push(Action::Ask(Dialog::Export(plan, self.format)));
                     ui.close();
                 }
                 if ui.button("Cancel").clicked() {
@@ -62,39 +64,37 @@ impl ExportDialog {
     }
 
     fn plan(&mut self, ui: &mut Ui, io: &Io) -> Plan {
-        let (state, was_still) = (io.state, self.what == What::Still);
-        let has_camera = state.document.draws_model();
-        let possible = [
-            (What::Still, true),
-            (What::Time, state.uses_time()),
-            (What::Turntable, has_camera),
-            (What::Blend, !state.presets.is_empty()),
-        ];
-        let possible: Vec<What> = possible.iter().filter(|own| own.1).map(|own| own.0).collect();
-        self.what = if possible.contains(&self.what) { self.what } else { What::Still };
+        let state = io.state;
+        let was_still = self.what == What::Still;
+        let mut possible = vec![What::Still];
+        if state.uses_time() {
+            possible.push(What::Time);
+        }
+        if state.document.draws_model() {
+            possible.push(What::Turntable);
+        }
+        if !state.presets.is_empty() {
+            possible.push(What::Blend);
+        }
+        if !possible.contains(&self.what) {
+            self.what = What::Still;
+        }
         choice(ui, "What", &mut self.what, &possible);
         let is_still = self.what == What::Still;
         if is_still != was_still {
-            self.kind = if is_still { FileFormat::Png } else { FileFormat::Gif };
+            self.format = if is_still { FileFormat::Png } else { FileFormat::Gif };
         }
-        choice(
-            ui,
-            "As",
-            &mut self.kind,
-            &[FileFormat::Png, FileFormat::Exr, FileFormat::Gif, FileFormat::Mp4][..if is_still { 2 } else { 4 }],
-        );
+        choice(ui, "As", &mut self.format, if is_still { &STILL_FORMATS } else { &ANIMATION_FORMATS });
         let size = self.size(ui, state.shot().size);
         let animation = (!is_still).then(|| self.animation(ui, io));
-        theme::note(
-            ui,
-            match self.kind {
-                FileFormat::Png if is_still => "The picture as you see it, with no gizmos.",
-                FileFormat::Png => "A file for each frame, with its number after the name.",
-                FileFormat::Exr => "The shader's own values, unclamped, with no view settings.",
-                FileFormat::Gif => "It loops, and has 256 colours in each frame.",
-                FileFormat::Mp4 => "It needs ffmpeg to be installed.",
-            },
-        );
+        let note = match self.format {
+            FileFormat::Png if is_still => "The picture as you see it, with no gizmos.",
+            FileFormat::Png => "A file for each frame, with its number after the name.",
+            FileFormat::Exr => "The shader's own values, unclamped, with no view settings.",
+            FileFormat::Gif => "It loops, and has 256 colours in each frame.",
+            FileFormat::Mp4 => "It needs ffmpeg to be installed.",
+        };
+        theme::note(ui, note);
         Plan { size, animation, frames: None }
     }
 
@@ -105,7 +105,9 @@ impl ExportDialog {
                 named(ui.add(DragValue::new(side).range(1..=LONGEST_SIDE).speed(4)), egui::Role::SpinButton, name);
             }
             for (name, own) in [("window", on_show)].into_iter().chain(SIZES) {
-                size = if ui.add(theme::quiet(name, size == own)).clicked() { own } else { size };
+                if ui.add(theme::quiet(name, size == own)).clicked() {
+                    size = own;
+                }
             }
         });
         self.size = (size != on_show).then_some(size);
@@ -114,12 +116,9 @@ impl ExportDialog {
 
     fn animation(&mut self, ui: &mut Ui, io: &Io) -> Animation {
         labelled(ui, "Length", |ui| {
-            let fastest = if self.kind == FileFormat::Gif { 50.0 } else { 240.0 };
-            named(
-                ui.add(DragValue::new(&mut self.seconds).range(0.1..=3600.0).speed(0.05).suffix(" s")),
-                egui::Role::SpinButton,
-                "Seconds",
-            );
+            let fastest = if self.format == FileFormat::Gif { 50.0 } else { 240.0 };
+            let seconds = DragValue::new(&mut self.seconds).range(0.1..=3600.0).speed(0.05).suffix(" s");
+            named(ui.add(seconds), egui::Role::SpinButton, "Seconds");
             let rate = DragValue::new(&mut self.rate)
                 .range(1.0..=fastest)
                 .speed(0.2)
@@ -127,15 +126,17 @@ impl ExportDialog {
                 .suffix(" frames a second");
             named(ui.add(rate), egui::Role::SpinButton, "Frames a second");
         });
-        let mut names = io.state.presets.iter().map(|(name, _)| name);
-        if !names.clone().any(|name| *name == self.preset) {
-            self.preset = names.clone().next().cloned().unwrap_or_default();
+        let presets = &io.state.presets;
+        if !presets.iter().any(|(name, _)| *name == self.preset) {
+            self.preset = presets.first().map(|(name, _)| name.clone()).unwrap_or_default();
         }
         if self.what == What::Blend {
             labelled(ui, "To preset", |ui| {
                 let menu = ComboBox::from_id_salt("preset").selected_text(&self.preset);
                 menu.show_ui(ui, |ui| {
-                    names.by_ref().for_each(|name| _ = ui.selectable_value(&mut self.preset, name.clone(), name))
+                    for (name, _) in presets {
+                        ui.selectable_value(&mut self.preset, name.clone(), name);
+                    }
                 });
             });
         }

@@ -1,18 +1,19 @@
 //! The course of examples, with thumbnails.
 
 use egui::{Align, Id, Label, Layout, Modal, Popup, Response, ScrollArea, Sense, Stroke, StrokeKind, Ui, Vec2, vec2};
-
-use super::Io;
-use super::icons::{self, Icon};
-use super::theme::{self, colors, named, note};
-use crate::app::{Command, Lesson, Subject};
-use crate::model::store::examples::{self, Example};
 use strum::VariantArray;
 
+use super::icons::{self, Icon};
+use super::theme::{self, colors, named, note};
+use super::{Action, Io};
+use crate::app::{Command, Lesson, Subject};
+use crate::model::store::examples::{self, Example};
+
 const WIDTH: f32 = 184.0;
+const HEIGHT: f32 = 176.0;
 const GAP: f32 = 12.0;
 
-/// It is asked for once it is in view.
+/// Shows a thumbnail, and asks for it to be drawn once it is in view.
 pub(super) fn thumbnail(ui: &mut Ui, io: &mut Io, subject: Subject, size: Vec2) -> Response {
     let (rect, response) = ui.allocate_exact_size(size, Sense::hover());
     ui.painter().rect_filled(rect, 3, colors(ui).panel);
@@ -30,7 +31,8 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
     }
     let room = ui.ctx().content_rect().size() - vec2(60.0, 134.0);
     let columns = ((room.x / (WIDTH + GAP)) as usize).clamp(1, 5);
-    let (all, sent): (Vec<Example>, _) = (examples::all().collect(), io.actions.len());
+    let all: Vec<Example> = examples::all().collect();
+    let sent = io.actions.len();
     let modal = Modal::new(Id::unique("gallery")).frame(theme::card(ui).inner_margin(14)).show(ui.ctx(), |ui| {
         ui.set_width(columns as f32 * (WIDTH + GAP) - GAP);
         ui.horizontal(|ui| {
@@ -40,43 +42,42 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
         });
         ui.horizontal(|ui| {
             ui.label(theme::faint("Compare"));
-            Lesson::VARIANTS
-                .iter()
-                .filter(|lesson| ui.button(lesson.to_string()).clicked())
-                .for_each(|&lesson| io.send(Command::OpenLesson(lesson)));
+            for &lesson in Lesson::VARIANTS {
+                if ui.button(lesson.to_string()).clicked() {
+                    io.send(Command::OpenLesson(lesson));
+                }
+            }
         });
         ui.add_space(4.0);
         ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
             for row in all.chunks(columns) {
                 ui.horizontal_top(|ui| {
                     ui.spacing_mut().item_spacing.x = GAP;
-                    row.iter().for_each(|example| {
-                        _ = ui.allocate_ui_with_layout(vec2(WIDTH, 176.0), Layout::top_down(Align::Min), |ui| {
+                    for example in row {
+                        ui.allocate_ui_with_layout(vec2(WIDTH, HEIGHT), Layout::top_down(Align::Min), |ui| {
                             lesson(ui, io, example)
-                        })
-                    });
+                        });
+                    }
                 });
             }
         });
     });
-    let has_opened = io.actions[sent..].iter().any(|action| {
-        matches!(
-            action,
-            super::Action::Do(Command::OpenExample(_) | Command::DuplicateExample(_) | Command::OpenLesson(_))
-        )
-    });
-    *is_open &= !modal.should_close() && !has_opened;
+    let has_opened = io.actions[sent..].iter().any(opens_a_shader);
+    if modal.should_close() || has_opened {
+        *is_open = false;
+    }
+}
+
+fn opens_a_shader(action: &Action) -> bool {
+    matches!(action, Action::Do(Command::OpenExample(_) | Command::DuplicateExample(_) | Command::OpenLesson(_)))
 }
 
 fn lesson(ui: &mut Ui, io: &mut Io, example: &Example) {
-    ui.set_min_size(vec2(WIDTH, 176.0));
+    ui.set_min_size(vec2(WIDTH, HEIGHT));
     ui.spacing_mut().item_spacing = vec2(0.0, 1.0);
     let picture = thumbnail(ui, io, Subject::Example(example.name), vec2(WIDTH, WIDTH / 1.6));
-    let picture = named(
-        ui.interact(picture.rect, Id::unique(example.name), Sense::click()),
-        egui::Role::Button,
-        &format!("Open {}", example.title),
-    );
+    let picture = ui.interact(picture.rect, Id::unique(example.name), Sense::click());
+    let picture = named(picture, egui::Role::Button, &format!("Open {}", example.title));
     if picture.hovered() {
         ui.painter().rect_stroke(picture.rect, 3, Stroke::new(1.5, colors(ui).accent), StrokeKind::Inside);
     }
@@ -87,13 +88,11 @@ fn lesson(ui: &mut Ui, io: &mut Io, example: &Example) {
         ui.add(Label::new(example.title).truncate());
         let more = icons::last_button(ui, Icon::More, &format!("Duplicate or restore {}", example.title));
         Popup::menu(&more).show(|ui| {
-            for (title, command) in [
-                ("Duplicate", Command::DuplicateExample(example.name)),
-                ("Restore the original", Command::RestoreExample(example.name)),
-            ] {
-                if ui.button(title).clicked() {
-                    io.send(command);
-                }
+            if ui.button("Duplicate").clicked() {
+                io.send(Command::DuplicateExample(example.name));
+            }
+            if ui.button("Restore the original").clicked() {
+                io.send(Command::RestoreExample(example.name));
             }
         });
     });

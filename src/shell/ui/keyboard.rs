@@ -38,14 +38,15 @@ const SHIFT: u8 = 16;
 fn code(key: Key) -> Option<u8> {
     match key.name().as_bytes() {
         &[own] if own.is_ascii_alphanumeric() => Some(own),
-        _ => CODES.iter().find(|row| row.0 == key).map(|row| row.1),
+        _ => CODES.iter().find(|(own, _)| *own == key).map(|&(_, code)| code),
     }
 }
 
 #[derive(Default)]
 pub struct Keyboard {
-    /// The shader had the keys in the last frame, and whether Shift was down.
-    taken: Option<bool>,
+    /// Whether the shader had the keys in the last frame.
+    was_taken: bool,
+    was_shift_down: bool,
 }
 
 impl Keyboard {
@@ -53,24 +54,29 @@ impl Keyboard {
     pub(super) fn take(&mut self, ui: &Ui, io: &mut Io, is_on_picture: bool) {
         let document = &io.state.document;
         let reads = |param| matches!(document.settings.value(param), Value::Picture(Picture::Pass(name), _) if name == KEYBOARD);
-        let takes = is_on_picture && !ui.ctx().text_edit_focused() && document.samplers().any(reads);
-        let shift = ui.input(|input| (takes && input.focused).then_some(input.modifiers.shift));
-        match (std::mem::replace(&mut self.taken, shift), shift) {
-            (Some(_), None) => return io.send(Command::ReleaseKeys),
-            (None, None) => return,
-            (before, Some(now)) if before.unwrap_or_default() != now => io.send(Command::Key(SHIFT, now)),
-            _ => {}
+        let wants_keys = is_on_picture && !ui.ctx().text_edit_focused() && document.samplers().any(reads);
+        if !wants_keys || !ui.input(|input| input.focused) {
+            if self.was_taken {
+                io.send(Command::ReleaseKeys);
+            }
+            *self = Self::default();
+            return;
+        }
+        self.was_taken = true;
+        let is_shift_down = ui.input(|input| input.modifiers.shift);
+        if is_shift_down != self.was_shift_down {
+            io.send(Command::Key(SHIFT, is_shift_down));
+            self.was_shift_down = is_shift_down;
         }
         ui.input_mut(|input| {
-            input.events.retain(|event| match event {
-                Event::Key { key, pressed, modifiers, .. }
-                    if !(modifiers.command && *pressed)
-                        && let Some(code) = code(*key) =>
-                {
-                    io.send(Command::Key(code, *pressed));
-                    false
+            input.events.retain(|event| {
+                let Event::Key { key, pressed, modifiers, .. } = *event else { return true };
+                let is_shortcut = modifiers.command && pressed;
+                if !is_shortcut && let Some(code) = code(key) {
+                    io.send(Command::Key(code, pressed));
+                    return false;
                 }
-                _ => true,
+                true
             })
         });
     }

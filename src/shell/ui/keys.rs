@@ -10,32 +10,50 @@ use crate::model::store::state::Preferences;
 
 type Handler = fn(&mut Io, &mut Layout);
 
+struct Shortcut {
+    keys: KeyboardShortcut,
+    description: &'static str,
+    handler: Handler,
+}
+
+const fn shortcut(modifiers: Modifiers, key: Key, description: &'static str, handler: Handler) -> Shortcut {
+    Shortcut { keys: KeyboardShortcut::new(modifiers, key), description, handler }
+}
+
+const fn command(key: Key, description: &'static str, handler: Handler) -> Shortcut {
+    shortcut(Modifiers::COMMAND, key, description, handler)
+}
+
+const fn plain(key: Key, description: &'static str, handler: Handler) -> Shortcut {
+    shortcut(Modifiers::NONE, key, description, handler)
+}
+
 /// A shortcut with more modifiers comes before one with fewer, which would match it too.
-const KEYS: [(Modifiers, Key, &str, Handler); 19] = [
-    (Modifiers::COMMAND, Key::O, "Open a shader", |io, _| io.actions.push(Action::Ask(Dialog::Shader))),
-    (Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, "Redo", |io, _| io.send(Command::Redo)),
-    (Modifiers::COMMAND, Key::Y, "Redo", |io, _| io.send(Command::Redo)),
-    (Modifiers::COMMAND, Key::Z, "Undo", |io, _| io.send(Command::Undo)),
-    (Modifiers::COMMAND, Key::F, "Search the inspector", |_, layout| layout.wants_search = true),
-    (Modifiers::COMMAND, Key::S, "Write dragged numbers to the source", |io, _| io.send(Command::WriteToSource)),
-    (Modifiers::COMMAND, Key::E, "Export", |_, layout| layout.shows_export = true),
-    (Modifiers::NONE, Key::E, "Edit the shader", |io, _| io.edit_shader()),
-    (Modifiers::NONE, Key::S, "Show or hide the source", |_, layout| layout.shows_source ^= true),
-    (Modifiers::NONE, Key::P, "Probe a pixel", |_, layout| toggle(layout, Tab::Probe)),
-    (Modifiers::NONE, Key::M, "Measure and plot a light", |_, layout| toggle(layout, Tab::Plots)),
-    (Modifiers::NONE, Key::B, "The passes and their buffers", |_, layout| toggle(layout, Tab::Passes)),
-    (Modifiers::NONE, Key::L, "The gallery of lessons", |_, layout| layout.shows_gallery ^= true),
-    (Modifiers::NONE, Key::G, "Show or hide the gizmos", |io, _| {
+const SHORTCUTS: [Shortcut; 19] = [
+    command(Key::O, "Open a shader", |io, _| io.actions.push(Action::Ask(Dialog::Shader))),
+    shortcut(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, "Redo", |io, _| io.send(Command::Redo)),
+    command(Key::Y, "Redo", |io, _| io.send(Command::Redo)),
+    command(Key::Z, "Undo", |io, _| io.send(Command::Undo)),
+    command(Key::F, "Search the inspector", |_, layout| layout.wants_search = true),
+    command(Key::S, "Write dragged numbers to the source", |io, _| io.send(Command::WriteToSource)),
+    command(Key::E, "Export", |_, layout| layout.shows_export = true),
+    plain(Key::E, "Edit the shader", |io, _| io.edit_shader()),
+    plain(Key::S, "Show or hide the source", |_, layout| layout.shows_source = !layout.shows_source),
+    plain(Key::P, "Probe a pixel", |_, layout| toggle(layout, Tab::Probe)),
+    plain(Key::M, "Measure and plot a light", |_, layout| toggle(layout, Tab::Plots)),
+    plain(Key::B, "The passes and their buffers", |_, layout| toggle(layout, Tab::Passes)),
+    plain(Key::L, "The gallery of lessons", |_, layout| layout.shows_gallery = !layout.shows_gallery),
+    plain(Key::G, "Show or hide the gizmos", |io, _| {
         io.send(Command::SetPreferences(Preferences {
             hide_gizmos: !io.state.preferences.hide_gizmos,
             ..io.state.preferences.clone()
         }));
     }),
-    (Modifiers::NONE, Key::F, "Frame all", |io, _| io.send(Command::FrameAll)),
-    (Modifiers::NONE, Key::Space, "Play or pause", |io, _| io.send(Command::Play(!io.state.is_playing))),
-    (Modifiers::NONE, Key::Period, "Step one frame", |io, _| io.send(Command::Step)),
-    (Modifiers::NONE, Key::R, "Rewind, and reset the buffers", |io, _| io.send(Command::Rewind)),
-    (Modifiers::NONE, Key::F1, "This list", |_, layout| layout.shows_keys ^= true),
+    plain(Key::F, "Frame all", |io, _| io.send(Command::FrameAll)),
+    plain(Key::Space, "Play or pause", |io, _| io.send(Command::Play(!io.state.is_playing))),
+    plain(Key::Period, "Step one frame", |io, _| io.send(Command::Step)),
+    plain(Key::R, "Rewind, and reset the buffers", |io, _| io.send(Command::Rewind)),
+    plain(Key::F1, "This list", |_, layout| layout.shows_keys = !layout.shows_keys),
 ];
 
 /// A shortcut as this system writes it: with Cmd on macOS, and Ctrl elsewhere.
@@ -63,9 +81,9 @@ pub(super) fn handle(ui: &Ui, io: &mut Io, layout: &mut Layout) {
     if ui.ctx().text_edit_focused() {
         return;
     }
-    for (modifiers, key, _, handler) in KEYS {
-        if ui.input_mut(|input| input.consume_key(modifiers, key)) {
-            handler(io, layout);
+    for shortcut in SHORTCUTS {
+        if ui.input_mut(|input| input.consume_shortcut(&shortcut.keys)) {
+            (shortcut.handler)(io, layout);
         }
     }
     for (key, (name, _)) in PRESET_KEYS.iter().zip(&io.state.presets) {
@@ -76,7 +94,9 @@ pub(super) fn handle(ui: &Ui, io: &mut Io, layout: &mut Layout) {
     let pasted = ui.input(|input| {
         input.events.iter().find_map(|event| if let Event::Paste(text) = event { Some(text.clone()) } else { None })
     });
-    pasted.into_iter().for_each(|text| io.send(Command::Paste(text)));
+    if let Some(text) = pasted {
+        io.send(Command::Paste(text));
+    }
 }
 
 pub(super) fn show(ui: &Ui, is_open: &mut bool) {
@@ -86,10 +106,12 @@ pub(super) fn show(ui: &Ui, is_open: &mut bool) {
     let modal = Modal::new(Id::unique("keys")).show(ui.ctx(), |ui| {
         ui.heading("Keys and mouse");
         Grid::new("keys").spacing([24.0, 1.0]).show(ui, |ui| {
-            let keys = KEYS.map(|(modifiers, key, what, _)| {
-                (ui.ctx().format_shortcut(&KeyboardShortcut::new(modifiers, key)), what)
-            });
-            for (input, what) in keys.into_iter().chain(OTHER_INPUT.map(|(input, what)| (input.to_owned(), what))) {
+            for shortcut in SHORTCUTS {
+                ui.label(faint(ui.ctx().format_shortcut(&shortcut.keys)));
+                ui.label(shortcut.description);
+                ui.end_row();
+            }
+            for (input, what) in OTHER_INPUT {
                 ui.label(faint(input));
                 ui.label(what);
                 ui.end_row();

@@ -3,6 +3,7 @@
 mod bindings;
 mod closing;
 mod export;
+mod fields;
 mod gallery;
 mod gizmos;
 mod icons;
@@ -38,7 +39,7 @@ const LEAST_PICTURE: f32 = 80.0;
 pub enum Dialog {
     Shader,
     Model,
-    /// For this sampler.
+    /// An image for the sampler of this name.
     Image(String),
     Environment,
     Export(Plan, FileFormat),
@@ -96,6 +97,13 @@ struct Layout {
     wants_search: bool,
 }
 
+impl Layout {
+    /// Whether some open panel shows the values at a probed pixel.
+    fn can_probe(&self) -> bool {
+        self.shows_source || self.lab == Some(lab::Tab::Probe)
+    }
+}
+
 /// What the panels remember from frame to frame.
 #[derive(Default)]
 pub struct Panels {
@@ -126,12 +134,13 @@ impl Panels {
 
     pub fn show(&mut self, ui: &mut Ui, state: &State) -> Vec<Action> {
         let dropped = ui.input(|input| input.raw.dropped_files.iter().map(|file| file.path().to_owned()).collect());
+        let mut textures = std::mem::take(&mut self.textures);
         let mut io =
-            Io { state, actions: Vec::new(), textures: &mut self.textures, dropped, wants_previews: Previews::None };
-        // The shell clears the window to the panels' colour, which is much cheaper than painting them.
-        let bare = |x, y| Frame::NONE.inner_margin(Margin::symmetric(x, y));
-        self.keyboard.take(ui, &mut io, self.picture.is_some_and(|picture| ui.rect_contains_pointer(picture)));
+            Io { state, actions: Vec::new(), textures: &mut textures, dropped, wants_previews: Previews::None };
+        let is_on_picture = self.picture.is_some_and(|picture| ui.rect_contains_pointer(picture));
+        self.keyboard.take(ui, &mut io, is_on_picture);
         keys::handle(ui, &mut io, &mut self.layout);
+        // Each panel takes its room from what the earlier ones have left, so the order matters.
         Panel::top("top")
             .exact_size(32.0)
             .frame(bare(8, 0))
@@ -140,68 +149,112 @@ impl Panels {
             .exact_size(22.0)
             .frame(bare(10, 0))
             .show(ui, |ui| status::show(ui, &mut io, &mut self.overlay));
-        Panel::right("inspector").default_size(296.0).size_range(280.0..=560.0).frame(bare(8, 6)).show(ui, |ui| {
-            ui.take_available_space();
-            let search = self.inspector.header(ui, &mut io, &mut self.layout);
-            if self.layout.shows_bindings {
-                bindings::show(ui, &mut io, &search)
-            } else {
-                self.inspector.show(ui, &mut io, &search, &mut self.gizmos.selected)
-            }
-        });
-        let height = ui.available_height();
-        if self.layout.lab.is_some() {
-            Panel::bottom("lab")
-                .resizable(true)
-                .default_size(0.33 * height)
-                .size_range(drawer_heights(if self.layout.shows_source { 0.45 } else { 0.6 } * height))
-                .frame(bare(8, 6))
-                .show(ui, |ui| lab::drawer(ui, &mut io, &mut self.layout.lab, &mut self.gizmos.selected));
-        }
-        let lights = state.document.params().map_or(&[][..], |params| &params.lights);
-        let selected = lights.iter().position(|light| Some(&light.name) == self.gizmos.selected.as_ref());
-        let light = selected.or((!lights.is_empty()).then_some(0));
-        let can_probe = self.layout.shows_source || self.layout.lab == Some(lab::Tab::Probe);
-        let plotted = light.filter(|_| self.layout.lab == Some(lab::Tab::Plots));
-        let previews = io.wants_previews;
-        io.change_lab(|lab| {
-            (lab.plotted, lab.probed, lab.previews) = (plotted, lab.probed.filter(|_| can_probe), previews)
-        });
-        if self.layout.shows_source {
-            let height = ui.available_height();
-            Panel::bottom("source")
-                .resizable(true)
-                .default_size(0.45 * height)
-                .size_range(drawer_heights(height - LEAST_PICTURE.max(0.2 * height)))
-                .frame(bare(8, 6))
-                .show(ui, |ui| self.source.show(ui, &mut io));
-        }
+        self.side_panel(ui, &mut io);
+        self.lab_drawer(ui, &mut io);
+        self.aim_lab(&mut io);
+        self.source_drawer(ui, &mut io);
         if state.uses_time() {
             Panel::bottom("time").exact_size(26.0).frame(bare(8, 0)).show(ui, |ui| time::show(ui, &mut io));
         }
-        CentralPanel::no_frame().show(ui, |ui| {
-            let (picture, clicked) = viewport::show(ui, &mut io);
-            if lab::is_in_register(&state.lab) {
-                self.gizmos.show(ui, &mut io, picture);
-                io.change_lab(|lab| lab.probed = clicked.filter(|_| can_probe).or(lab.probed));
-            }
-            self.lab.over_picture(ui, &mut io, picture, light);
-            self.overlay.show(ui, &mut io, picture);
-            notice::show(ui, &mut io, picture);
-            self.picture = Some(picture);
-        });
-        gallery::show(ui, &mut io, &mut self.layout.shows_gallery);
-        self.export.show(ui, &mut io, &mut self.layout.shows_export);
-        keys::show(ui, &mut self.layout.shows_keys);
-        closing::show(ui, &mut io, &mut self.layout.is_closing);
+        CentralPanel::no_frame().show(ui, |ui| self.picture_area(ui, &mut io));
+        self.dialogs(ui, &mut io);
         if !io.dropped.is_empty() {
             let dropped = std::mem::take(&mut io.dropped);
             io.send(Command::Open(dropped));
         }
         io.send(Command::Hold(ui.input(|input| input.pointer.any_down())));
-        io.textures.forget_dropped();
-        io.actions
+        let Io { actions, .. } = io;
+        textures.forget_dropped();
+        self.textures = textures;
+        actions
     }
+
+    fn side_panel(&mut self, ui: &mut Ui, io: &mut Io) {
+        Panel::right("inspector").default_size(296.0).size_range(280.0..=560.0).frame(bare(8, 6)).show(ui, |ui| {
+            ui.take_available_space();
+            let search = self.inspector.header(ui, io, &mut self.layout);
+            if self.layout.shows_bindings {
+                bindings::show(ui, io, &search);
+            } else {
+                self.inspector.show(ui, io, &search, &mut self.gizmos.selected);
+            }
+        });
+    }
+
+    fn lab_drawer(&mut self, ui: &mut Ui, io: &mut Io) {
+        if self.layout.lab.is_none() {
+            return;
+        }
+        let height = ui.available_height();
+        let largest_share = if self.layout.shows_source { 0.45 } else { 0.6 };
+        Panel::bottom("lab")
+            .resizable(true)
+            .default_size(0.33 * height)
+            .size_range(drawer_heights(largest_share * height))
+            .frame(bare(8, 6))
+            .show(ui, |ui| lab::drawer(ui, io, &mut self.layout.lab, &mut self.gizmos.selected));
+    }
+
+    fn source_drawer(&mut self, ui: &mut Ui, io: &mut Io) {
+        if !self.layout.shows_source {
+            return;
+        }
+        let height = ui.available_height();
+        Panel::bottom("source")
+            .resizable(true)
+            .default_size(0.45 * height)
+            .size_range(drawer_heights(height - LEAST_PICTURE.max(0.2 * height)))
+            .frame(bare(8, 6))
+            .show(ui, |ui| self.source.show(ui, io));
+    }
+
+    /// The index of the selected light, or else of the first.
+    fn current_light(&self, state: &State) -> Option<usize> {
+        let lights = state.document.params().map_or(&[][..], |params| &params.lights);
+        let selected = lights.iter().position(|light| Some(&light.name) == self.gizmos.selected.as_ref());
+        selected.or((!lights.is_empty()).then_some(0))
+    }
+
+    /// Tells the lab to measure only what an open panel shows.
+    fn aim_lab(&self, io: &mut Io) {
+        let shows_plots = self.layout.lab == Some(lab::Tab::Plots);
+        let plotted = if shows_plots { self.current_light(io.state) } else { None };
+        let previews = io.wants_previews;
+        io.change_lab(|lab| {
+            lab.plotted = plotted;
+            lab.previews = previews;
+            if !self.layout.can_probe() {
+                lab.probed = None;
+            }
+        });
+    }
+
+    fn picture_area(&mut self, ui: &mut Ui, io: &mut Io) {
+        let light = self.current_light(io.state);
+        let viewport::Viewport { picture, clicked } = viewport::show(ui, io);
+        if lab::is_in_register(&io.state.lab) {
+            self.gizmos.show(ui, io, picture);
+            if clicked.is_some() && self.layout.can_probe() {
+                io.change_lab(|lab| lab.probed = clicked);
+            }
+        }
+        self.lab.over_picture(ui, io, picture, light);
+        self.overlay.show(ui, io, picture);
+        notice::show(ui, io, picture);
+        self.picture = Some(picture);
+    }
+
+    fn dialogs(&mut self, ui: &Ui, io: &mut Io) {
+        gallery::show(ui, io, &mut self.layout.shows_gallery);
+        self.export.show(ui, io, &mut self.layout.shows_export);
+        keys::show(ui, &mut self.layout.shows_keys);
+        closing::show(ui, io, &mut self.layout.is_closing);
+    }
+}
+
+/// A frame with no fill. The shell clears the window to the panels' colour, which is much cheaper than painting them.
+fn bare(x: i8, y: i8) -> Frame {
+    Frame::NONE.inner_margin(Margin::symmetric(x, y))
 }
 
 /// A drawer gives way in a short window, so that some of the picture always shows.

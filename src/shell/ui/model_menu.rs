@@ -4,7 +4,7 @@ use egui::Ui;
 use glam::Vec3;
 use strum::VariantArray;
 
-use super::inspector::field;
+use super::fields::field;
 use super::theme::{self, quiet};
 use super::{Action, Dialog, Io};
 use crate::app::Command;
@@ -13,7 +13,8 @@ use crate::model::scene::{BuiltIn, ModelSource, Placement};
 
 pub(super) fn show(ui: &mut Ui, io: &mut Io) {
     ui.set_width(250.0);
-    let (document, settings) = (&io.state.document, &io.state.document.settings);
+    let document = &io.state.document;
+    let settings = &document.settings;
     for model in BuiltIn::VARIANTS.iter().copied().map(ModelSource::BuiltIn) {
         if ui.add(quiet(model.label(), model == settings.model())).clicked() {
             io.send(Command::SetModel(model));

@@ -11,8 +11,7 @@ use super::theme::{self, colors, faint};
 use super::{Action, Io};
 use crate::app::Command;
 use crate::base::diagnostic::{self, Diagnostic, Place};
-use crate::base::paths::file_name;
-use crate::base::paths::shown_path;
+use crate::base::paths::{file_name, shown_path};
 
 const MARGIN: f32 = 10.0;
 /// Of a very long line, only this many bytes on each side of the mark are shown.
@@ -40,42 +39,42 @@ impl Overlay {
         let problems = &io.state.problems;
         let is_shown = !problems.is_empty() && (!self.is_closed_on(problems) || io.state.is_held);
         let risen = ui.ctx().animate_bool_with_time(Id::unique("overlay"), is_shown, if is_shown { 0.1 } else { 0.0 });
-        let Some((first, rest)) = problems.split_first().filter(|_| is_shown) else { return };
+        if !is_shown {
+            return;
+        }
         let corner = picture.left_bottom() + vec2(MARGIN, -MARGIN * risen);
         let area = Area::new(Id::unique("problems"))
             .order(Order::Middle)
             .pivot(Align2::LEFT_BOTTOM)
             .fixed_pos(corner)
-            .show(ui.ctx(), |ui| {
-                theme::card(ui)
-                    .fill(colors(ui).panel)
-                    .stroke(Stroke::new(1.0, color(ui, first)))
-                    .inner_margin(10)
-                    .show(ui, |ui| {
-                        ui.set_width(picture.width() - 2.0 * MARGIN - 22.0);
-                        let room = picture.height() / 2.0 - MARGIN - 22.0;
-                        ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-                            entry(ui, io, first, |ui, io| self.buttons(ui, io));
-                            if !rest.is_empty() {
-                                let cause = if first.is_error() && rest[0].is_error() {
-                                    ", which may follow from the first"
-                                } else {
-                                    ""
-                                };
-                                CollapsingHeader::new(faint(format!("{} more{cause}", rest.len())))
-                                    .id_salt("rest")
-                                    .show(ui, |ui| {
-                                        rest.iter().for_each(|problem| entry(ui, io, problem, |_, _| {}));
-                                    });
-                            }
-                        });
-                    });
-            });
+            .show(ui.ctx(), |ui| self.card(ui, io, picture));
         // An area is placed by its size in the frame before.
         let height = area.response.rect.height();
-        if std::mem::replace(&mut self.height, height) != height {
+        if self.height != height {
+            self.height = height;
             ui.ctx().request_repaint();
         }
+    }
+
+    fn card(&mut self, ui: &mut Ui, io: &mut Io, picture: Rect) {
+        let Some((first, rest)) = io.state.problems.split_first() else { return };
+        let card = theme::card(ui).fill(colors(ui).panel).stroke(Stroke::new(1.0, color(ui, first))).inner_margin(10);
+        card.show(ui, |ui| {
+            ui.set_width(picture.width() - 2.0 * MARGIN - 22.0);
+            let room = picture.height() / 2.0 - MARGIN - 22.0;
+            ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
+                entry(ui, io, first, |ui, io| self.buttons(ui, io));
+                let Some(second) = rest.first() else { return };
+                let may_follow = first.is_error() && second.is_error();
+                let cause = if may_follow { ", which may follow from the first" } else { "" };
+                let header = CollapsingHeader::new(faint(format!("{} more{cause}", rest.len()))).id_salt("rest");
+                header.show(ui, |ui| {
+                    for problem in rest {
+                        entry(ui, io, problem, |_, _| {});
+                    }
+                });
+            });
+        });
     }
 
     fn buttons(&mut self, ui: &mut Ui, io: &mut Io) {
@@ -111,14 +110,7 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
             ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
                 ui.label(RichText::new(<&str>::from(problem.severity)).color(color(ui, problem)).monospace());
-                if let Some(file) = &problem.file {
-                    let (line, column) = problem.place.as_ref().map_or((1, 1), |place| (place.line, place.column));
-                    let at = problem.place.as_ref().map(|_| format!(":{line}:{column}")).unwrap_or_default();
-                    let link = Link::new(RichText::new(format!("{}{at}", file_name(file))).monospace().underline());
-                    if ui.add(link).on_hover_text(format!("Edit {}", shown_path(file))).clicked() {
-                        io.actions.push(Action::Edit(file.clone(), line, column));
-                    }
-                }
+                file_link(ui, io, problem);
             });
         });
     });
@@ -132,7 +124,9 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
             io.edit_at(place);
         }
     }
-    if let Some((advice, lines)) = problem.help.as_ref().map(|help| help.split_once('\n').unwrap_or((help, ""))) {
+    if let Some(help) = &problem.help {
+        // Any lines after the first are code to paste.
+        let (advice, lines) = help.split_once('\n').unwrap_or((help, ""));
         ui.add(Label::new(faint(advice)).selectable(true).wrap());
         if !lines.is_empty() && ui.button(RichText::new(lines).monospace()).on_hover_text("Click to copy").clicked() {
             ui.ctx().copy_text(format!("{lines}\n"));
@@ -141,21 +135,28 @@ fn entry(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&m
     ui.add_space(2.0);
 }
 
+fn file_link(ui: &mut Ui, io: &mut Io, problem: &Diagnostic) {
+    let Some(file) = &problem.file else { return };
+    let (line, column) = problem.place.as_ref().map_or((1, 1), |place| (place.line, place.column));
+    let at = problem.place.as_ref().map(|_| format!(":{line}:{column}")).unwrap_or_default();
+    let link = Link::new(RichText::new(format!("{}{at}", file_name(file))).monospace().underline());
+    if ui.add(link).on_hover_text(format!("Edit {}", shown_path(file))).clicked() {
+        io.actions.push(Action::Edit(file.clone(), line, column));
+    }
+}
+
 fn marked_line(ui: &Ui, place: &Place, color: Color32) -> LayoutJob {
-    let (text, marked) = (&place.line_text, &place.marked);
-    let (start, end) = (
-        text.floor_char_boundary(marked.start.saturating_sub(CONTEXT)),
-        text.ceil_char_boundary(marked.end.min(marked.start + CONTEXT)),
-    );
+    let text = &place.line_text;
+    let marked = &place.marked;
+    let start = text.floor_char_boundary(marked.start.saturating_sub(CONTEXT));
+    let end = text.ceil_char_boundary(marked.end.min(marked.start + CONTEXT));
     let plain = |color| TextFormat::simple(FontId::monospace(12.5), color);
     let mut job = LayoutJob::default();
     job.append(&format!("{:>3}  ", place.line), 0.0, plain(colors(ui).faint));
     job.append(text[start..marked.start].trim_start(), 0.0, plain(colors(ui).text));
-    job.append(
-        &text[marked.start..end],
-        0.0,
-        TextFormat { underline: Stroke::new(1.5, color), background: color.gamma_multiply(0.18), ..plain(color) },
-    );
+    let mark =
+        TextFormat { underline: Stroke::new(1.5, color), background: color.gamma_multiply(0.18), ..plain(color) };
+    job.append(&text[marked.start..end], 0.0, mark);
     job.append(&text[end..text.ceil_char_boundary(end + CONTEXT)], 0.0, plain(colors(ui).text));
     job
 }

@@ -14,10 +14,18 @@ use crate::model::store::presets::check_name;
 #[derive(Default)]
 pub struct PresetMenu {
     new_name: String,
-    /// The preset whose other actions are on show, and the name that is being typed for it.
-    managed: Option<(String, String)>,
-    ends: [usize; 2],
+    expanded: Option<Expanded>,
+    /// How often each end of the blend has been clicked, which steps it through the presets.
+    from_clicks: usize,
+    to_clicks: usize,
     blend: f64,
+}
+
+/// The preset whose other actions are on show.
+struct Expanded {
+    name: String,
+    /// The name that is being typed for it.
+    new_name: String,
 }
 
 impl PresetMenu {
@@ -26,7 +34,9 @@ impl PresetMenu {
         let presets = &io.state.presets;
         let room = (ui.ctx().content_rect().height() - 220.0).max(100.0);
         ScrollArea::vertical().max_height(room).min_scrolled_height(room).show(ui, |ui| {
-            presets.iter().enumerate().for_each(|(index, (name, preset))| self.row(ui, io, index, name, preset))
+            for (index, (name, preset)) in presets.iter().enumerate() {
+                self.row(ui, io, index, name, preset);
+            }
         });
         if presets.is_empty() {
             note(ui, "A preset keeps the values, lights, camera and model, in a file beside the shader.");
@@ -50,7 +60,7 @@ impl PresetMenu {
         if response.contains_pointer() {
             ui.painter().rect_filled(rect, 4, colors(ui).field);
         }
-        let is_managed = self.managed.as_ref().is_some_and(|managed| managed.0 == name);
+        let is_expanded = self.expanded.as_ref().is_some_and(|expanded| expanded.name == name);
         let mut inside =
             ui.new_child(UiBuilder::new().max_rect(rect.shrink(3.0)).layout(Layout::left_to_right(Align::Center)));
         thumbnail(&mut inside, io, Subject::Preset(name.into()), vec2(67.0, 42.0));
@@ -58,46 +68,31 @@ impl PresetMenu {
             ui.set_width(rect.width() - 108.0);
             ui.spacing_mut().item_spacing.y = 0.0;
             let title = if index < 9 { format!("{}  {name}", index + 1) } else { format!("   {name}") };
-            ui.add(
-                Label::new(RichText::new(title).color(if io.state.active_preset.as_deref() == Some(name) {
-                    colors(ui).accent
-                } else {
-                    colors(ui).text
-                }))
-                .truncate(),
-            );
+            let is_active = io.state.active_preset.as_deref() == Some(name);
+            let color = if is_active { colors(ui).accent } else { colors(ui).text };
+            ui.add(Label::new(RichText::new(title).color(color)).truncate());
             match preset {
                 Ok(preset) => note(ui, preset.about.chars().take(80).collect::<String>()),
                 Err(_) => ui.label(RichText::new("This file cannot be read").small().color(colors(ui).error)),
             };
         });
-        if icons::button(&mut inside, Icon::More, &format!("Update, rename or delete {name}"), is_managed).clicked() {
-            self.managed = (!is_managed).then(|| (name.into(), name.into()));
+        if icons::button(&mut inside, Icon::More, &format!("Update, rename or delete {name}"), is_expanded).clicked() {
+            self.expanded = (!is_expanded).then(|| Expanded { name: name.into(), new_name: name.into() });
         }
-        let Some((_, new_name)) = self.managed.as_mut().filter(|_| is_managed) else { return };
-        let mut command = name_field(ui, io, new_name, "New name", "Rename")
-            .map(|new_name| Command::RenamePreset(name.into(), new_name));
-        ui.horizontal(|ui| {
-            for (title, own) in [
-                ("Update with the current settings", Command::UpdatePreset(name.into())),
-                ("Delete", Command::DeletePreset(name.into())),
-            ] {
-                if ui.add(Button::new(title).fill(colors(ui).field)).clicked() {
-                    command = Some(own);
-                }
-            }
-        });
-        if let Some(command) = command {
+        if is_expanded
+            && let Some(expanded) = &mut self.expanded
+            && let Some(command) = other_actions(ui, io, expanded)
+        {
             io.send(command);
-            self.managed = None;
+            self.expanded = None;
         }
     }
 
     fn blender(&mut self, ui: &mut Ui, io: &mut Io) {
         let presets = &io.state.presets;
         // The second end is counted from the first, so that the two always differ.
-        let from = self.ends[0] % presets.len();
-        let to = (from + 1 + self.ends[1] % (presets.len() - 1)) % presets.len();
+        let from = self.from_clicks % presets.len();
+        let to = (from + 1 + self.to_clicks % (presets.len() - 1)) % presets.len();
         ui.horizontal(|ui| {
             ui.label(faint("Blend"));
             let end = |ui: &mut Ui, index: usize| {
@@ -105,39 +100,58 @@ impl PresetMenu {
                     .on_hover_text("Click for the next preset")
                     .clicked()
             };
-            self.ends[0] += usize::from(end(ui, from));
+            if end(ui, from) {
+                self.from_clicks += 1;
+            }
             ui.spacing_mut().slider_width = ui.available_width() - 84.0;
-            if named(ui.add(Slider::new(&mut self.blend, 0.0..=1.0).show_value(false)), egui::Role::Slider, "Blend")
-                .changed()
-            {
+            let slider = ui.add(Slider::new(&mut self.blend, 0.0..=1.0).show_value(false));
+            if named(slider, egui::Role::Slider, "Blend").changed() {
                 io.send(Command::Blend(presets[from].0.clone(), presets[to].0.clone(), self.blend));
             }
-            self.ends[1] += usize::from(end(ui, to));
+            if end(ui, to) {
+                self.to_clicks += 1;
+            }
         });
     }
+}
+
+/// Offers to rename, update or delete a preset, and returns what the user has chosen.
+fn other_actions(ui: &mut Ui, io: &Io, expanded: &mut Expanded) -> Option<Command> {
+    let name = &expanded.name;
+    let new_name = name_field(ui, io, &mut expanded.new_name, "New name", "Rename");
+    let mut command = new_name.map(|new_name| Command::RenamePreset(name.clone(), new_name));
+    ui.horizontal(|ui| {
+        if ui.add(Button::new("Update with the current settings").fill(colors(ui).field)).clicked() {
+            command = Some(Command::UpdatePreset(name.clone()));
+        }
+        if ui.add(Button::new("Delete").fill(colors(ui).field)).clicked() {
+            command = Some(Command::DeletePreset(name.clone()));
+        }
+    });
+    command
 }
 
 /// Returns the name once it is confirmed. A name that cannot be used says why, and cannot be confirmed.
 fn name_field(ui: &mut Ui, io: &Io, text: &mut String, hint: &str, verb: &str) -> Option<String> {
     let name = text.trim().to_owned();
     let is_taken = io.state.presets.iter().any(|(other, _)| other.to_lowercase() == name.to_lowercase());
-    let fault =
-        check_name(&name).err().map(|fault| fault.message).or(is_taken.then(|| "a preset has this name".to_owned()));
+    let fault = match check_name(&name) {
+        Err(fault) => Some(fault.message),
+        Ok(()) if is_taken => Some("a preset has this name".to_owned()),
+        Ok(()) => None,
+    };
     let is_confirmed = ui.horizontal(|ui| {
-        let field = named(
-            ui.add(
-                TextEdit::singleline(text)
-                    .hint_text(hint)
-                    .background_color(colors(ui).field)
-                    .desired_width(ui.available_width() - 72.0),
-            ),
-            egui::Role::TextInput,
-            hint,
-        );
+        let field = TextEdit::singleline(text)
+            .hint_text(hint)
+            .background_color(colors(ui).field)
+            .desired_width(ui.available_width() - 72.0);
+        let field = named(ui.add(field), egui::Role::TextInput, hint);
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
         ui.add_enabled(fault.is_none(), Button::new(verb).fill(colors(ui).field)).clicked() || is_entered
     });
-    if let Some(fault) = fault.as_ref().filter(|_| !name.is_empty()) {
+    if !name.is_empty()
+        && let Some(fault) = &fault
+    {
         note(ui, fault);
     }
     (is_confirmed.inner && fault.is_none()).then_some(name)

@@ -10,7 +10,7 @@ use egui::{Align, Color32, DragValue, FontId, Label, Layout, ScrollArea, Sense, 
 use super::theme::{self, Palette, colors, faint, named, quiet};
 use super::{Action, Dialog, Io};
 use crate::app::Command;
-use crate::base::interface::{Stage, Type};
+use crate::base::interface::{Scalar, Stage, Type};
 use crate::lang::glsl::token::{TokenKind, Tokens, text_at};
 use crate::lang::rewrite::Number;
 use crate::lang::source::File;
@@ -23,34 +23,44 @@ const LONGEST_LINE: usize = 400;
 const KEYWORDS: &str = "if|else|for|while|do|switch|case|default|break|continue|return|discard|struct|const|in|out|inout|uniform|\
     attribute|varying|layout|flat|void|true|false|precision";
 
-/// In the order of the text.
+/// The coloured spans of a text, in its order.
 type Colors = Vec<(Range<usize>, Color32)>;
 
 #[derive(Clone, PartialEq)]
 enum Tab {
     File(PathBuf),
-    /// As the driver got it.
+    /// A stage's whole text, as the driver got it.
     Full(Stage),
 }
 
 #[derive(Default)]
 pub struct SourceView {
     tab: Option<Tab>,
-    highlighted: Option<(Arc<File>, egui::Theme, Colors)>,
+    highlighted: Option<Highlighted>,
+}
+
+/// A file's colours, kept until the file or the theme changes.
+struct Highlighted {
+    file: Arc<File>,
+    theme: egui::Theme,
+    colors: Colors,
 }
 
 /// Offers to write the numbers that have been dragged, if any have.
 pub(super) fn write_button(ui: &mut Ui, io: &mut Io) {
     let Some(shader) = &io.state.document.shader else { return };
     let count = shader.changed_numbers(&io.state.document.settings).len();
+    if count == 0 {
+        return;
+    }
     let title = format!("Write {count} number{} to source", if count == 1 { "" } else { "s" });
     // It floats, so that the rows do not shift under the drag that brings it up.
     let corner = ui.max_rect().center_bottom();
     let area = egui::Area::new(egui::Id::unique("write")).pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(corner);
-    let button = theme::chief(ui, title).min_size(egui::vec2(200.0, 24.0));
+    let button = theme::primary(ui, title).min_size(egui::vec2(200.0, 24.0));
     let hint =
         format!("Changes those numbers in the file, and nothing else ({})", super::keys::command_and(ui, egui::Key::S));
-    if count > 0 && area.show(ui.ctx(), |ui| ui.add(button).on_hover_text(hint).clicked()).inner {
+    if area.show(ui.ctx(), |ui| ui.add(button).on_hover_text(hint).clicked()).inner {
         io.send(Command::WriteToSource);
     }
 }
@@ -59,21 +69,17 @@ impl SourceView {
     pub(super) fn show(&mut self, ui: &mut Ui, io: &mut Io) {
         let document = &io.state.document;
         self.tabs(ui, io);
-        let file = match (&self.tab, &document.shader) {
-            (Some(Tab::Full(stage)), Some(shader)) => {
-                let text = shader.program.stages.iter().find(|own| own.0 == *stage).map_or("", |own| &own.1);
-                let kept = self.highlighted.as_ref().map(|kept| &kept.0).filter(|kept| kept.bytes == text.as_bytes());
-                Some(kept.cloned().unwrap_or_else(|| Arc::new(File::new("".as_ref(), text.into()))))
-            }
-            (tab, _) => {
-                document.code_files().into_iter().min_by_key(|file| *tab != Some(Tab::File(file.path.clone()))).cloned()
-            }
+        let Some(file) = self.shown_file(io) else {
+            ui.take_available_space();
+            return;
         };
-        let Some(file) = file else { return ui.take_available_space() };
-        self.highlighted.take_if(|kept| !Arc::ptr_eq(&kept.0, &file) || kept.1 != ui.ctx().theme());
-        let (.., highlights) = &*self
-            .highlighted
-            .get_or_insert_with(|| (Arc::clone(&file), ui.ctx().theme(), highlight(&file.text, colors(ui))));
+        let theme = ui.ctx().theme();
+        self.highlighted.take_if(|kept| !Arc::ptr_eq(&kept.file, &file) || kept.theme != theme);
+        let highlighted = self.highlighted.get_or_insert_with(|| Highlighted {
+            file: Arc::clone(&file),
+            theme,
+            colors: highlight(&file.text, colors(ui)),
+        });
         let shader = document.shader.as_deref();
         let mut numbers: Vec<&Number> =
             shader.into_iter().flat_map(Shader::numbers).filter(|number| number.file.path == file.path).collect();
@@ -82,25 +88,41 @@ impl SourceView {
             numbers.clear();
         }
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-        ScrollArea::both().id_salt(&file.path).auto_shrink(false).show_rows(
-            ui,
-            LINE_HEIGHT,
-            file.line_starts().len(),
-            |ui, lines| {
-                let style = ui.style_mut();
-                (style.drag_value_text_style, style.spacing.button_padding, style.spacing.interact_size) =
-                    (TextStyle::Monospace, egui::vec2(1.0, 0.0), egui::vec2(8.0, LINE_HEIGHT));
-                for index in lines {
-                    let page = Page { file: &file, colors: highlights, numbers: &numbers, shader };
-                    ui.push_id(index, |ui| {
-                        ui.horizontal(|ui| {
-                            page.line(ui, io, index);
-                            super::lab::beside_line(ui, io, &file.path, index + 1);
-                        })
-                    });
-                }
-            },
-        );
+        let page = Page { file: &file, colors: &highlighted.colors, numbers: &numbers, shader };
+        let area = ScrollArea::both().id_salt(&file.path).auto_shrink(false);
+        area.show_rows(ui, LINE_HEIGHT, file.line_starts().len(), |ui, lines| {
+            let style = ui.style_mut();
+            style.drag_value_text_style = TextStyle::Monospace;
+            style.spacing.button_padding = egui::vec2(1.0, 0.0);
+            style.spacing.interact_size = egui::vec2(8.0, LINE_HEIGHT);
+            for index in lines {
+                ui.push_id(index, |ui| {
+                    ui.horizontal(|ui| {
+                        page.line(ui, io, index);
+                        super::lab::beside_line(ui, io, &file.path, index + 1);
+                    })
+                });
+            }
+        });
+    }
+
+    /// The text of the chosen tab, or else the shader's first file.
+    fn shown_file(&self, io: &Io) -> Option<Arc<File>> {
+        let document = &io.state.document;
+        if let Some(Tab::Full(stage)) = self.tab
+            && let Some(shader) = &document.shader
+        {
+            let text = shader.program.stages.iter().find(|(own, _)| *own == stage).map_or("", |(_, text)| text);
+            if let Some(kept) = &self.highlighted
+                && kept.file.bytes == text.as_bytes()
+            {
+                return Some(Arc::clone(&kept.file));
+            }
+            return Some(Arc::new(File::new("".as_ref(), text.into())));
+        }
+        let files = document.code_files();
+        let chosen = files.iter().find(|file| matches!(&self.tab, Some(Tab::File(path)) if *path == file.path));
+        chosen.or(files.first()).map(|file| Arc::clone(file))
     }
 
     fn tabs(&mut self, ui: &mut Ui, io: &mut Io) {
@@ -108,11 +130,8 @@ impl SourceView {
         ui.horizontal(|ui| {
             ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
                 let is_full = matches!(self.tab, Some(Tab::Full(_)));
-                if ui
-                    .add(quiet("Full source", is_full))
-                    .on_hover_text("Show what the driver got, with all that relight added")
-                    .clicked()
-                {
+                let full = ui.add(quiet("Full source", is_full));
+                if full.on_hover_text("Show what the driver got, with all that relight added").clicked() {
                     self.tab = (!is_full).then_some(Tab::Full(Stage::Fragment));
                 }
                 if is_full && ui.button("Save as a pair…").clicked() {
@@ -124,7 +143,7 @@ impl SourceView {
                     }
                     _ => document.code_files().iter().map(|file| (file.name(), Tab::File(file.path.clone()))).collect(),
                 };
-                let current = tabs.iter().position(|tab| self.tab.as_ref() == Some(&tab.1)).unwrap_or(0);
+                let current = tabs.iter().position(|(_, tab)| self.tab.as_ref() == Some(tab)).unwrap_or(0);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
                     ScrollArea::horizontal().id_salt("tabs").show(ui, |ui| {
                         for (index, (title, tab)) in tabs.into_iter().enumerate() {
@@ -141,24 +160,24 @@ impl SourceView {
 
 fn highlight(text: &str, palette: &Palette) -> Colors {
     let tokens = Tokens::new(text);
-    let code = tokens.code.iter().enumerate().filter_map(|(at, token)| {
+    let mut colors = Colors::new();
+    for (at, token) in tokens.code.iter().enumerate() {
         let color = match token.kind {
             TokenKind::Number => palette.number,
             TokenKind::Word if Type::named(token.text).is_some() => palette.ty,
             TokenKind::Word if crate::lang::glsl::name::is_one_of(token.text, KEYWORDS) => palette.keyword,
             TokenKind::Word if text_at(&tokens.code, at + 1) == "(" => palette.call,
-            _ => return None,
+            _ => continue,
         };
-        Some((token.span(), color))
-    });
-    let directives = tokens.directives.iter().map(|directive| {
-        (
-            directive.span.start..directive.arguments.first().map_or(directive.span.end, |first| first.start),
-            palette.keyword,
-        )
-    });
-    let mut colors: Vec<_> =
-        code.chain(directives).chain(tokens.comments.iter().map(|comment| (comment.span(), palette.comment))).collect();
+        colors.push((token.span(), color));
+    }
+    for directive in &tokens.directives {
+        let end = directive.arguments.first().map_or(directive.span.end, |first| first.start);
+        colors.push((directive.span.start..end, palette.keyword));
+    }
+    for comment in &tokens.comments {
+        colors.push((comment.span(), palette.comment));
+    }
     colors.sort_by_key(|(span, _)| span.start);
     colors
 }
@@ -172,18 +191,22 @@ struct Page<'p> {
 
 impl Page<'_> {
     fn line(&self, ui: &mut Ui, io: &mut Io, index: usize) {
-        let (text, start) = (&self.file.text, self.file.line_starts()[index]);
-        let end = text.floor_char_boundary(start + text[start..].lines().next().map_or(0, str::len).min(LONGEST_LINE));
+        let text = &self.file.text;
+        let start = self.file.line_starts()[index];
+        let length = text[start..].lines().next().map_or(0, str::len);
+        let end = text.floor_char_boundary(start + length.min(LONGEST_LINE));
         let gutter = ui.add(Label::new(faint(format!("{:>4}  ", index + 1)).monospace()).sense(Sense::click()));
         if self.file.path.file_name().is_some() && gutter.on_hover_text("Edit this line").clicked() {
             io.actions.push(Action::Edit(self.file.path.clone(), index + 1, 1));
         }
-        let near =
-            self.numbers.iter().filter(|number| number.literal.span.start < end && number.literal.span.end > start);
-        let mut parts: Vec<_> = near
-            .flat_map(|number| number.literal.parts.iter().enumerate().map(move |(part, span)| (span, *number, part)))
-            .collect();
-        parts.retain(|(span, ..)| span.start >= start && span.end <= end);
+        let mut parts = Vec::new();
+        for &number in self.numbers {
+            for (part, span) in number.literal.parts.iter().enumerate() {
+                if span.start >= start && span.end <= end {
+                    parts.push((span, number, part));
+                }
+            }
+        }
         parts.sort_by_key(|(span, ..)| span.start);
         let mut at = start;
         for (span, number, part) in parts {
@@ -195,13 +218,15 @@ impl Page<'_> {
     }
 
     fn text(&self, ui: &mut Ui, span: Range<usize>) {
-        let (mut job, mut at) = (LayoutJob::default(), span.start);
+        let mut job = LayoutJob::default();
+        let mut at = span.start;
         let mut add = |span: Range<usize>, color| {
             job.append(&self.file.text[span], 0.0, TextFormat::simple(FontId::monospace(12.0), color))
         };
         let first = self.colors.partition_point(|(own, _)| own.end <= span.start);
         for (own, color) in self.colors[first..].iter().take_while(|(own, _)| own.start < span.end) {
-            let (from, to) = (own.start.max(at), own.end.clamp(own.start.max(at), span.end));
+            let from = own.start.max(at);
+            let to = own.end.clamp(from, span.end);
             add(at..from, colors(ui).text);
             add(from..to, *color);
             at = to;
@@ -212,45 +237,36 @@ impl Page<'_> {
 
     fn number(&self, ui: &mut Ui, io: &mut Io, number: &Number, part: usize) {
         let Some(param) = self.shader.and_then(|shader| shader.params.get(&number.name)) else { return };
-        let (mut value, written) =
-            (io.state.document.settings.value(param).numbers().to_vec(), param.default.numbers()[part]);
-        let (mut edited, before) = (value[part], value[part]);
+        let mut value = io.state.document.settings.value(param).numbers().to_vec();
+        let written = param.default.numbers()[part];
+        let before = value[part];
+        let mut edited = before;
         let spelled = |shown: f64, _| {
             if shown == written {
                 self.file.text[number.literal.parts[part].clone()].to_owned()
             } else {
-                Value::of(param.ty, [shown])
-                    .as_glsl(Type::of(param.ty.scalar().unwrap_or(crate::base::interface::Scalar::Float), 1))
+                let component = Type::of(param.ty.scalar().unwrap_or(Scalar::Float), 1);
+                Value::of(param.ty, [shown]).as_glsl(component)
             }
         };
-        let speed = if param.ty.is_real() {
-            if written == 0.0 { 0.005 } else { written.abs() / 150.0 }
-        } else {
-            (written.abs() / 100.0).max(0.08)
-        };
         let drag = DragValue::new(&mut edited)
-            .speed(speed)
+            .speed(drag_speed(param.ty, written))
             .custom_formatter(spelled)
             .custom_parser(|text| text.trim().trim_end_matches(['f', 'F', 'u']).parse().ok());
         ui.visuals_mut().override_text_color =
             Some(if before == written { colors(ui).number } else { colors(ui).accent });
         ui.visuals_mut().widgets.inactive.weak_bg_fill = colors(ui).card;
-        let response = named(
-            ui.add(drag.update_while_editing(false)),
-            egui::Role::SpinButton,
-            &format!("{} in the source", number.name),
-        );
+        let response = ui.add(drag.update_while_editing(false));
+        let response = named(response, egui::Role::SpinButton, &format!("{} in the source", number.name));
         ui.visuals_mut().override_text_color = None;
         let response = response.on_hover_ui(|ui| {
             ui.monospace(&number.name);
-            ui.colored_label(
-                colors(ui).faint,
-                if number.is_liftable() {
-                    "Drag, or click to type. Right-click to reset."
-                } else {
-                    "This one must stay a constant, so each change compiles."
-                },
-            );
+            let hint = if number.is_liftable() {
+                "Drag, or click to type. Right-click to reset."
+            } else {
+                "This one must stay a constant, so each change compiles."
+            };
+            ui.colored_label(colors(ui).faint, hint);
         });
         if response.secondary_clicked() {
             io.send(Command::Reset(number.name.clone()));
@@ -259,5 +275,16 @@ impl Page<'_> {
             value[components].fill(edited);
             io.send(Command::Set(number.name.clone(), Value::of(param.ty, value)));
         }
+    }
+}
+
+/// How much a number changes for each point of a drag. It goes by the size of what the source says.
+fn drag_speed(ty: Type, written: f64) -> f64 {
+    if !ty.is_real() {
+        (written.abs() / 100.0).max(0.08)
+    } else if written == 0.0 {
+        0.005
+    } else {
+        written.abs() / 150.0
     }
 }

@@ -11,22 +11,11 @@ use crate::base::paths::shown_path;
 const MOST_FILES: usize = 4;
 
 pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
-    let (state, status) = (io.state, &io.state.status);
+    let state = io.state;
+    let status = &state.status;
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 10.0;
-        let files = state.document.code_files();
-        for file in files.iter().take(MOST_FILES) {
-            if ui
-                .add(Link::new(faint(file.name()).small()))
-                .on_hover_text(format!("Edit {}", shown_path(&file.path)))
-                .clicked()
-            {
-                io.actions.push(Action::Edit(file.path.clone(), 1, 1));
-            }
-        }
-        if let Some(more @ 1..) = files.len().checked_sub(MOST_FILES) {
-            ui.label(faint(format!("and {more} more")).small());
-        }
+        file_links(ui, io);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if let Some(Ok(device)) = &state.device
                 && device.is_software()
@@ -40,31 +29,47 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
                     .on_hover_text("The GPU's own time for the full picture");
             }
             if let Some(share) = status.export {
-                if ui.add(Link::new(RichText::new("Cancel").small().color(colors(ui).accent))).clicked() {
-                    io.send(Command::CancelExport);
-                }
-                ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors(ui).accent));
-                ui.label(RichText::new(format!("Exporting, {:.0}%", 100.0 * share)).small());
+                export_progress(ui, io, share);
             }
-            if let Some(first) = state.problems.first() {
-                let count = state.problems.iter().filter(|problem| problem.severity == first.severity).count();
-                let text = format!("{count} {}{}", <&str>::from(first.severity), if count == 1 { "" } else { "s" });
-                if ui
-                    .add(Link::new(RichText::new(text).small().color(if first.is_error() {
-                        colors(ui).error
-                    } else {
-                        colors(ui).warning
-                    })))
-                    .clicked()
-                {
-                    overlay.toggle(&state.problems);
-                }
-            }
-            let news = status.activity.as_ref().map_or_else(
-                || RichText::new(&status.news),
-                |activity| RichText::new(activity).color(colors(ui).accent),
-            );
+            problem_count(ui, io, overlay);
+            let news = match &status.activity {
+                Some(activity) => RichText::new(activity).color(colors(ui).accent),
+                None => RichText::new(&status.news),
+            };
             ui.add(Label::new(news.small()).truncate());
         });
     });
+}
+
+fn file_links(ui: &mut Ui, io: &mut Io) {
+    let files = io.state.document.code_files();
+    for file in files.iter().take(MOST_FILES) {
+        let link = ui.add(Link::new(faint(file.name()).small()));
+        if link.on_hover_text(format!("Edit {}", shown_path(&file.path))).clicked() {
+            io.actions.push(Action::Edit(file.path.clone(), 1, 1));
+        }
+    }
+    if files.len() > MOST_FILES {
+        ui.label(faint(format!("and {} more", files.len() - MOST_FILES)).small());
+    }
+}
+
+fn export_progress(ui: &mut Ui, io: &mut Io, share: f32) {
+    if ui.add(Link::new(RichText::new("Cancel").small().color(colors(ui).accent))).clicked() {
+        io.send(Command::CancelExport);
+    }
+    ui.add(egui::ProgressBar::new(share).desired_width(120.0).desired_height(6.0).fill(colors(ui).accent));
+    ui.label(RichText::new(format!("Exporting, {:.0}%", 100.0 * share)).small());
+}
+
+/// Counts the problems of the worst severity. A click shows or hides them.
+fn problem_count(ui: &mut Ui, io: &Io, overlay: &mut Overlay) {
+    let problems = &io.state.problems;
+    let Some(first) = problems.first() else { return };
+    let count = problems.iter().filter(|problem| problem.severity == first.severity).count();
+    let text = format!("{count} {}{}", <&str>::from(first.severity), if count == 1 { "" } else { "s" });
+    let color = if first.is_error() { colors(ui).error } else { colors(ui).warning };
+    if ui.add(Link::new(RichText::new(text).small().color(color))).clicked() {
+        overlay.toggle(problems);
+    }
 }

@@ -11,7 +11,7 @@ pub struct Palette {
     pub field: Color32,
     hovered: Color32,
     pressed: Color32,
-    /// Behind text that is typed.
+    /// The colour behind text that is typed.
     well: Color32,
     selection: Color32,
     pub line: Color32,
@@ -34,7 +34,7 @@ const fn rgb(hex: u32) -> Color32 {
     Color32::from_rgb(red, green, blue)
 }
 
-/// It is also for all that is drawn straight on the picture, in either theme.
+/// The dark palette also serves for all that is drawn straight on the picture, in either theme.
 pub const DARK: Palette = Palette {
     panel: rgb(0x18191d),
     card: rgb(0x212328),
@@ -91,51 +91,64 @@ pub(super) fn colors(ui: &Ui) -> &'static Palette {
     palette(ui.ctx().theme())
 }
 
-/// A colour of the picture's, for a swatch.
+/// Converts one of the picture's colours for a swatch.
 pub(super) fn solid(color: glam::Vec3) -> Color32 {
     let [red, green, blue, _] = crate::base::interface::bytes_of(color.extend(1.0));
     Color32::from_rgb(red, green, blue)
 }
 
 pub fn apply(context: &Context, theme: Theme) {
-    let colors = palette(theme);
     context.set_theme(theme);
     context.style_mut_of(theme, |style| {
         let sizes =
             [(TextStyle::Body, 13.0), (TextStyle::Button, 13.0), (TextStyle::Small, 11.5), (TextStyle::Heading, 17.0)];
         style.text_styles.extend(sizes.map(|(text, size)| (text, FontId::proportional(size))));
         style.text_styles.insert(TextStyle::Monospace, FontId::monospace(12.0));
-        (style.spacing.item_spacing, style.spacing.button_padding, style.spacing.interact_size) =
-            (vec2(5.0, 4.0), vec2(6.0, 2.0), vec2(30.0, ROW));
-        (style.spacing.slider_rail_height, style.interaction.selectable_labels) = (4.0, false);
-        let mut visuals = Visuals {
-            panel_fill: colors.panel,
-            window_fill: colors.card,
-            window_stroke: Stroke::new(1.0, colors.line),
-            weak_text_color: Some(colors.faint),
-            ..theme.default_visuals()
-        };
-        (visuals.window_shadow, visuals.popup_shadow, visuals.hyperlink_color) =
-            (Shadow::NONE, Shadow::NONE, colors.text);
-        (visuals.extreme_bg_color, visuals.slider_trailing_fill, visuals.handle_shape) =
-            (colors.well, true, egui::style::HandleShape::Rect { aspect_ratio: 0.45 });
-        (visuals.selection.bg_fill, visuals.selection.stroke) = (colors.selection, Stroke::new(1.0, colors.strong));
-        // A blinking cursor would keep an idle window drawing.
-        visuals.text_cursor.blink = false;
-        let widgets = &mut visuals.widgets;
-        for (widget, fill) in [
-            (&mut widgets.inactive, colors.field),
-            (&mut widgets.hovered, colors.hovered),
-            (&mut widgets.active, colors.pressed),
-            (&mut widgets.open, colors.field),
-        ] {
-            (widget.bg_fill, widget.weak_bg_fill, widget.bg_stroke, widget.corner_radius, widget.expansion) =
-                (fill, fill, Stroke::NONE, CornerRadius::same(4), 0.0);
-            widget.fg_stroke.color = colors.text;
-        }
-        (widgets.noninteractive.fg_stroke.color, widgets.noninteractive.bg_stroke.color) = (colors.text, colors.line);
-        style.visuals = visuals;
+        style.spacing.item_spacing = vec2(5.0, 4.0);
+        style.spacing.button_padding = vec2(6.0, 2.0);
+        style.spacing.interact_size = vec2(30.0, ROW);
+        style.spacing.slider_rail_height = 4.0;
+        style.interaction.selectable_labels = false;
+        style.visuals = visuals(theme);
     });
+}
+
+fn visuals(theme: Theme) -> Visuals {
+    let colors = palette(theme);
+    let mut visuals = Visuals {
+        panel_fill: colors.panel,
+        window_fill: colors.card,
+        window_stroke: Stroke::new(1.0, colors.line),
+        weak_text_color: Some(colors.faint),
+        window_shadow: Shadow::NONE,
+        popup_shadow: Shadow::NONE,
+        hyperlink_color: colors.text,
+        extreme_bg_color: colors.well,
+        slider_trailing_fill: true,
+        handle_shape: egui::style::HandleShape::Rect { aspect_ratio: 0.45 },
+        ..theme.default_visuals()
+    };
+    visuals.selection.bg_fill = colors.selection;
+    visuals.selection.stroke = Stroke::new(1.0, colors.strong);
+    // A blinking cursor would keep an idle window drawing.
+    visuals.text_cursor.blink = false;
+    let widgets = &mut visuals.widgets;
+    for (widget, fill) in [
+        (&mut widgets.inactive, colors.field),
+        (&mut widgets.hovered, colors.hovered),
+        (&mut widgets.active, colors.pressed),
+        (&mut widgets.open, colors.field),
+    ] {
+        widget.bg_fill = fill;
+        widget.weak_bg_fill = fill;
+        widget.bg_stroke = Stroke::NONE;
+        widget.corner_radius = CornerRadius::same(4);
+        widget.expansion = 0.0;
+        widget.fg_stroke.color = colors.text;
+    }
+    widgets.noninteractive.fg_stroke.color = colors.text;
+    widgets.noninteractive.bg_stroke.color = colors.line;
+    visuals
 }
 
 pub(super) fn card(ui: &Ui) -> Frame {
@@ -155,8 +168,8 @@ pub(super) fn quiet<'a>(text: impl egui::IntoAtoms<'a>, is_chosen: bool) -> Butt
     Button::selectable(is_chosen, text)
 }
 
-/// The one that does what a view is for.
-pub(super) fn chief(ui: &Ui, text: impl Into<String>) -> Button<'static> {
+/// The button that does what a dialog or a view is for.
+pub(super) fn primary(ui: &Ui, text: impl Into<String>) -> Button<'static> {
     Button::new(RichText::new(text).color(colors(ui).well)).fill(colors(ui).accent)
 }
 
@@ -164,9 +177,8 @@ pub(super) fn chief(ui: &Ui, text: impl Into<String>) -> Button<'static> {
 pub(super) fn choice<T: Copy + PartialEq + std::fmt::Display>(ui: &mut Ui, label: &str, chosen: &mut T, all: &[T]) {
     labelled(ui, label, |ui| {
         for &own in all {
-            if named(ui.add(quiet(own.to_string(), *chosen == own)), egui::Role::Button, &format!("{label} {own}"))
-                .clicked()
-            {
+            let button = ui.add(quiet(own.to_string(), *chosen == own));
+            if named(button, egui::Role::Button, &format!("{label} {own}")).clicked() {
                 *chosen = own;
             }
         }

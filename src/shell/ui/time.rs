@@ -3,26 +3,28 @@
 use egui::{Align, Layout, Slider, SliderClamping, Ui};
 
 use super::Io;
+use super::fields::field;
 use super::icons::{self, Icon};
-use super::inspector::field;
 use super::theme::{faint, named, quiet};
 use crate::app::Command;
 
-/// Seconds. With no loop, the slider spans this, doubled until the time fits.
+/// With no loop, the slider spans this many seconds, doubled until the time fits.
 const SHORTEST_SPAN: f64 = 10.0;
 
 pub(super) fn show(ui: &mut Ui, io: &mut Io) {
-    let (state, mut view) = (io.state, io.state.document.settings.view);
+    let state = io.state;
+    let mut view = state.document.settings.view;
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 3.0;
+        if icons::button(ui, Icon::Rewind, "Rewind", false).clicked() {
+            io.send(Command::Rewind);
+        }
         let (icon, name) = if state.is_playing { (Icon::Pause, "Pause") } else { (Icon::Play, "Play") };
-        let play = (icon, name, Command::Play(!state.is_playing));
-        for (icon, name, command) in
-            [(Icon::Rewind, "Rewind", Command::Rewind), play, (Icon::Step, "Step one frame", Command::Step)]
-        {
-            if icons::button(ui, icon, name, false).clicked() {
-                io.send(command);
-            }
+        if icons::button(ui, icon, name, false).clicked() {
+            io.send(Command::Play(!state.is_playing));
+        }
+        if icons::button(ui, Icon::Step, "Step one frame", false).clicked() {
+            io.send(Command::Step);
         }
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if view.period > 0.0 && field(ui, "Length of the loop", &mut view.period, 50.0, 0.05, " s") {
@@ -44,7 +46,8 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io) {
 }
 
 fn scrub(ui: &mut Ui, before: f64, period: f64) -> Option<f64> {
-    let (mut time, id) = (before, ui.scope_id().with("span"));
+    let id = ui.scope_id().with("span");
+    let mut time = before;
     field(ui, "Time", &mut time, 56.0, 0.02, " s");
     // The span holds still under a drag, or its end would run away.
     let held = ui.data(|data| data.get_temp(id)).filter(|_| ui.input(|input| input.pointer.any_down()));

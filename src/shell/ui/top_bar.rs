@@ -9,8 +9,7 @@ use super::presets::PresetMenu;
 use super::theme::{self, colors, faint, quiet};
 use super::{Action, Dialog, Io, Layout, model_menu, view_menu};
 use crate::app::Command;
-use crate::base::paths::file_name;
-use crate::base::paths::shown_path;
+use crate::base::paths::{file_name, shown_path};
 
 /// Longer names are cut, so that the bar fits a small window.
 const LONGEST_TITLE: usize = 20;
@@ -36,31 +35,9 @@ fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetM
     if ui.button("Edit").on_hover_text("Open the shader in your editor (E)").clicked() {
         io.edit_shader();
     }
-    layout.shows_source ^=
-        ui.add(quiet("Source", layout.shows_source)).on_hover_text("Drag any number in the code (S)").clicked();
-    if ui
-        .add(quiet("Lab", layout.lab.is_some()))
-        .on_hover_text("Probe a pixel (P), plot a light (M), or see the passes (B)")
-        .clicked()
-    {
-        layout.lab = layout.lab.xor(Some(Tab::Probe));
-    }
-    layout.shows_gallery ^=
-        ui.add(quiet("Gallery", layout.shows_gallery)).on_hover_text("A short course in lighting (L)").clicked();
+    panel_toggles(ui, layout);
     ui.add(egui::Separator::default().shrink(8.0));
-    if let Some((shown, all)) = state
-        .document
-        .shader
-        .as_ref()
-        .and_then(|shader| shader.code.entries.as_ref())
-        .filter(|entries| entries.1.len() > 1)
-    {
-        Popup::menu(&drop_down(ui, "Function", shown)).show(|ui| {
-            all.iter()
-                .filter(|entry| ui.add(quiet(*entry, *entry == shown)).clicked())
-                .for_each(|entry| io.send(Command::SetEntry(entry.clone())));
-        });
-    }
+    function_menu(ui, io);
     let is_flat = state.document.shader.as_ref().is_some_and(|shader| !shader.draws_model());
     let model = if is_flat { NONE.into() } else { state.document.settings.model().label() };
     Popup::menu(&drop_down(ui, "Model", &model))
@@ -76,14 +53,43 @@ fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetM
     Popup::menu(&ui.add(quiet("Compare", state.lab.reference.is_some()))).show(|ui| compare_menu(ui, io));
 }
 
-/// From right to left.
+fn panel_toggles(ui: &mut Ui, layout: &mut Layout) {
+    let source = ui.add(quiet("Source", layout.shows_source));
+    if source.on_hover_text("Drag any number in the code (S)").clicked() {
+        layout.shows_source = !layout.shows_source;
+    }
+    let lab = ui.add(quiet("Lab", layout.lab.is_some()));
+    if lab.on_hover_text("Probe a pixel (P), plot a light (M), or see the passes (B)").clicked() {
+        layout.lab = if layout.lab.is_some() { None } else { Some(Tab::Probe) };
+    }
+    let gallery = ui.add(quiet("Gallery", layout.shows_gallery));
+    if gallery.on_hover_text("A short course in lighting (L)").clicked() {
+        layout.shows_gallery = !layout.shows_gallery;
+    }
+}
+
+/// A file with no `main` may have several functions that can be shown.
+fn function_menu(ui: &mut Ui, io: &mut Io) {
+    let Some(shader) = &io.state.document.shader else { return };
+    let Some((shown, all)) = &shader.code.entries else { return };
+    if all.len() < 2 {
+        return;
+    }
+    Popup::menu(&drop_down(ui, "Function", shown)).show(|ui| {
+        for entry in all {
+            if ui.add(quiet(entry, entry == shown)).clicked() {
+                io.send(Command::SetEntry(entry.clone()));
+            }
+        }
+    });
+}
+
+/// These widgets are laid out from right to left.
 fn right_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
     let state = io.state;
-    if ui
-        .add_enabled(state.picture.is_some(), quiet("Export", false))
-        .on_hover_text(format!("Save the picture, or an animation ({})", command_and(ui, Key::E)))
-        .clicked()
-    {
+    let export = ui.add_enabled(state.picture.is_some(), quiet("Export", false));
+    let hint = format!("Save the picture, or an animation ({})", command_and(ui, Key::E));
+    if export.on_hover_text(hint).clicked() {
         layout.shows_export = true;
     }
     Popup::menu(&ui.add(quiet("View", false)))

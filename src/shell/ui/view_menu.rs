@@ -3,7 +3,8 @@
 use egui::{Button, TextEdit, Ui};
 use strum::VariantArray;
 
-use super::inspector::{color_picker, slider};
+use super::fields::slider;
+use super::inspector::color_picker;
 use super::theme::{self, choice, labelled, quiet};
 use super::{Action, Dialog, Io, Layout};
 use crate::app::Command;
@@ -49,7 +50,9 @@ fn picture(ui: &mut Ui, io: &mut Io) {
     ui.checkbox(&mut view.backdrop, "Show the environment behind");
     ui.checkbox(&mut view.srgb, "Encode the output as sRGB");
     let picked = ui.collapsing("Background", |ui| color_picker(ui, view.background)).body_returned.flatten();
-    view.background = picked.unwrap_or(view.background);
+    if let Some(background) = picked {
+        view.background = background;
+    }
     if view != settings.view {
         io.send(Command::SetView(view));
     }

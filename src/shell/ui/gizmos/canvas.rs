@@ -2,7 +2,7 @@
 
 use std::f32::consts::TAU;
 
-use egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Sense, Shape, Stroke, Ui, vec2};
+use egui::{Color32, CursorIcon, Id, Painter, Pos2, Rect, Response, Sense, Shape, Stroke, Ui, vec2};
 use glam::{Vec2, Vec3};
 
 use crate::model::scene::{Camera, Lens};
@@ -18,6 +18,20 @@ pub enum Handle {
     Sun,
     Target,
     Tip,
+}
+
+impl Handle {
+    fn is_light(self) -> bool {
+        matches!(self, Self::Bulb | Self::Sun)
+    }
+}
+
+/// What the pointer is doing to a handle.
+#[derive(Default)]
+pub struct Grab {
+    pub is_pressed: bool,
+    /// While the handle is being dragged, this is the point of the picture that it is to follow.
+    pub dragged_to: Option<Vec2>,
 }
 
 pub struct Canvas<'c> {
@@ -63,52 +77,53 @@ impl<'c> Canvas<'c> {
         self.line(&places, color, 1.0);
     }
 
-    /// Whether it is pressed, and while it is being dragged, the point of the picture that it is to follow.
-    pub fn handle(&self, name: &str, place: Vec3, kind: Handle, color: Color32) -> (bool, Option<Vec2>) {
-        let is_light = matches!(kind, Handle::Bulb | Handle::Sun);
-        let Some(centre) = self
-            .point(place)
-            .filter(|_| is_light || self.shows(place) || self.ui.ctx().is_being_dragged(Id::unique(name)))
-        else {
-            return (false, None);
-        };
+    pub fn handle(&self, name: &str, place: Vec3, kind: Handle, color: Color32) -> Grab {
+        let id = Id::unique(name);
+        let is_shown = kind.is_light() || self.shows(place) || self.ui.ctx().is_being_dragged(id);
+        let Some(centre) = self.point(place).filter(|_| is_shown) else { return Grab::default() };
         // A picture may be smaller than its two insets.
         let room = (self.rect.size() - egui::Vec2::splat(2.0 * INSET)).max(egui::Vec2::ZERO);
         let centre = Rect::from_center_size(self.rect.center(), room).clamp(centre);
-        let id = Id::unique(name);
-        let response = self.ui.interact(
-            Rect::from_center_size(centre, egui::Vec2::splat(if is_light { 24.0 } else { 15.0 })),
-            id,
-            Sense::DRAG,
-        );
+        let side = if kind.is_light() { 24.0 } else { 15.0 };
+        let response = self.ui.interact(Rect::from_center_size(centre, egui::Vec2::splat(side)), id, Sense::DRAG);
         let response =
             theme::named(response, egui::Role::Button, name).on_hover_cursor(CursorIcon::Grab).on_hover_text(name);
         let grow = if response.hovered() || response.dragged() { 1.3 } else { 1.0 };
-        let radius = grow * if is_light { 6.0 } else { 3.5 };
-        match kind {
-            Handle::Target => [(3.5, OUTLINE), (1.5, color)]
-                .into_iter()
-                .for_each(|stroke| _ = self.painter.circle_stroke(centre, 1.5 * radius, stroke)),
-            _ => _ = self.painter.circle(centre, radius, color, Stroke::new(1.2, OUTLINE)),
+        let radius = if kind.is_light() { 6.0 } else { 3.5 };
+        self.paint_handle(kind, centre, grow * radius, color);
+        Grab { is_pressed: response.is_pointer_button_down_on(), dragged_to: self.dragged_to(&response, centre) }
+    }
+
+    fn paint_handle(&self, kind: Handle, centre: Pos2, radius: f32, color: Color32) {
+        if kind == Handle::Target {
+            self.painter.circle_stroke(centre, 1.5 * radius, Stroke::new(3.5, OUTLINE));
+            self.painter.circle_stroke(centre, 1.5 * radius, Stroke::new(1.5, color));
+            return;
         }
+        self.painter.circle(centre, radius, color, Stroke::new(1.2, OUTLINE));
         if kind == Handle::Sun {
-            let rays = (0..8).map(|ray| egui::Vec2::angled(ray as f32 / 8.0 * TAU) * radius);
-            rays.for_each(|ray| {
-                _ = self.painter.line_segment([centre + ray * 1.5, centre + ray * 2.1], Stroke::new(1.5, color))
-            });
-        } else if is_light {
+            for index in 0..8 {
+                let ray = egui::Vec2::angled(index as f32 / 8.0 * TAU) * radius;
+                self.painter.line_segment([centre + ray * 1.5, centre + ray * 2.1], Stroke::new(1.5, color));
+            }
+        } else if kind == Handle::Bulb {
             self.painter.circle_stroke(centre, 1.7 * radius, Stroke::new(1.0, color.gamma_multiply(0.6)));
         }
-        // The handle keeps the distance from the pointer that it had when it was grabbed, so that it does not jump.
-        if let Some(origin) = self.ui.input(|input| input.pointer.press_origin()).filter(|_| response.drag_started()) {
-            self.ui.data_mut(|data| data.insert_temp(id, centre - origin));
+    }
+
+    /// A handle keeps the distance from the pointer that it had when it was grabbed, so that it does not jump.
+    fn dragged_to(&self, response: &Response, centre: Pos2) -> Option<Vec2> {
+        if response.drag_started()
+            && let Some(origin) = self.ui.input(|input| input.pointer.press_origin())
+        {
+            self.ui.data_mut(|data| data.insert_temp(response.id, centre - origin));
         }
-        let pointer = response.interact_pointer_pos().filter(|_| response.drag_delta() != egui::Vec2::ZERO);
-        let aim = pointer.map(|pointer| {
-            (pointer + self.ui.data(|data| data.get_temp(id)).unwrap_or(egui::Vec2::ZERO) - self.rect.center())
-                / self.rect.size()
-                * 2.0
-        });
-        (response.is_pointer_button_down_on(), aim.map(|aim| Vec2::new(aim.x, -aim.y)))
+        if response.drag_delta() == egui::Vec2::ZERO {
+            return None;
+        }
+        let offset = self.ui.data(|data| data.get_temp(response.id)).unwrap_or(egui::Vec2::ZERO);
+        let from_centre = response.interact_pointer_pos()? + offset - self.rect.center();
+        let aim = from_centre / self.rect.size() * 2.0;
+        Some(Vec2::new(aim.x, -aim.y))
     }
 }

@@ -14,9 +14,9 @@ use crate::model::params::{Light, Motion, Pose, Rig};
 pub(super) use canvas::Canvas;
 use canvas::Handle;
 
-/// More than this would hide the picture.
+/// More gizmos than this would hide the picture.
 const MOST_GIZMOS: usize = 32;
-/// Among more than this, only the selected light has guides.
+/// Among more lights than this, only the selected one has guides.
 const MOST_WITH_GUIDES: usize = 8;
 
 #[derive(Default)]
@@ -34,7 +34,8 @@ impl Gizmos {
         let has_gizmo = |light: &&Light| rig.shines(light) && rig.state(light).motion != Motion::Torch;
         let lights: Vec<&Light> = rig.params.lights.iter().filter(has_gizmo).take(MOST_GIZMOS).collect();
         for &light in &lights {
-            let (sent, is_selected) = (io.actions.len(), self.selected.as_ref() == Some(&light.name));
+            let sent = io.actions.len();
+            let is_selected = self.selected.as_ref() == Some(&light.name);
             let gizmo = Gizmo {
                 canvas: &canvas,
                 rig: &rig,
@@ -45,16 +46,7 @@ impl Gizmos {
                 is_selected,
                 has_guides: is_selected || lights.len() <= MOST_WITH_GUIDES,
             };
-            let is_pressed = match (rig.kind(light), gizmo.pose) {
-                (LightKind::Directional, _) | (_, Pose { position: None, .. }) => gizmo.sun(io),
-                (kind, Pose { position: Some(position), direction }) => {
-                    direction
-                        .filter(|_| kind == LightKind::Spot && gizmo.has_guides)
-                        .into_iter()
-                        .for_each(|direction| spot::show(&gizmo, io, position, direction));
-                    gizmo.bulb(io, position)
-                }
-            };
+            let is_pressed = gizmo.show(io);
             if is_pressed || io.actions.len() > sent {
                 self.selected = Some(light.name.clone());
             }
@@ -84,68 +76,91 @@ struct Gizmo<'g> {
     floor: f32,
     color: Color32,
     is_selected: bool,
-    /// Its line to the floor, and a spotlight's target and rings.
+    /// Whether to draw its line to the floor, and a spotlight's target and rings.
     has_guides: bool,
 }
 
 impl Gizmo<'_> {
+    /// Says whether the light's own handle is being pressed.
+    fn show(&self, io: &mut Io) -> bool {
+        let kind = self.rig.kind(self.light);
+        let Some(position) = self.pose.position.filter(|_| kind != LightKind::Directional) else { return self.sun(io) };
+        if kind == LightKind::Spot
+            && self.has_guides
+            && let Some(direction) = self.pose.direction
+        {
+            spot::show(self, io, position, direction);
+        }
+        self.bulb(io, position)
+    }
+
+    /// A spotlight keeps pointing the same way while it moves.
+    fn place_at(&self, io: &mut Io, position: Vec3) {
+        self.move_to(io, Pose { position: Some(position), ..self.pose });
+    }
+
     fn move_to(&self, io: &mut Io, pose: Pose) {
         io.send(Command::MoveLight(self.light.name.clone(), pose));
     }
 
     /// Says whether it is being pressed.
     fn bulb(&self, io: &mut Io, position: Vec3) -> bool {
-        let (canvas, name) = (self.canvas, &self.light.name);
+        let canvas = self.canvas;
         let foot = position.with_y(self.floor);
         if self.has_guides {
             canvas.dashed([position, foot], self.color.gamma_multiply(0.55));
             canvas.circle(foot, Vec3::Y, 0.07, self.color.gamma_multiply(0.55));
         }
-        // A spotlight keeps pointing the same way while it moves.
-        let mut place = |position: Option<Vec3>| {
-            position.into_iter().for_each(|position| self.move_to(io, Pose { position: Some(position), ..self.pose }))
-        };
-        for (index, axis) in Vec3::AXES.into_iter().enumerate().filter(|_| self.is_selected && canvas.shows(position)) {
+        if self.is_selected && canvas.shows(position) {
+            self.axes(io, position);
+        }
+        let grab = canvas.handle(&format!("Move {}", self.light.name), position, Handle::Bulb, self.color);
+        if let Some(at) = grab.dragged_to
+            && let Some(place) = canvas.lens.on_plane(at, position, self.rig.camera.forward())
+        {
+            self.place_at(io, place);
+        }
+        grab.is_pressed
+    }
+
+    /// Shows three arms, each of which moves the light along one axis.
+    fn axes(&self, io: &mut Io, position: Vec3) {
+        let canvas = self.canvas;
+        for (index, axis) in Vec3::AXES.into_iter().enumerate() {
             let arm = axis * 0.085 * position.distance(self.rig.camera.eye);
             canvas.line(&[position, position + arm], DARK.axes[index], 1.5);
-            let dragged = canvas
-                .handle(
-                    &format!("Move {name} along {}", ["X", "Y", "Z"][index]),
-                    position + arm,
-                    Handle::Tip,
-                    DARK.axes[index],
-                )
-                .1;
-            place(dragged.and_then(|at| canvas.lens.on_line(at, position, axis)).map(|tip| tip - arm));
+            let name = format!("Move {} along {}", self.light.name, ["X", "Y", "Z"][index]);
+            let grab = canvas.handle(&name, position + arm, Handle::Tip, DARK.axes[index]);
+            if let Some(at) = grab.dragged_to
+                && let Some(tip) = canvas.lens.on_line(at, position, axis)
+            {
+                self.place_at(io, tip - arm);
+            }
         }
-        let (is_pressed, dragged) = canvas.handle(&format!("Move {name}"), position, Handle::Bulb, self.color);
-        place(dragged.and_then(|at| canvas.lens.on_plane(at, position, self.rig.camera.forward())));
-        is_pressed
     }
 
     /// A directional light has no place, so its handle swings on a sphere around the middle of the view.
     fn sun(&self, io: &mut Io) -> bool {
-        let (canvas, camera) = (self.canvas, self.rig.camera);
-        let toward = self
-            .pose
-            .direction
-            .map(|direction| -direction)
-            .or(self.pose.position)
-            .unwrap_or(Vec3::Y)
-            .normalize_or(Vec3::Y);
-        let (centre, radius) = (camera.target, 0.33 * camera.eye.distance(camera.target));
+        let canvas = self.canvas;
+        let camera = self.rig.camera;
+        let toward = self.pose.direction.map(|direction| -direction).or(self.pose.position);
+        let toward = toward.unwrap_or(Vec3::Y).normalize_or(Vec3::Y);
+        let centre = camera.target;
+        let radius = 0.33 * camera.eye.distance(camera.target);
         let sun = centre + toward * radius;
         canvas.dashed([sun, centre], self.color.gamma_multiply(0.7));
         canvas.circle(centre + toward * 0.85 * radius, toward, 0.06 * radius, self.color.gamma_multiply(0.7));
-        let (is_pressed, dragged) = canvas.handle(&format!("Swing {}", self.light.name), sun, Handle::Sun, self.color);
-        if let Some(ray) = dragged.map(|at| canvas.lens.ray(at)) {
-            // Of the ray's two meetings with the sphere, the one on the side that the sun is on. Past the rim, the rim.
+        let grab = canvas.handle(&format!("Swing {}", self.light.name), sun, Handle::Sun, self.color);
+        if let Some(at) = grab.dragged_to {
+            // The ray meets the sphere twice, and the sun stays on the side that it is on. A ray that misses gives the rim.
+            let ray = canvas.lens.ray(at);
             let nearest = camera.eye + ray * (centre - camera.eye).dot(ray) - centre;
             let depth = (radius * radius - nearest.length_squared()).max(0.0).sqrt();
-            let toward = (nearest + ray * depth * if toward.dot(ray) > 0.02 { 1.0 } else { -1.0 }).normalize_or(toward);
+            let side = if toward.dot(ray) > 0.02 { 1.0 } else { -1.0 };
+            let toward = (nearest + ray * depth * side).normalize_or(toward);
             let distance = self.pose.position.map_or(1.0, |position| position.length().max(1.0));
             self.move_to(io, Pose { position: Some(toward * distance), direction: Some(-toward) });
         }
-        is_pressed
+        grab.is_pressed
     }
 }

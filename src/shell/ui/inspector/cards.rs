@@ -24,7 +24,7 @@ pub struct Card {
 }
 
 pub struct Row {
-    /// Of a param, or of a uniform that is optimised away.
+    /// The name of a param, or of a uniform that is optimised away.
     pub name: String,
     /// The name, less what the card's title says already.
     pub label: String,
@@ -53,49 +53,57 @@ pub fn arrange(params: &Params, search: &str) -> Vec<Card> {
             }
             (_, section) => Content::Section(section.clone()),
         };
-        let owner = param
-            .light
-            .filter(|_| matches!(content, Content::Light(_)))
-            .map(|light| params.lights[light].name.as_str());
-        let short = match (param.kind, &content) {
-            (ParamKind::Uniform, _) if param.name.starts_with("buffer") && param.name.contains("_iChannel") => {
-                param.name.rsplit('_').next()
-            }
-            (ParamKind::Number, Content::Light(_)) if is_counted(&param.name) => {
-                param.role().name().strip_prefix("light.")
-            }
-            (ParamKind::Number, _) | (_, Content::Section(Section::Material)) => param.name.rsplit('.').next(),
-            _ => owner.and_then(|owner| param.name.strip_prefix(owner)?.strip_prefix('.')),
-        };
-        cards.entry(content).or_default().push(Row {
-            name: param.name.to_string(),
-            label: short.unwrap_or(&param.name).into(),
-            height: height(param),
-        });
+        let row =
+            Row { name: param.name.to_string(), label: label(params, param, &content).into(), height: height(param) };
+        cards.entry(content).or_default().push(row);
     }
     for (name, _) in params.inactive.iter().filter(|(name, _)| matches(name)) {
         cards.entry(Content::Inactive).or_default().push(Row { name: name.clone(), label: name.clone(), height: ROW });
     }
-    let card = |(content, mut rows): (Content, Vec<Row>)| {
-        let (title, starts_open) = match &content {
-            Content::Light(light) => (
-                params.lights[*light].name.clone(),
-                params.lights.iter().filter(|light| light.starts_on).count() <= MOST_OPEN_LIGHTS,
-            ),
-            Content::Section(Section::AllLights) => ("All lights".into(), true),
-            Content::Section(Section::Material) => ("Material".into(), true),
-            Content::Section(Section::Named(name)) => (name.clone(), true),
-            Content::Section(Section::Library(file)) => (file.clone(), false),
-            Content::Section(Section::Fed) => ("Fed by the scene".into(), false),
-            Content::Section(Section::Unused) => ("Not used".into(), false),
-            Content::Section(_) => ("Other values".into(), true),
-            Content::Inactive => ("Declared, but optimised away".into(), rows.len() <= 3),
-        };
-        // A short label that two rows share tells neither apart.
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        rows.iter().for_each(|row| *counts.entry(row.label.clone()).or_default() += 1);
-        rows.iter_mut().filter(|row| counts[&row.label] > 1).for_each(|row| row.label = row.name.clone());
-        Card { content, title, starts_open, rows }
+    cards.into_iter().map(|(content, rows)| card(params, content, rows)).collect()
+}
+
+/// A param's name, less what the title of its card says already.
+fn label<'p>(params: &Params, param: &'p Param, content: &Content) -> &'p str {
+    let owner = match content {
+        Content::Light(light) => Some(params.lights[*light].name.as_str()),
+        _ => None,
     };
-    cards.into_iter().map(card).collect()
+    let short = match (param.kind, content) {
+        (ParamKind::Uniform, _) if param.name.starts_with("buffer") && param.name.contains("_iChannel") => {
+            param.name.rsplit('_').next()
+        }
+        (ParamKind::Number, Content::Light(_)) if is_counted(&param.name) => param.role().name().strip_prefix("light."),
+        (ParamKind::Number, _) | (_, Content::Section(Section::Material)) => param.name.rsplit('.').next(),
+        _ => owner.and_then(|owner| param.name.strip_prefix(owner)?.strip_prefix('.')),
+    };
+    short.unwrap_or(&param.name)
+}
+
+fn card(params: &Params, content: Content, mut rows: Vec<Row>) -> Card {
+    let (title, starts_open) = match &content {
+        Content::Light(light) => {
+            let lit = params.lights.iter().filter(|light| light.starts_on).count();
+            (params.lights[*light].name.clone(), lit <= MOST_OPEN_LIGHTS)
+        }
+        Content::Section(Section::AllLights) => ("All lights".into(), true),
+        Content::Section(Section::Material) => ("Material".into(), true),
+        Content::Section(Section::Named(name)) => (name.clone(), true),
+        Content::Section(Section::Library(file)) => (file.clone(), false),
+        Content::Section(Section::Fed) => ("Fed by the scene".into(), false),
+        Content::Section(Section::Unused) => ("Not used".into(), false),
+        Content::Section(_) => ("Other values".into(), true),
+        Content::Inactive => ("Declared, but optimised away".into(), rows.len() <= 3),
+    };
+    // A short label that two rows share tells neither apart.
+    let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+    for row in &rows {
+        *counts.entry(row.label.clone()).or_default() += 1;
+    }
+    for row in &mut rows {
+        if counts[&row.label] > 1 {
+            row.label.clone_from(&row.name);
+        }
+    }
+    Card { content, title, starts_open, rows }
 }

@@ -13,13 +13,12 @@ use std::sync::{Arc, Weak};
 use egui::{Align, Label, Layout as Flow, Popup, Rect, ScrollArea, Sense, TextEdit, Ui, UiBuilder, vec2};
 
 pub(super) use color::picker as color_picker;
-pub(super) use widgets::{field, slider};
 
 use super::icons::{self, Icon};
 use super::theme::{self, ROW, colors, faint, named, quiet};
 use super::{Io, Layout, gizmos};
 use crate::app::Command;
-use crate::model::params::{Light, LightState, Motion, Rig};
+use crate::model::params::{Light, LightState, Motion, ParamKind, Rig, Section};
 use crate::render::document::Shader;
 use cards::{Card, Content};
 
@@ -29,8 +28,10 @@ const PADDING: f32 = 5.0;
 #[derive(Default)]
 pub struct Inspector {
     search: String,
-    /// The cards, with the shader and the search that they were made for.
-    cards: (Weak<Shader>, String, Vec<Card>),
+    cards: Vec<Card>,
+    /// The shader and the search that the cards were arranged for.
+    arranged_shader: Weak<Shader>,
+    arranged_search: String,
     /// The cards that the user has opened or folded, by title.
     is_open: BTreeMap<String, bool>,
 }
@@ -49,7 +50,8 @@ impl Inspector {
                     .hint_text("Search")
                     .desired_width(ui.available_width() - ROW - 14.0),
             );
-            if std::mem::take(&mut layout.wants_search) {
+            if layout.wants_search {
+                layout.wants_search = false;
                 field.request_focus();
             }
             named(field, egui::Role::TextInput, "Search");
@@ -57,16 +59,10 @@ impl Inspector {
                 if ui.button("Reset all").clicked() {
                     io.send(Command::ResetAll);
                 }
-                if let (true, Some(rig)) = (ui.button("Copy all as GLSL").clicked(), io.state.document.rig()) {
-                    let listed = rig.params.list.iter().filter(|param| {
-                        param.section < crate::model::params::Section::Fed || rig.settings.is_changed(param)
-                    });
-                    ui.ctx().copy_text(
-                        listed
-                            .filter(|param| param.ty.components() > 0)
-                            .map(|param| row::as_glsl(param, rig.settings.value(param)) + "\n")
-                            .collect(),
-                    );
+                if ui.button("Copy all as GLSL").clicked()
+                    && let Some(rig) = io.state.document.rig()
+                {
+                    ui.ctx().copy_text(all_as_glsl(&rig));
                 }
             });
         });
@@ -77,35 +73,33 @@ impl Inspector {
     pub(super) fn show(&mut self, ui: &mut Ui, io: &mut Io, search: &str, selected: &mut Option<String>) {
         let document = &io.state.document;
         let (Some(shader), Some(rig)) = (&document.shader, document.rig()) else { return };
-        if self.cards.0.as_ptr() != Arc::as_ptr(shader) || self.cards.1 != search {
-            self.cards = (Arc::downgrade(shader), search.into(), cards::arrange(&shader.params, search));
+        let is_stale = self.arranged_shader.as_ptr() != Arc::as_ptr(shader) || self.arranged_search != search;
+        if is_stale {
+            self.cards = cards::arrange(&shader.params, search);
+            self.arranged_shader = Arc::downgrade(shader);
+            self.arranged_search = search.into();
         }
         super::source::write_button(ui, io);
-        if self.cards.2.is_empty() {
-            theme::note(
-                ui,
-                if search.is_empty() {
-                    "Declare a uniform and use it, and it gets a widget here."
-                } else {
-                    "Nothing matches."
-                },
-            );
+        if self.cards.is_empty() {
+            let hint = if search.is_empty() {
+                "Declare a uniform and use it, and it gets a widget here."
+            } else {
+                "Nothing matches."
+            };
+            theme::note(ui, hint);
         }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 6.0;
-            for card in &self.cards.2 {
-                let light =
-                    if let Content::Light(index) = card.content { Some(&rig.params.lights[index]) } else { None };
-                let is_open = !search.is_empty()
-                    || self
-                        .is_open
-                        .get(&card.title)
-                        .copied()
-                        .unwrap_or(card.starts_open && light.is_none_or(|light| rig.is_on(light)));
+            for card in &self.cards {
+                let light = match card.content {
+                    Content::Light(index) => Some(&rig.params.lights[index]),
+                    _ => None,
+                };
+                let starts_open = card.starts_open && light.is_none_or(|light| rig.is_on(light));
+                let is_open = !search.is_empty() || self.is_open.get(&card.title).copied().unwrap_or(starts_open);
+                let rows = if is_open { &card.rows[..] } else { &[] };
                 // Only what is in view is built, so a thousand uniforms cost no more than twenty.
-                let height = ROW
-                    + 2.0 * PADDING
-                    + if is_open { card.rows.iter().map(|row| row.height + GAP).sum() } else { 0.0 };
+                let height = ROW + 2.0 * PADDING + rows.iter().map(|row| row.height + GAP).sum::<f32>();
                 let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
                 if !ui.is_rect_visible(rect) {
                     continue;
@@ -119,20 +113,36 @@ impl Inspector {
                     self.is_open.insert(card.title.clone(), !is_open);
                 }
                 let sent = io.actions.len();
-                for row in card.rows.iter().filter(|_| is_open) {
+                for row in rows {
                     place = Rect::from_min_size(place.left_bottom() + vec2(0.0, GAP), vec2(place.width(), row.height));
                     if ui.is_rect_visible(place) {
                         row::show(&mut line(ui, place, &row.name), io, &rig, row);
                     }
                 }
-                *selected =
-                    light.filter(|_| io.actions.len() > sent).map(|light| light.name.clone()).or(selected.take());
+                let was_edited = io.actions.len() > sent;
+                if was_edited && let Some(light) = light {
+                    *selected = Some(light.name.clone());
+                }
             }
         });
     }
 }
 
-/// Its id comes from its name alone, so that a drag goes on while other rows come and go.
+/// A line of GLSL for each value that the inspector offers, and for any other that has been changed.
+fn all_as_glsl(rig: &Rig) -> String {
+    let mut text = String::new();
+    for param in &rig.params.list {
+        let is_offered = !matches!(param.section, Section::Fed | Section::Unused | Section::Hidden);
+        let has_numbers = param.ty.components() > 0;
+        if has_numbers && (is_offered || rig.settings.is_changed(param)) {
+            text += &row::as_glsl(param, rig.settings.value(param));
+            text.push('\n');
+        }
+    }
+    text
+}
+
+/// Makes the `Ui` of one row. Its id comes from its name alone, so that a drag goes on while other rows come and go.
 fn line(ui: &mut Ui, rect: Rect, name: &str) -> Ui {
     ui.new_child(
         UiBuilder::new()
@@ -145,20 +155,15 @@ fn line(ui: &mut Ui, rect: Rect, name: &str) -> Ui {
 /// Says whether the card is to be opened or folded.
 fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, is_open: bool) -> bool {
     let rect = ui.max_rect();
-    let fold = named(
-        ui.interact(rect, ui.scope_id().with("fold"), Sense::click()),
-        egui::Role::Button,
-        &format!("{} card", card.title),
-    );
-    icons::paint(
-        ui.painter(),
-        if is_open { Icon::Open } else { Icon::Closed },
-        rect.left_center() + vec2(6.0, 0.0),
-        colors(ui).faint,
-    );
+    let fold = ui.interact(rect, ui.scope_id().with("fold"), Sense::click());
+    let fold = named(fold, egui::Role::Button, &format!("{} card", card.title));
+    let arrow = if is_open { Icon::Open } else { Icon::Closed };
+    icons::paint(ui.painter(), arrow, rect.left_center() + vec2(6.0, 0.0), colors(ui).faint);
     ui.add_space(16.0);
     ui.with_layout(Flow::right_to_left(Align::Center), |ui| {
-        light.into_iter().for_each(|(rig, light)| switches(ui, io, rig, light));
+        if let Some((rig, light)) = light {
+            switches(ui, io, rig, light);
+        }
         ui.with_layout(Flow::left_to_right(Align::Center), |ui| {
             if let Some((rig, light)) = light {
                 let (_, dot) = ui.allocate_space(vec2(9.0, 9.0));
@@ -166,10 +171,11 @@ fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, i
                 ui.painter().circle(dot.center(), 4.5, fill, (1.0, colors(ui).line));
             }
             ui.add(Label::new(egui::RichText::new(&card.title).color(colors(ui).strong)).truncate());
-            let detail = light.map_or_else(
-                || if is_open { String::new() } else { card.rows.len().to_string() },
-                |(rig, light)| rig.kind(light).to_string(),
-            );
+            let detail = match light {
+                Some((rig, light)) => rig.kind(light).to_string(),
+                None if is_open => String::new(),
+                None => card.rows.len().to_string(),
+            };
             ui.add(Label::new(faint(detail).small()).truncate());
         });
     });
@@ -178,41 +184,28 @@ fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, i
 
 fn switches(ui: &mut Ui, io: &mut Io, rig: &Rig, light: &Light) {
     ui.spacing_mut().item_spacing.x = 0.0;
-    let (state, name) = (rig.state(light), &light.name);
+    let state = rig.state(light);
+    let name = &light.name;
     let is_on = rig.is_on(light) || state.solo;
     let moving = |motion| LightState { motion: if state.motion == motion { Motion::Still } else { motion }, ..state };
     // Moving a number in the code with every frame would be an edit, not a motion.
-    let can_move = rig
-        .params
-        .members(light)
-        .any(|param| param.kind == crate::model::params::ParamKind::Uniform && param.role().has_space());
-    for (is_possible, icon, what, is_lit, changed) in [
-        (
-            light.can_switch,
-            Icon::Power,
-            format!("Switch {name} on or off"),
-            is_on,
-            LightState { on: Some(!is_on), solo: false, ..state },
-        ),
-        (
-            light.can_switch && rig.params.lights.len() > 1,
-            Icon::Solo,
-            format!("Solo {name}"),
-            state.solo,
-            LightState { solo: !state.solo, ..state },
-        ),
-        (
-            can_move,
-            Icon::Torch,
-            format!("Attach {name} to the camera"),
-            state.motion == Motion::Torch,
-            moving(Motion::Torch),
-        ),
-        (can_move, Icon::Orbit, format!("Orbit {name}"), state.motion == Motion::Orbit, moving(Motion::Orbit)),
-    ] {
-        if is_possible && icons::button(ui, icon, &what, is_lit).clicked() {
+    let can_move = rig.params.members(light).any(|param| param.kind == ParamKind::Uniform && param.role().has_space());
+    let mut switch = |icon, what: String, is_lit, changed| {
+        if icons::button(ui, icon, &what, is_lit).clicked() {
             io.send(Command::SetLight(name.clone(), changed));
         }
+    };
+    if light.can_switch {
+        let toggled = LightState { on: Some(!is_on), solo: false, ..state };
+        switch(Icon::Power, format!("Switch {name} on or off"), is_on, toggled);
+    }
+    if light.can_switch && rig.params.lights.len() > 1 {
+        switch(Icon::Solo, format!("Solo {name}"), state.solo, LightState { solo: !state.solo, ..state });
+    }
+    if can_move {
+        let is_torch = state.motion == Motion::Torch;
+        switch(Icon::Torch, format!("Attach {name} to the camera"), is_torch, moving(Motion::Torch));
+        switch(Icon::Orbit, format!("Orbit {name}"), state.motion == Motion::Orbit, moving(Motion::Orbit));
     }
     ui.spacing_mut().item_spacing.x = 5.0;
 }

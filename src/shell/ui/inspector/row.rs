@@ -14,30 +14,18 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let (_, mark) = ui.allocate_space(vec2(9.0, ROW));
     let Some(param) = rig.params.get(&row.name) else {
-        let label = ui.add(Label::new(faint(&row.label)).truncate().sense(Sense::click()));
-        let spot = rig.params.inactive.iter().find(|inactive| inactive.0 == row.name).map(|inactive| &inactive.1);
-        if let (true, Some(spot)) = (
-            label
-                .on_hover_text("Nothing that reaches the picture depends on it, so the driver has removed it")
-                .clicked(),
-            spot,
-        ) {
-            io.edit_at(&spot.place());
-        }
+        inactive(ui, io, rig, row);
         return;
     };
-    let (value, is_of_model) =
-        (io.state.document.current(param, io.state.shot()), io.state.document.of_model(param).is_some());
+    let value = io.state.document.current(param, io.state.shot());
+    let is_of_model = io.state.document.of_model(param).is_some();
     let is_changed = if is_of_model { rig.settings.own(param).is_some() } else { rig.settings.is_changed(param) };
     if is_of_model && !is_changed {
         ui.painter().circle_stroke(mark.center(), 2.5, (1.0, colors(ui).faint));
     }
     if is_changed {
-        let reset = named(
-            ui.interact(mark.expand(2.0), ui.scope_id().with("reset"), Sense::click()),
-            egui::Role::Button,
-            &format!("Reset {}", param.name),
-        );
+        let reset = ui.interact(mark.expand(2.0), ui.scope_id().with("reset"), Sense::click());
+        let reset = named(reset, egui::Role::Button, &format!("Reset {}", param.name));
         ui.painter().circle_filled(mark.center(), if reset.hovered() { 4.0 } else { 2.5 }, colors(ui).accent);
         if reset.on_hover_text("Changed. Click to reset").clicked() {
             io.send(Command::Reset(row.name.clone()));
@@ -55,13 +43,25 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
         if param.ty.components() > 0 && ui.button("Copy as GLSL").clicked() {
             ui.ctx().copy_text(as_glsl(param, &value));
         }
-        if let Some(spot) = param.spot.as_ref().filter(|spot| ui.button(format!("Edit line {}", spot.line())).clicked())
+        if let Some(spot) = &param.spot
+            && ui.button(format!("Edit line {}", spot.line())).clicked()
         {
             io.edit_at(&spot.place());
         }
     });
     if let Some(value) = widgets::show(ui, io, rig, param, &value) {
         io.send(Command::Set(row.name.clone(), value));
+    }
+}
+
+/// A uniform that is optimised away has only its name, which leads to its declaration.
+fn inactive(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
+    let label = ui.add(Label::new(faint(&row.label)).truncate().sense(Sense::click()));
+    let label = label.on_hover_text("Nothing that reaches the picture depends on it, so the driver has removed it");
+    if label.clicked()
+        && let Some((_, spot)) = rig.params.inactive.iter().find(|(name, _)| *name == row.name)
+    {
+        io.edit_at(&spot.place());
     }
 }
 
@@ -84,7 +84,8 @@ fn describe(ui: &mut Ui, param: &Param, is_of_model: bool) {
 
 /// A line that can stand in the shader. A member of a struct or an array can only be given as its value.
 pub fn as_glsl(param: &Param, value: &Value) -> String {
-    let (ty, own) = (param.ty, param.name.rsplit('.').next().unwrap_or_default());
+    let ty = param.ty;
+    let own = param.name.rsplit('.').next().unwrap_or_default();
     match param.kind {
         ParamKind::Uniform if !param.name.contains(['.', '[']) => {
             format!("uniform {ty} {own} = {};", value.as_glsl(ty))

@@ -14,7 +14,8 @@ use crate::shell::ui::{Action, Dialog, Io};
 
 pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Value> {
     let Value::Picture(picture, options) = value else { return None };
-    let (document, name) = (&io.state.document, &*param.name);
+    let document = &io.state.document;
+    let name = &*param.name;
     let (image, sampling) = document.image(param, &document.chief_part().material);
     let is_drawn = param.role() == Role::ShadowMap && *picture == Picture::Auto;
     let pass = document.pass_read_by(param).or(is_drawn.then_some(name));
@@ -22,22 +23,22 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
         io.wants_previews = io.wants_previews.max(Previews::NowAndThen);
     }
     let image = pass.and_then(|pass| io.state.results.measured.previews.get(pass)).unwrap_or(&image);
-    let (texture, shape) = (io.textures.of(ui.ctx(), image), image.size.as_vec2() / image.size.as_vec2().max_element());
+    let texture = io.textures.of(ui.ctx(), image);
+    let shape = image.size.as_vec2() / image.size.as_vec2().max_element();
     let is_aimed_at = ui.rect_contains_pointer(ui.max_rect());
     let (rect, thumbnail) = ui.allocate_exact_size(egui::Vec2::splat(1.5 * ROW), Sense::click());
     egui::Image::new((texture, rect.size())).paint_at(ui, rect);
     let thumbnail = named(thumbnail, egui::Role::Button, &format!("Choose an image for {name}")).on_hover_ui(|ui| {
         ui.image((texture, egui::vec2(shape.x, shape.y) * 224.0));
-        theme::note(
-            ui,
-            if is_drawn {
-                "What the light sees. Nearer is brighter"
-            } else {
-                "Click to choose an image, or drop one here"
-            },
-        );
+        let hint = if is_drawn {
+            "What the light sees. Nearer is brighter"
+        } else {
+            "Click to choose an image, or drop one here"
+        };
+        theme::note(ui, hint);
     });
-    let (mut chosen, mut wants_file) = (picture.clone(), thumbnail.clicked());
+    let mut chosen = picture.clone();
+    let mut wants_file = thumbnail.clicked();
     let width = ui.available_width() - ROW - ui.spacing().item_spacing.x;
     let menu = ui.allocate_ui(egui::vec2(width, ROW), |ui| {
         ComboBox::from_id_salt(name).selected_text(picture.label()).truncate().width(width).show_ui(ui, |ui| {
@@ -59,17 +60,25 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     if wants_file {
         io.actions.push(Action::Ask(Dialog::Image(name.into())));
     }
-    let dropped = io.dropped.pop_if(|path| is_aimed_at && PathKind::of(path) == PathKind::Image);
-    Some(Value::Picture(dropped.map_or(chosen, Picture::File), edited)).filter(|new| new != value)
+    if is_aimed_at && let Some(path) = io.dropped.pop_if(|path| PathKind::of(path) == PathKind::Image) {
+        chosen = Picture::File(path);
+    }
+    let new = Value::Picture(chosen, edited);
+    (new != *value).then_some(new)
 }
 
-/// `now` is how it is read at present.
+/// `now` is how the sampler reads at present.
 fn edit(ui: &mut Ui, options: &mut Options, now: Sampling) {
-    let (mut wrap, mut filter) = (now.wrap[0], now.filter);
+    let mut wrap = now.wrap[0];
+    let mut filter = now.filter;
     theme::choice(ui, "Wrap", &mut wrap, &Options::WRAPS);
     theme::choice(ui, "Filter", &mut filter, &Options::FILTERS);
-    options.wrap = (wrap != now.wrap[0]).then_some(wrap).or(options.wrap);
-    options.filter = (filter != now.filter).then_some(filter).or(options.filter);
+    if wrap != now.wrap[0] {
+        options.wrap = Some(wrap);
+    }
+    if filter != now.filter {
+        options.filter = Some(filter);
+    }
     ui.checkbox(&mut options.flip, "Flip it upside down");
     ui.checkbox(&mut options.srgb, "Decode sRGB into linear light");
 }

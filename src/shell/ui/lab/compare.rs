@@ -13,7 +13,7 @@ use crate::shell::ui::{Action, Dialog, Io};
 /// More edges than this would hide the shading.
 const MOST_WIRED_TRIANGLES: usize = 20_000;
 
-/// Below the strip, and clear of the messages at the bottom.
+/// The labels stand this far down, which is below the strip and clear of the messages at the bottom.
 const LABELS_DOWN: f32 = 52.0;
 
 pub fn menu(ui: &mut Ui, io: &mut Io) {
@@ -27,8 +27,10 @@ pub fn menu(ui: &mut Ui, io: &mut Io) {
         ui.separator();
         theme::note(ui, "With a preset");
     }
-    for (name, _) in io.state.presets.iter().filter(|(name, preset)| preset.is_ok() && ui.button(name).clicked()) {
-        io.send(Command::Compare(Reference::Preset(name.clone())));
+    for (name, preset) in &io.state.presets {
+        if preset.is_ok() && ui.button(name).clicked() {
+            io.send(Command::Compare(Reference::Preset(name.clone())));
+        }
     }
 }
 
@@ -38,7 +40,11 @@ pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe:
     let painter = ui.painter_at(picture);
     let halves = <[Rect; 2]>::from(picture.split_left_right_at_fraction(0.5));
     let views = if *split == Split::SideBySide { &halves[..] } else { std::slice::from_ref(&picture) };
-    views.iter().filter(|_| shows_wireframe).for_each(|view| wireframe(ui, io, *view));
+    if shows_wireframe {
+        for &view in views {
+            wireframe(ui, io, view);
+        }
+    }
     let x = match *split {
         Split::Difference => return,
         Split::SideBySide => picture.center().x,
@@ -64,15 +70,21 @@ pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe:
     }
 }
 
-/// The triangles that face the camera.
+/// Draws the edges of the triangles that face the camera.
 fn wireframe(ui: &Ui, io: &Io, view: Rect) {
-    let (model, camera) = (io.state.document.model(), io.state.document.settings.camera());
+    let model = io.state.document.model();
+    if model.triangles() > MOST_WIRED_TRIANGLES {
+        return;
+    }
+    let camera = io.state.document.settings.camera();
     let canvas = Canvas::new(ui, view, camera);
-    for mesh in model.parts.iter().map(|part| &part.mesh).filter(|_| model.triangles() <= MOST_WIRED_TRIANGLES) {
+    for mesh in model.parts.iter().map(|part| &part.mesh) {
         for [a, b, c] in mesh.triangles().iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize])) {
             // A sphere's poles have triangles with no area, which face nowhere.
             if (b - a).cross(c - a).dot(camera.eye - a) > 1e-6 {
-                [[a, b], [b, c], [c, a]].iter().for_each(|edge| canvas.line(edge, Color32::from_white_alpha(36), 1.0));
+                for edge in [[a, b], [b, c], [c, a]] {
+                    canvas.line(&edge, Color32::from_white_alpha(36), 1.0);
+                }
             }
         }
     }

@@ -17,17 +17,20 @@ pub fn controls(ui: &mut Ui, io: &mut Io) {
 pub fn show(ui: &mut Ui, io: &mut Io) {
     io.wants_previews = Previews::EachFrame;
     let count = io.state.results.passes.len().max(1) as f32;
-    let room =
-        vec2((ui.available_width() / count - 6.0).max(132.0), (ui.available_height() - 3.0 * ROW).clamp(30.0, 224.0));
+    let width = (ui.available_width() / count - 6.0).max(132.0);
+    let height = (ui.available_height() - 3.0 * ROW).clamp(30.0, 224.0);
     ScrollArea::horizontal().show(ui, |ui| {
         ui.horizontal_top(|ui| {
-            io.state.results.passes.iter().for_each(|pass| _ = ui.vertical(|ui| card(ui, io, pass, room)))
+            for pass in &io.state.results.passes {
+                ui.vertical(|ui| card(ui, io, pass, vec2(width, height)));
+            }
         });
     });
 }
 
 fn card(ui: &mut Ui, io: &mut Io, pass: &Timed, room: egui::Vec2) {
-    let (state, format) = (io.state, pass.surface.format);
+    let state = io.state;
+    let format = pass.surface.format;
     let image = if pass.surface.home.is_some() {
         state.results.measured.previews.get(&pass.name)
     } else {
@@ -37,9 +40,10 @@ fn card(ui: &mut Ui, io: &mut Io, pass: &Timed, room: egui::Vec2) {
     let size = vec2(shape.x, shape.y) * (room.x / shape.x).min(room.y / shape.y);
     ui.set_width(size.x.max(132.0));
     ui.spacing_mut().item_spacing.y = 1.0;
-    match image {
-        Some(image) => _ = ui.image((io.textures.of(ui.ctx(), image), size)),
-        None => _ = ui.allocate_space(size),
+    if let Some(image) = image {
+        ui.image((io.textures.of(ui.ctx(), image), size));
+    } else {
+        ui.allocate_space(size);
     }
     ui.add_space(2.0);
     ui.add(Label::new(&*pass.name).truncate());

@@ -4,10 +4,11 @@ use egui::{ComboBox, Ui};
 use egui_plot::{Line, LineStyle, Plot, VLine, uniform_grid_spacer};
 use strum::VariantArray;
 
-use crate::lab::plots::{Axis, INCIDENCE};
+use crate::lab::plots::{Axis, Curve, INCIDENCE};
 use crate::shell::ui::theme::{self, colors, faint};
 use crate::shell::ui::{Action, Dialog, Io};
 
+/// The colours of this shader's curves and of the reference's.
 fn sides(ui: &Ui) -> [egui::Color32; 2] {
     [colors(ui).accent, colors(ui).axes[2]]
 }
@@ -16,7 +17,9 @@ pub(super) fn controls(ui: &mut Ui, io: &mut Io, selected: &mut Option<String>) 
     let lights = io.state.document.params().map_or(&[][..], |params| &params.lights);
     let Some(current) = io.state.lab.plotted.and_then(|index| lights.get(index)) else { return };
     let menu = ComboBox::from_id_salt("plotted").selected_text(&current.name).show_ui(ui, |ui| {
-        lights.iter().for_each(|light| _ = ui.selectable_value(selected, Some(light.name.clone()), &light.name));
+        for light in lights {
+            ui.selectable_value(selected, Some(light.name.clone()), &light.name);
+        }
     });
     theme::named(menu.response, egui::Role::ComboBox, "Plotted light");
     if ui.button("Export CSV…").clicked() {
@@ -33,42 +36,42 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
     let axes: Vec<Axis> =
         Axis::VARIANTS.iter().copied().filter(|axis| curves.iter().any(|curve| curve.axis == *axis)).collect();
     if axes.is_empty() {
-        ui.label(faint(if io.state.lab.plotted.is_some() {
-            "Measuring…"
-        } else {
-            "This shader has no light to measure."
-        }));
+        let has_light = io.state.lab.plotted.is_some();
+        ui.label(faint(if has_light { "Measuring…" } else { "This shader has no light to measure." }));
         return;
     }
-    let (sides, guide) = (sides(ui), colors(ui).faint);
     ui.columns(axes.len(), |columns| {
         for (ui, axis) in columns.iter_mut().zip(axes) {
             ui.add(egui::Label::new(faint(format!("Brightness by {axis}")).small()).truncate());
-            let plot = Plot::new(axis.to_string())
-                .include_y(0.0)
-                .include_y(1.0)
-                .custom_x_axes(vec![egui_plot::AxisHints::new_x().label_spacing(16.0..=24.0)])
-                .y_axis_min_width(24.0)
-                .y_axis_formatter(|mark, _| mark.value.to_string());
-            let step = if axis == Axis::Distance { 2.0 } else { 30.0 };
-            let plot = plot.x_grid_spacer(uniform_grid_spacer(move |_| [step; 3])).grid_spacing(12.0..=200.0);
-            let plot =
-                plot.y_grid_spacer(uniform_grid_spacer(|input| [2_f64.powf((input.bounds.1 / 2.0).log2().floor()); 3]));
-            plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
-                if axis == Axis::Lobe {
-                    plot.vline(VLine::new("mirror", INCIDENCE).color(guide).style(LineStyle::dashed_dense()));
-                }
-                for curve in curves.iter().filter(|curve| curve.axis == axis) {
-                    let points =
-                        curve.points.iter().filter(|point| point[1].is_finite()).map(|point| point.map(f64::from));
-                    plot.line(
-                        Line::new(["this", "other"][curve.side], points.collect::<Vec<_>>())
-                            .color(sides[curve.side])
-                            .style([LineStyle::Solid, LineStyle::dashed_loose()][curve.side])
-                            .width(2.0_f32),
-                    );
-                }
-            });
+            plot(ui, axis, curves);
+        }
+    });
+}
+
+fn plot(ui: &mut Ui, axis: Axis, curves: &[Curve]) {
+    let sides = sides(ui);
+    let guide = colors(ui).faint;
+    let plot = Plot::new(axis.to_string())
+        .include_y(0.0)
+        .include_y(1.0)
+        .custom_x_axes(vec![egui_plot::AxisHints::new_x().label_spacing(16.0..=24.0)])
+        .y_axis_min_width(24.0)
+        .y_axis_formatter(|mark, _| mark.value.to_string());
+    let step = if axis == Axis::Distance { 2.0 } else { 30.0 };
+    let plot = plot.x_grid_spacer(uniform_grid_spacer(move |_| [step; 3])).grid_spacing(12.0..=200.0);
+    let plot = plot.y_grid_spacer(uniform_grid_spacer(|input| [2_f64.powf((input.bounds.1 / 2.0).log2().floor()); 3]));
+    plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {
+        if axis == Axis::Lobe {
+            plot.vline(VLine::new("mirror", INCIDENCE).color(guide).style(LineStyle::dashed_dense()));
+        }
+        for curve in curves.iter().filter(|curve| curve.axis == axis) {
+            let points = curve.points.iter().filter(|point| point[1].is_finite()).map(|point| point.map(f64::from));
+            plot.line(
+                Line::new(["this", "other"][curve.side], points.collect::<Vec<_>>())
+                    .color(sides[curve.side])
+                    .style([LineStyle::Solid, LineStyle::dashed_loose()][curve.side])
+                    .width(2.0_f32),
+            );
         }
     });
 }

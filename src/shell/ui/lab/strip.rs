@@ -1,9 +1,10 @@
 //! The strip at the top of the picture while it shows anything but the shader's own: what it is, its legend, the way back.
 
+use std::mem::discriminant;
+
 use egui::{Align2, Area, Id, Rect, Sense, Slider, Ui, vec2};
 use glam::Vec3;
 
-use crate::app::Lab;
 use crate::lab::compare::Split;
 use crate::lab::{FAULT_COLORS, Legend, Showing, ramp};
 use crate::shell::ui::Io;
@@ -28,17 +29,24 @@ pub(super) fn show(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe: &mut bo
                     io.change_lab(|lab| {
                         lab.showing = Showing::Picture;
                         if ends_comparison {
-                            *lab = Lab { reference: None, detail: None, ..lab.clone() };
+                            lab.reference = None;
+                            lab.detail = None;
                         }
                     });
                 }
                 match &lab.showing {
-                    Showing::Variable(name) => _ = ui.monospace(name),
-                    Showing::Proof(proof) => _ = ui.label(proof.caption),
+                    Showing::Variable(name) => {
+                        ui.monospace(name);
+                    }
+                    Showing::Proof(proof) => {
+                        ui.label(proof.caption);
+                    }
                     Showing::Faults => {}
                     Showing::Picture | Showing::Comparison(_) => comparison(ui, io, shows_wireframe),
                 }
-                io.state.results.legend.iter().for_each(|own| legend(ui, own));
+                if let Some(own) = &io.state.results.legend {
+                    legend(ui, own);
+                }
             });
         });
     });
@@ -46,7 +54,11 @@ pub(super) fn show(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe: &mut bo
 
 fn comparison(ui: &mut Ui, io: &mut Io, shows_wireframe: &mut bool) {
     for (title, split) in SPLITS {
-        let is_chosen = matches!(io.state.lab.showing, Showing::Comparison(own) if std::mem::discriminant(&own) == std::mem::discriminant(&split));
+        // A wipe is the chosen split wherever its line stands.
+        let is_chosen = match io.state.lab.showing {
+            Showing::Comparison(own) => discriminant(&own) == discriminant(&split),
+            _ => false,
+        };
         if ui.add(quiet(title, is_chosen)).clicked() {
             io.change_lab(|lab| lab.showing = Showing::Comparison(split));
         }
@@ -80,6 +92,8 @@ fn legend(ui: &mut Ui, legend: &Legend) {
                 ui.label(format!("{count} {name}  "));
             }
         }
-        _ => _ = ui.label(faint(legend.to_string())),
+        _ => {
+            ui.label(faint(legend.to_string()));
+        }
     }
 }
