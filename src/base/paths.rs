@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-/// Relative to the working folder when it lies inside it, so that terminals can link it.
+/// Spells a path for the user: relative to the working folder when it lies inside it, so that terminals can link it.
 /// On Windows it has backslashes throughout, and no `\\?\` in front.
 pub fn shown_path(path: &Path) -> String {
     let path = dunce::simplified(path);
@@ -24,12 +24,12 @@ pub fn quoted_for_shell(path: &str) -> String {
     if is_plain { path.to_owned() } else { format!("\"{path}\"") }
 }
 
-/// Its last part, as text.
+/// The last part of a path, as text.
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into()
 }
 
-/// In any letter case.
+/// Whether the path has one of these extensions, in any letter case.
 pub fn has_extension(path: &Path, extensions: &[&str]) -> bool {
     path.extension().is_some_and(|own| extensions.iter().any(|known| own.eq_ignore_ascii_case(known)))
 }

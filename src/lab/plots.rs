@@ -23,7 +23,7 @@ pub enum Axis {
 impl Axis {
     fn samples(self) -> Vec<f32> {
         match self {
-            // Closer together near the light, where the curve bends most.
+            // The samples are closer together near the light, where the curve bends most.
             Self::Distance => (3..=40).map(|step| (step * step) as f32 / 160.0).collect(),
             Self::Cone => (0..60).chain((60..=90).step_by(5)).map(|degrees| degrees as f32).collect(),
             Self::Lobe => {
@@ -52,24 +52,34 @@ pub struct Curve {
 
 /// The curves that a light of its kind has.
 pub fn measure(gpu: &mut Gpu, document: &Document, light: usize, side: usize) -> Vec<Curve> {
-    let axes: &[Axis] = match document.rig().and_then(|rig| Some(rig.kind(rig.params.lights.get(light)?))) {
-        None => return Vec::new(),
-        Some(LightKind::Directional) => &[Axis::Lobe],
-        Some(LightKind::Point) => &[Axis::Distance, Axis::Lobe],
-        Some(LightKind::Spot) => &[Axis::Distance, Axis::Cone, Axis::Lobe],
+    let Some(rig) = document.rig() else { return Vec::new() };
+    let Some(measured) = rig.params.lights.get(light) else { return Vec::new() };
+    let axes: &[Axis] = match rig.kind(measured) {
+        LightKind::Directional => &[Axis::Lobe],
+        LightKind::Point => &[Axis::Distance, Axis::Lobe],
+        LightKind::Spot => &[Axis::Distance, Axis::Cone, Axis::Lobe],
     };
     let mut meter = Meter::new(gpu, document, &|_| true);
-    let curve = |&axis: &Axis| {
-        let points = axis.samples().into_iter().map_while(|x| Some([x, meter.brightness(axis.setup(light, x))?]));
-        Curve { axis, side, points: points.collect() }
-    };
-    axes.iter().map(curve).collect()
+    let mut curves = Vec::new();
+    for &axis in axes {
+        let mut points = Vec::new();
+        for x in axis.samples() {
+            let Some(brightness) = meter.brightness(axis.setup(light, x)) else { break };
+            points.push([x, brightness]);
+        }
+        curves.push(Curve { axis, side, points });
+    }
+    curves
 }
 
 /// No name that a user has chosen goes into it, so a spreadsheet finds no formula there.
 pub fn csv(curves: &[Curve]) -> String {
-    let rows = curves.iter().flat_map(|Curve { axis, side, points }| {
-        points.iter().map(move |[x, y]| format!("{},{axis},{x},{y}\n", ["this", "other"][*side]))
-    });
-    ["side,plot,x,brightness\n".to_owned()].into_iter().chain(rows).collect()
+    let mut text = "side,plot,x,brightness\n".to_owned();
+    for Curve { axis, side, points } in curves {
+        let side = ["this", "other"][*side];
+        for [x, y] in points {
+            text += &format!("{side},{axis},{x},{y}\n");
+        }
+    }
+    text
 }

@@ -13,9 +13,9 @@ use crate::model::scene::{Camera, Model, shapes};
 use crate::render::document::{Bench, Document, Shot, Staging};
 use crate::render::gpu::Gpu;
 
-/// Of the light and of the camera from the origin, unless an experiment varies it.
+/// The distance of the light and of the camera from the origin, unless an experiment varies it.
 pub const DISTANCE: f32 = 2.0;
-/// Odd, so that the middle pixel looks exactly at the origin.
+/// The sides are odd, so that the middle pixel looks exactly at the origin.
 const POINT_SIZE: Size = Size::new(9, 9);
 
 /// The unit vector that is `tilt` degrees from the patch's normal, +Z, and turned `around` it from +X.
@@ -25,7 +25,7 @@ pub fn way(tilt: f32, around: f32) -> Vec3 {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Surface {
-    /// Flat, with a vertex at the origin, so that lighting per vertex is exact there.
+    /// A flat square with a vertex at the origin, so that lighting per vertex is exact there.
     Patch,
     /// Two triangles, with the origin as far from their corners as can be. The normals lean outwards by `splay`.
     Quad { half_side: f32, splay: Vec2 },
@@ -34,7 +34,7 @@ pub enum Surface {
 }
 
 impl Surface {
-    /// With its model matrix.
+    /// The model of the surface, and its model matrix.
     fn model(self) -> (Arc<Model>, Mat4) {
         static PATCH: LazyLock<Arc<Model>> =
             LazyLock::new(|| square(3.0, Vec2::ZERO, &[0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4]));
@@ -42,11 +42,14 @@ impl Surface {
             Self::Patch => (Arc::clone(&PATCH), Mat4::IDENTITY),
             Self::Quad { half_side, splay } => (square(half_side, splay, &[0, 1, 2, 0, 2, 3]), Mat4::IDENTITY),
             Self::Sphere(placement) => {
-                let (mut mesh, back) = (shapes::sphere(16), placement.inverse());
-                mesh.positions.iter_mut().for_each(|position| *position = back.transform_point3(*position));
-                mesh.normals
-                    .iter_mut()
-                    .for_each(|normal| *normal = placement.transpose().transform_vector3(*normal).normalize());
+                let mut mesh = shapes::sphere(16);
+                let back = placement.inverse();
+                for position in &mut mesh.positions {
+                    *position = back.transform_point3(*position);
+                }
+                for normal in &mut mesh.normals {
+                    *normal = placement.transpose().transform_vector3(*normal).normalize();
+                }
                 (Model::plain(mesh), placement)
             }
         }
@@ -67,7 +70,7 @@ fn square(half_side: f32, splay: Vec2, indices: &[u32]) -> Arc<Model> {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Setup {
-    /// Index into the document's lights.
+    /// The light under test, as an index into the document's lights.
     pub light: usize,
     pub pose: Pose,
     pub is_on: bool,
@@ -79,21 +82,24 @@ pub struct Setup {
 impl Setup {
     /// The patch, with the light and the camera in those directions.
     pub fn new(light: usize, to_light: Vec3, to_eye: Vec3) -> Self {
-        let (pose, eye) = (Pose::aimed_at_origin(to_light * DISTANCE), to_eye * DISTANCE);
+        let pose = Pose::aimed_at_origin(to_light * DISTANCE);
+        let eye = to_eye * DISTANCE;
         Self { light, pose, is_on: true, eye, roll: 0.0, surface: Surface::Patch }
     }
 
     /// Neither the camera nor its up lies along an axis, so no two spaces agree by luck.
     pub fn sphere(light: usize, position: Vec3) -> Self {
-        let (pose, surface) = (Pose::aimed_at_origin(position), Surface::Sphere(Mat4::IDENTITY));
+        let pose = Pose::aimed_at_origin(position);
+        let surface = Surface::Sphere(Mat4::IDENTITY);
         Self { pose, surface, eye: vec3(1.9, 1.1, 2.3), ..Self::new(light, Vec3::Z, Vec3::Z) }
     }
 
     pub fn at_distance(self, distance: f32) -> Self {
-        Self { pose: Pose { position: self.pose.position.map(|at| at.normalize() * distance), ..self.pose }, ..self }
+        let position = self.pose.position.map(|at| at.normalize() * distance);
+        Self { pose: Pose { position, ..self.pose }, ..self }
     }
 
-    /// For a light on the patch's normal: turned so that the origin is that many degrees from its axis.
+    /// Turns a light that stands on the patch's normal, so that the origin is that many degrees from its axis.
     pub fn aimed_off(self, degrees: f32) -> Self {
         Self { pose: Pose { direction: Some(-way(degrees, 0.0)), ..self.pose }, ..self }
     }
@@ -112,17 +118,22 @@ impl Setup {
         let before = staged.clone();
         let Some(rig) = before.rig() else { return staged };
         for (index, light) in params.lights.iter().enumerate() {
-            // One that cannot be put out goes behind the patch.
-            let aside = (!light.can_switch).then(|| Pose::aimed_at_origin(Vec3::NEG_Z * DISTANCE));
-            let pose = if index == self.light { Some(self.pose) } else { aside };
-            for (param, value) in pose.into_iter().flat_map(|pose| rig.moved(light, pose)) {
+            let pose = if index == self.light {
+                self.pose
+            } else if light.can_switch {
+                continue;
+            } else {
+                // A light that cannot be put out goes behind the patch.
+                Pose::aimed_at_origin(Vec3::NEG_Z * DISTANCE)
+            };
+            for (param, value) in rig.moved(light, pose) {
                 staged.settings.set(param, value);
             }
         }
         staged
     }
 
-    /// Compiled again, if the light's place is written in the code.
+    /// Applies the setup, and compiles again if the light's place is written in the code.
     pub fn settled(&self, gpu: &mut Gpu, document: &Document) -> Document {
         let mut staged = self.applied(document);
         staged.settle_numbers(gpu);
@@ -146,7 +157,7 @@ impl<'m> Meter<'m> {
                 && matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget)
         });
         let names: Arc<[String]> = places.map(|param| param.name.to_string()).collect();
-        let variant = (!names.is_empty()).then(|| document.variant(gpu, 0, Build::NarrowVariant(names))).flatten();
+        let variant = if names.is_empty() { None } else { document.variant(gpu, 0, Build::NarrowVariant(names)) };
         Self { gpu, document: variant.unwrap_or_else(|| document.clone()), go_on }
     }
 

@@ -2,10 +2,11 @@
 
 mod terminal;
 
-use crate::base::paths::shown_path;
 use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
+
+use crate::base::paths::shown_path;
 
 pub use terminal::{print, render};
 
@@ -165,7 +166,7 @@ impl Diagnostic {
     }
 }
 
-/// To end a message about an unknown name. It is empty if there is no candidate.
+/// The ending for a message about an unknown name. It is empty if there is no candidate.
 pub fn suggestion<'a>(wanted: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
     nearest(wanted, candidates).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }

@@ -7,7 +7,7 @@ use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet}
 use super::{Diagnostic, Severity};
 use crate::base::paths::shown_path;
 
-/// To standard error, in colour if that is a terminal.
+/// Prints to standard error, in colour if that is a terminal.
 pub fn print(diagnostics: &[Diagnostic]) {
     for diagnostic in diagnostics {
         // With nobody listening there is nobody to tell.
@@ -31,5 +31,6 @@ pub fn render(diagnostic: &Diagnostic, coloured: bool) -> String {
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(help));
     }
-    if coloured { Renderer::styled() } else { Renderer::plain() }.render(&[group])
+    let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
+    renderer.render(&[group])
 }

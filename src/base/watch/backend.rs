@@ -21,12 +21,12 @@ const BLOCK: usize = 4096;
 /// Where the news of changes comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Backend {
-    /// Linux. It alone tells when a writer has closed the file.
+    /// On Linux, inotify alone tells when a writer has closed the file.
     Inotify,
-    /// `ReadDirectoryChangesW`. Its events come in order.
+    /// On Windows, the events of `ReadDirectoryChangesW` come in order.
     Windows,
-    /// macOS. It merges what has lately happened to a path into one set of flags, which notify reports in a fixed
-    /// order, with a removal last.
+    /// On macOS, FSEvents merges what has lately happened to a path into one set of flags. notify reports them in a
+    /// fixed order, with a removal last.
     FsEvents,
     Poll,
 }

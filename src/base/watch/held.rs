@@ -31,7 +31,10 @@ fn retry<T>(mut attempt: impl FnMut() -> io::Result<T>, mut sleep: impl FnMut(Du
         |error: &io::Error| matches!(error.raw_os_error(), Some(ACCESS_DENIED | SHARING_VIOLATION | LOCK_VIOLATION));
     for pause in PAUSES {
         match attempt() {
-            Err(error) if may_pass(&error) => sleep(Duration::from_millis(pause)),
+            Err(error) if may_pass(&error) => {
+                log::debug!("a file may be held, so it is tried again in {pause} ms: {error}");
+                sleep(Duration::from_millis(pause));
+            }
             outcome => return outcome,
         }
     }

@@ -10,7 +10,7 @@ const MOST_LINKS: usize = 16;
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Wanted {
-    /// It need not exist yet.
+    /// One file, which need not exist yet.
     File(PathBuf),
     /// Every file in this folder with one of these extensions, present or future.
     Folder(PathBuf, &'static [&'static str]),
@@ -63,11 +63,12 @@ impl Interest {
     /// The nearest existing folder of each entry, and the one above it, which sees that folder being replaced.
     pub fn folders(&self) -> BTreeSet<PathBuf> {
         let homes: BTreeSet<&Path> = self.entries.iter().filter_map(Entry::home).collect();
-        homes
-            .iter()
-            .flat_map(|home| home.ancestors().filter(|folder| folder.is_dir()).take(2))
-            .map(Path::to_owned)
-            .collect()
+        let mut folders = BTreeSet::new();
+        for home in homes {
+            let existing = home.ancestors().filter(|folder| folder.is_dir());
+            folders.extend(existing.take(2).map(Path::to_owned));
+        }
+        folders
     }
 
     pub fn everything(&self) -> impl Iterator<Item = PathBuf> {

@@ -1,4 +1,4 @@
-//! File events to "these files are ready". Knows nothing of GLSL, GL or the UI.
+//! Turns file events into a list of files that are ready to read. Knows nothing of GLSL, GL or the UI.
 //!
 //! Folders are watched, not files, because most editors replace a file rather than write to it.
 
@@ -9,8 +9,8 @@ mod poll;
 mod settle;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use notify::event::ModifyKind;
@@ -28,7 +28,7 @@ const POLL_INTERVAL: Duration = Duration::from_millis(150);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     Events,
-    /// For mounts that send no events.
+    /// Looks at the files now and then, for mounts that send no events.
     Poll,
 }
 
@@ -42,7 +42,7 @@ struct Shared {
 }
 
 pub struct Watcher {
-    /// `None` when polling.
+    /// The system's watcher, which is absent when polling.
     native: Option<RecommendedWatcher>,
     backend: Backend,
     wanted: BTreeSet<Wanted>,
@@ -67,25 +67,10 @@ impl Watcher {
         }));
         let inbox = Arc::downgrade(&shared);
         let native = if method == Method::Poll {
-            std::thread::spawn(move || {
-                while let Some(shared) = inbox.upgrade() {
-                    if poll_once(&shared) {
-                        wake();
-                    }
-                    drop(shared);
-                    std::thread::sleep(POLL_INTERVAL);
-                }
-            });
+            std::thread::spawn(move || keep_polling(&inbox, wake));
             None
         } else {
-            let handler = move |event: notify::Result<Event>| {
-                if event.ok().zip(inbox.upgrade()).is_some_and(|(event, shared)| lock(&shared).record(&event)) {
-                    wake();
-                }
-            };
-            // By default notify reports our own reads too.
-            let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
-            Some(RecommendedWatcher::new(handler, config).map_err(failure)?)
+            Some(native_watcher(inbox, wake)?)
         };
         Ok(Self { native, backend, wanted: BTreeSet::new(), watched: BTreeSet::new(), shared })
     }
@@ -97,32 +82,32 @@ impl Watcher {
         }
         let grew = !wanted.is_subset(&self.wanted);
         self.wanted = wanted;
-        self.place_watches().map(|()| grew)
+        self.place_watches()?;
+        Ok(grew)
     }
 
     fn place_watches(&mut self) -> Result<(), Diagnostic> {
         let Some(native) = &mut self.native else {
             let polled = &mut lock(&self.shared).polled;
             polled.retain(|wanted, _| self.wanted.contains(wanted));
-            self.wanted
-                .iter()
-                .for_each(|wanted| _ = polled.entry(wanted.clone()).or_insert_with(|| poll::fingerprint(wanted)));
+            for wanted in &self.wanted {
+                polled.entry(wanted.clone()).or_insert_with(|| poll::fingerprint(wanted));
+            }
             return Ok(());
         };
         let interest = Interest::new(&self.wanted);
         let folders = interest.folders();
         lock(&self.shared).interest = interest;
         for stale in self.watched.difference(&folders) {
-            // A deleted folder has already lost its watch.
-            let _ = native.unwatch(stale);
+            unwatch(native, stale);
         }
         let mut outcome = Ok(());
         for folder in folders.difference(&self.watched) {
-            // A folder that is unreadable or has just gone is reported by whoever reads from it.
-            if let Err(error) = native.watch(folder, RecursiveMode::NonRecursive)
-                && matches!(error.kind, notify::ErrorKind::MaxFilesWatch)
-            {
-                outcome = Err(failure(error));
+            match native.watch(folder, RecursiveMode::NonRecursive) {
+                Ok(()) => {}
+                Err(error) if matches!(error.kind, notify::ErrorKind::MaxFilesWatch) => outcome = Err(failure(error)),
+                // A folder that is unreadable or has just gone is reported by whoever reads from it.
+                Err(error) => log::debug!("cannot watch {}: {error}", folder.display()),
             }
         }
         self.watched = folders;
@@ -154,14 +139,56 @@ impl Watcher {
     pub fn take_ready(&mut self, now: Instant) -> Vec<PathBuf> {
         let ready = lock(&self.shared).settle.take_ready(now, held::is_held);
         // The watches move before the files are read, so that no save falls between the two.
-        if !ready.is_empty() && std::mem::take(&mut lock(&self.shared).folders_moved) {
-            for path in std::mem::take(&mut self.watched) {
-                let _ = self.native.as_mut().map(|native| native.unwatch(&path));
-            }
-            // `follow` has already reported a lack of watches.
-            let _ = self.place_watches();
+        if !ready.is_empty() {
+            self.follow_moved_folders();
         }
         ready
+    }
+
+    /// Places every watch again, if a folder has come or gone.
+    fn follow_moved_folders(&mut self) {
+        let have_moved = std::mem::take(&mut lock(&self.shared).folders_moved);
+        if !have_moved {
+            return;
+        }
+        if let Some(native) = &mut self.native {
+            for folder in &self.watched {
+                unwatch(native, folder);
+            }
+        }
+        self.watched.clear();
+        // `follow` has already told the user of a lack of watches.
+        if let Err(fault) = self.place_watches() {
+            log::warn!("{}", fault.message);
+        }
+    }
+}
+
+fn native_watcher(
+    inbox: Weak<Mutex<Shared>>,
+    wake: impl Fn() + Send + 'static,
+) -> Result<RecommendedWatcher, Diagnostic> {
+    let handler = move |event: notify::Result<Event>| {
+        let Some(shared) = inbox.upgrade() else { return };
+        match event {
+            Ok(event) => {
+                let concerns_us = lock(&shared).record(&event);
+                if concerns_us {
+                    wake();
+                }
+            }
+            Err(error) => log::warn!("a file event has been lost: {error}"),
+        }
+    };
+    // By default notify reports our own reads too.
+    let config = notify::Config::default().with_event_kinds(EventKindMask::CORE | EventKindMask::ACCESS_CLOSE);
+    RecommendedWatcher::new(handler, config).map_err(failure)
+}
+
+/// This may fail harmlessly, since a deleted folder has already lost its watch.
+fn unwatch(native: &mut RecommendedWatcher, folder: &Path) {
+    if let Err(error) = native.unwatch(folder) {
+        log::debug!("cannot stop watching {}: {error}", folder.display());
     }
 }
 
@@ -197,16 +224,35 @@ impl Shared {
     }
 }
 
+/// Polls until the watcher is dropped.
+fn keep_polling(inbox: &Weak<Mutex<Shared>>, wake: impl Fn()) {
+    while let Some(shared) = inbox.upgrade() {
+        if poll_once(&shared) {
+            wake();
+        }
+        drop(shared);
+        std::thread::sleep(POLL_INTERVAL);
+    }
+}
+
 /// Says whether anything has changed. The lock is not held while the disk is read.
 fn poll_once(shared: &Mutex<Shared>) -> bool {
-    let mut seen = lock(shared).polled.clone();
-    seen.retain(|wanted, before| std::mem::replace(before, poll::fingerprint(wanted)) != *before);
-    let shared = &mut *lock(shared);
-    for (wanted, fingerprint) in &seen {
-        shared.polled.entry(wanted.clone()).and_modify(|own| *own = *fingerprint);
+    let known = lock(shared).polled.clone();
+    let mut changed = Vec::new();
+    for (wanted, before) in known {
+        let now = poll::fingerprint(&wanted);
+        if now != before {
+            changed.push((wanted, now));
+        }
+    }
+    let mut shared = lock(shared);
+    for (wanted, fingerprint) in &changed {
+        if let Some(known) = shared.polled.get_mut(wanted) {
+            *known = *fingerprint;
+        }
         shared.settle.record(wanted.path().into(), Change::Written, Instant::now());
     }
-    !seen.is_empty()
+    !changed.is_empty()
 }
 
 fn failure(error: notify::Error) -> Diagnostic {

@@ -6,7 +6,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 
-use super::Wanted;
+use super::interest::Wanted;
 
 /// Files up to this size are compared by content too.
 const SMALL: u64 = 1 << 20;
@@ -25,7 +25,9 @@ pub fn fingerprint(wanted: &Wanted) -> u64 {
             let mut paths: Vec<_> =
                 std::fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path()).collect();
             paths.sort();
-            paths.iter().filter(|path| wanted.has_extension_of(path)).for_each(|path| add(path));
+            for path in paths.iter().filter(|path| wanted.has_extension_of(path)) {
+                add(path);
+            }
         }
     }
     hasher.finish()

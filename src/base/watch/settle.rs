@@ -99,7 +99,8 @@ mod tests {
 
     /// The millisecond at which files first become ready.
     fn ready_at(reports_close: bool, events: &[(u64, &str, Change)]) -> u64 {
-        let (start, mut settle) = (Instant::now(), Settle::new(reports_close));
+        let start = Instant::now();
+        let mut settle = Settle::new(reports_close);
         let ready = |&ms: &u64| {
             let now = start + Duration::from_millis(ms);
             for (_, file, change) in events.iter().filter(|event| event.0 == ms) {

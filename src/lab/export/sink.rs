@@ -10,7 +10,7 @@ use crate::base::interface::{Image, Size};
 use crate::model::scene::images::{encode_exr, encode_png, rgb_rows};
 use crate::model::store::{Unfinished, write_atomically};
 
-/// Of NeuQuant's 1 to 30. Its authors give 10 as the fair trade.
+/// NeuQuant's speed runs from 1 to 30. Its authors give 10 as the fair trade.
 const PALETTE_SPEED: i32 = 10;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display)]
@@ -36,32 +36,24 @@ enum Form {
 impl Sink {
     /// `rate` is in frames a second, for an animation.
     pub fn open(path: &Path, kind: FileFormat, size: Size, rate: Option<f64>) -> Result<Self, Diagnostic> {
-        let form = match (kind, rate.unwrap_or(1.0)) {
-            (FileFormat::Png | FileFormat::Exr, _) => Form::Files { kind, are_numbered: rate.is_some() },
-            (FileFormat::Gif, rate) => {
+        let are_numbered = rate.is_some();
+        let rate = rate.unwrap_or(1.0);
+        let form = match kind {
+            FileFormat::Png | FileFormat::Exr => Form::Files { kind, are_numbered },
+            FileFormat::Gif => {
                 let file = Unfinished::new(path)?;
-                let start = || {
-                    let mut encoder = gif::Encoder::new(
-                        BufWriter::new(File::create(file.path())?),
-                        size.width as u16,
-                        size.height as u16,
-                        &[],
-                    )?;
-                    encoder.set_repeat(gif::Repeat::Infinite).map(|()| encoder)
-                };
-                Form::Gif { encoder: start().map_err(|error| Diagnostic::unwritable(path, error))?, rate, file }
+                let encoder = start_gif(file.path(), size).map_err(|error| Diagnostic::unwritable(path, error))?;
+                Form::Gif { encoder, rate, file }
             }
-            (FileFormat::Mp4, rate) => {
+            FileFormat::Mp4 => {
                 let program = which::which("ffmpeg").map_err(|_| {
                     Diagnostic::about(path, Code::Export, "an MP4 is made by ffmpeg, which is not installed")
                         .with_help("install it, or export a GIF or numbered PNGs".to_owned())
                 })?;
                 let file = Unfinished::new(path)?;
-                Form::Mp4 {
-                    ffmpeg: Ffmpeg::start(&program, file.path(), size, rate)
-                        .map_err(|error| Diagnostic::unwritable(path, error))?,
-                    file,
-                }
+                let ffmpeg = Ffmpeg::start(&program, file.path(), size, rate)
+                    .map_err(|error| Diagnostic::unwritable(path, error))?;
+                Form::Mp4 { ffmpeg, file }
             }
         };
         Ok(Self { path: path.into(), form })
@@ -75,7 +67,8 @@ impl Sink {
                 write_atomically(&path, &encoded.map_err(|error| Diagnostic::unwritable(&path, error))?)
             }
             Form::Gif { encoder, rate, .. } => {
-                let (size, pixels) = (image.size, rgb_rows(image, image.size));
+                let size = image.size;
+                let pixels = rgb_rows(image, size);
                 // Delays are in whole hundredths, so they vary to keep the pace.
                 let [start, end] = [index, index + 1].map(|frame| (100.0 * f64::from(frame) / *rate).round());
                 let frame = gif::Frame::from_rgb_speed(size.width as u16, size.height as u16, &pixels, PALETTE_SPEED);
@@ -90,15 +83,30 @@ impl Sink {
     }
 
     pub fn finish(self) -> Result<(), Diagnostic> {
-        let (closed, file) = match self.form {
-            Form::Files { .. } => return Ok(()),
+        match self.form {
+            Form::Files { .. } => Ok(()),
             Form::Gif { encoder, file, .. } => {
-                (encoder.into_inner().and_then(|mut rest| Ok(rest.flush()?)).map_err(|error| error.to_string()), file)
+                end_gif(encoder).map_err(|error| Diagnostic::unwritable(&self.path, error))?;
+                file.finish()
             }
-            Form::Mp4 { mut ffmpeg, file } => (ffmpeg.end(), file),
-        };
-        closed.map_err(|cause| Diagnostic::unwritable(&self.path, cause)).and_then(|()| file.finish())
+            Form::Mp4 { mut ffmpeg, file } => {
+                ffmpeg.end().map_err(|cause| Diagnostic::unwritable(&self.path, cause))?;
+                file.finish()
+            }
+        }
     }
+}
+
+fn start_gif(path: &Path, size: Size) -> Result<gif::Encoder<BufWriter<File>>, gif::EncodingError> {
+    let output = BufWriter::new(File::create(path)?);
+    let mut encoder = gif::Encoder::new(output, size.width as u16, size.height as u16, &[])?;
+    encoder.set_repeat(gif::Repeat::Infinite)?;
+    Ok(encoder)
+}
+
+fn end_gif(encoder: gif::Encoder<BufWriter<File>>) -> Result<(), gif::EncodingError> {
+    encoder.into_inner()?.flush()?;
+    Ok(())
 }
 
 /// `shot.png` becomes `shot_0007.png`.
@@ -115,7 +123,7 @@ pub fn number_in(path: &Path) -> Option<u32> {
 
 struct Ffmpeg {
     process: Child,
-    /// A file, since a pipe that nobody reads would fill and stop it.
+    /// What ffmpeg says goes to a file, since a pipe that nobody reads would fill and stop it.
     log: File,
 }
 
@@ -129,28 +137,40 @@ impl Ffmpeg {
         let log = tempfile::tempfile()?;
         let mut command = Command::new(program);
         command.args(format!("{input} {filters} -crf 17 -movflags +faststart -f mp4").split(' ')).arg(output);
-        Ok(Self { process: command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?, log })
+        let process = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(log.try_clone()?).spawn()?;
+        Ok(Self { process, log })
     }
 
     fn add(&mut self, pixels: &[u8]) -> Result<(), String> {
-        let written = self.process.stdin.as_mut().map_or(Ok(()), |input| input.write_all(pixels));
-        written.or_else(|error| self.end().and(Err(format!("ffmpeg has stopped: {error}"))))
+        let Some(input) = &mut self.process.stdin else { return Ok(()) };
+        if let Err(error) = input.write_all(pixels) {
+            // ffmpeg's own reason says more than a broken pipe does.
+            self.end()?;
+            return Err(format!("ffmpeg has stopped: {error}"));
+        }
+        Ok(())
     }
 
     fn end(&mut self) -> Result<(), String> {
         // Waiting closes its input first.
-        let (status, mut log) = (self.process.wait().map_err(|error| error.to_string())?, Vec::new());
-        let _ = self.log.rewind().and_then(|()| self.log.read_to_end(&mut log));
+        let status = self.process.wait().map_err(|error| error.to_string())?;
+        let mut said = Vec::new();
+        if let Err(error) = self.log.rewind().and_then(|()| self.log.read_to_end(&mut said)) {
+            log::warn!("cannot read what ffmpeg has said: {error}");
+        }
         // With this little logging, whatever it says is an error. Not every version fails for a full disk.
-        match String::from_utf8_lossy(&log).lines().next() {
+        match String::from_utf8_lossy(&said).lines().next() {
             None if status.success() => Ok(()),
-            line => Err(format!("ffmpeg has failed: {}", line.map_or(status.to_string(), str::to_owned))),
+            None => Err(format!("ffmpeg has failed: {status}")),
+            Some(line) => Err(format!("ffmpeg has failed: {line}")),
         }
     }
 }
 
 impl Drop for Ffmpeg {
     fn drop(&mut self) {
-        let _ = self.process.kill().and_then(|()| self.process.wait());
+        if let Err(error) = self.process.kill().and_then(|()| self.process.wait()) {
+            log::debug!("cannot stop ffmpeg: {error}");
+        }
     }
 }

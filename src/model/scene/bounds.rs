@@ -12,8 +12,12 @@ pub struct Bounds {
 
 impl Bounds {
     pub fn of(points: impl Iterator<Item = Vec3> + Clone) -> Self {
-        let (low, high) =
-            points.clone().fold((Vec3::INFINITY, Vec3::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)));
+        let mut low = Vec3::INFINITY;
+        let mut high = Vec3::NEG_INFINITY;
+        for point in points.clone() {
+            low = low.min(point);
+            high = high.max(point);
+        }
         let centre = low.midpoint(high);
         Self { low, high, radius: points.map(|at| at.distance_squared(centre)).fold(0.0, f32::max).sqrt() }
     }
@@ -32,7 +36,7 @@ impl Bounds {
         Self { radius: around.radius.min(self.radius * stretch), ..around }
     }
 
-    /// No more than the distance to the nearest thing inside.
+    /// A lower bound on the distance from `point` to anything inside.
     pub fn distance(&self, point: Vec3) -> f32 {
         point.distance(point.clamp(self.low, self.high)).max(point.distance(self.centre()) - self.radius)
     }

@@ -35,7 +35,10 @@ impl Camera {
 
     /// The clip planes. They widen once the camera is very near or far, so that the scene stays between them.
     pub fn depth_range(&self) -> (f32, f32) {
-        ((self.distance() / 10.0).clamp(1e-3, 0.1).max(self.distance() / 1000.0), (self.distance() * 4.0).max(100.0))
+        let distance = self.distance();
+        let near = (distance / 10.0).clamp(1e-3, 0.1).max(distance / 1000.0);
+        let far = (distance * 4.0).max(100.0);
+        (near, far)
     }
 
     pub fn projection(&self, aspect: f32) -> Mat4 {
@@ -46,8 +49,8 @@ impl Camera {
     /// `turn` is in radians, to the right and upwards.
     pub fn orbited(self, turn: Vec2) -> Self {
         let back = -self.forward();
-        let (yaw, pitch) =
-            (back.x.atan2(back.z) + turn.x, (back.y.clamp(-1.0, 1.0).asin() + turn.y).clamp(-STEEPEST, STEEPEST));
+        let yaw = back.x.atan2(back.z) + turn.x;
+        let pitch = (back.y.clamp(-1.0, 1.0).asin() + turn.y).clamp(-STEEPEST, STEEPEST);
         let back = Vec3::new(yaw.sin() * pitch.cos(), pitch.sin(), yaw.cos() * pitch.cos());
         Self { eye: self.target + back * self.distance(), ..self }
     }
@@ -63,7 +66,7 @@ impl Camera {
         Self { eye: self.target - self.forward() * (self.distance() / factor).clamp(0.02, 5000.0), ..self }
     }
 
-    /// From the same side, with all of `bounds` in view.
+    /// Returns a camera that looks from the same side, with all of `bounds` in view.
     pub fn framing(self, bounds: Bounds, aspect: f32) -> Self {
         let half_angle = ((FIELD_OF_VIEW / 2.0).tan() * aspect.min(1.0)).atan();
         Self {
@@ -87,7 +90,7 @@ pub struct Lens {
 }
 
 impl Lens {
-    /// `None` behind the camera.
+    /// Where a point of the world falls in the picture. One that is behind the camera falls nowhere.
     pub fn project(&self, point: Vec3) -> Option<Vec2> {
         let clip = self.to_clip * point.extend(1.0);
         (clip.w > 0.01).then(|| clip.xy() / clip.w)
@@ -118,7 +121,8 @@ mod tests {
 
     #[test]
     fn a_ray_leads_back_to_the_point_that_was_projected() {
-        let (lens, point) = (Camera::at(Vec3::new(1.0, 2.0, 5.0)).lens(1.5), Vec3::new(0.7, 0.0, -0.4));
+        let lens = Camera::at(Vec3::new(1.0, 2.0, 5.0)).lens(1.5);
+        let point = Vec3::new(0.7, 0.0, -0.4);
         assert!(lens.on_plane(lens.project(point).unwrap(), Vec3::ZERO, Vec3::Y).unwrap().abs_diff_eq(point, 1e-3));
     }
 

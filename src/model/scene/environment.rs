@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use glam::{Vec2, Vec3, Vec4, vec3};
 
-use super::textures::noise;
+use super::noise::noise;
 use crate::base::interface::{CubeLayout, Image, Size, Texels, bytes_of, way_in_panorama};
 
 /// An evening sky, dim enough to leave the shading to the shader's own lights. `uv` is a point of the panorama.
@@ -26,9 +26,9 @@ struct Derived(Mutex<Vec<(Weak<Image>, Arc<Image>)>>);
 impl Derived {
     fn get(&self, source: &Arc<Image>, make: impl FnOnce() -> Image) -> Arc<Image> {
         let mut made = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        made.retain(|entry| entry.0.strong_count() > 0);
-        if let Some(entry) = made.iter().find(|entry| entry.0.as_ptr() == Arc::as_ptr(source)) {
-            return Arc::clone(&entry.1);
+        made.retain(|(own_source, _)| own_source.strong_count() > 0);
+        if let Some((_, image)) = made.iter().find(|(own_source, _)| own_source.as_ptr() == Arc::as_ptr(source)) {
+            return Arc::clone(image);
         }
         let image = Arc::new(make());
         made.push((Arc::downgrade(source), Arc::clone(&image)));
@@ -61,18 +61,20 @@ pub fn irradiance(panorama: &Arc<Image>) -> Arc<Image> {
 
 fn convolved(panorama: &Image) -> Image {
     const SIZE: Size = Size::new(48, 24);
-    // Every texel counts, since a sun may be only one. Each cell has its light and its solid angle.
-    let (mut cells, size) = (vec![Vec4::ZERO; SIZE.area()], panorama.size);
+    let size = panorama.size;
     let is_small = size.width < SIZE.width || size.height < SIZE.height;
     if is_small {
         return convolved(&Image::from_fn(SIZE, |uv| panorama.toward(way_in_panorama(uv))));
     }
+    // Every texel counts, since a sun may be only one. Each cell has its light and its solid angle.
+    let mut cells = vec![Vec4::ZERO; SIZE.area()];
     for y in 0..size.height {
         let area = (((y as f32 + 0.5) / size.height as f32 - 0.5) * PI).cos();
         let row = y * SIZE.height / size.height * SIZE.width;
-        (0..size.width).for_each(|x| {
-            cells[(row + x * SIZE.width / size.width) as usize] += panorama.texel(x, y).with_w(1.0) * area
-        });
+        for x in 0..size.width {
+            let column = x * SIZE.width / size.width;
+            cells[(row + column) as usize] += panorama.texel(x, y).with_w(1.0) * area;
+        }
     }
     let ways: Vec<Vec4> = Image::from_fn(SIZE, |uv| way_in_panorama(uv).extend(0.0)).iter().collect();
     Image::from_fn(SIZE, |uv| {

@@ -21,7 +21,7 @@ impl Model {
         Some(Camera { eye: usual.target + way * usual.eye.distance(usual.target), ..usual })
     }
 
-    /// The normal of a flat model. Of one that has two faces, it is the one nearer to `toward_eye`.
+    /// The normal of a flat model. If the model has two faces, this is the normal that is nearer to `toward_eye`.
     fn face(&self, toward_eye: Vec3) -> Option<Vec3> {
         // `axis` adds up both faces, where in `front` they cancel.
         let mut axis = Vec3::ZERO;

@@ -5,8 +5,7 @@ use std::sync::Arc;
 use glam::{Vec3, Vec4};
 
 use super::textures::Substance;
-use crate::base::interface::bytes_of;
-use crate::base::interface::{Image, Sampling, Size, Texels, srgb_from_linear};
+use crate::base::interface::{Image, Sampling, Size, Texels, bytes_of, srgb_from_linear};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Quantity {
@@ -26,11 +25,19 @@ pub type Map = (Arc<Image>, Sampling);
 
 #[derive(Clone, Debug)]
 pub struct Material {
-    /// Supplies the maps that it lacks.
+    /// The substance supplies the maps that the material lacks.
     pub substance: Substance,
-    /// Each also as one texel, for a shader that has a sampler for it and no uniform.
-    values: Vec<(Quantity, Vec4, Arc<Image>)>,
+    values: Vec<Constant>,
     maps: Vec<(Quantity, Map)>,
+}
+
+/// A quantity that is the same all over a part.
+#[derive(Clone, Debug)]
+struct Constant {
+    quantity: Quantity,
+    value: Vec4,
+    /// The value as one texel, for a shader that has a sampler for it and no uniform.
+    texel: Arc<Image>,
 }
 
 impl From<Substance> for Material {
@@ -55,32 +62,36 @@ impl Material {
         self.set(quantity, Vec3::splat(level).extend(1.0));
     }
 
-    /// For a colour in linear light, where the format's own maps are in sRGB.
+    /// Sets a colour that is given in linear light, in a format whose own maps are in sRGB.
     pub fn set_linear(&mut self, quantity: Quantity, value: Vec4) {
         self.set_with_texel(quantity, value, value.map(srgb_from_linear).with_w(value.w));
     }
 
     fn set_with_texel(&mut self, quantity: Quantity, value: Vec4, texel: Vec4) {
-        // In bytes, like other maps: a texture of another format can make a driver compile the program again.
-        let texels = Texels::Bytes(vec![bytes_of(texel)]);
-        if value.is_finite() {
-            self.values.push((quantity, value, Arc::new(Image { size: Size::new(1, 1), texels })));
+        if !value.is_finite() {
+            return;
         }
+        // The texel is in bytes like other maps, since another format can make a driver compile the program again.
+        let texels = Texels::Bytes(vec![bytes_of(texel)]);
+        let texel = Arc::new(Image { size: Size::new(1, 1), texels });
+        self.values.push(Constant { quantity, value, texel });
     }
 
     pub fn set_map(&mut self, quantity: Quantity, map: Option<Map>) {
-        self.maps.extend(map.map(|map| (quantity, map)));
+        if let Some(map) = map {
+            self.maps.push((quantity, map));
+        }
     }
 
     pub fn value(&self, quantity: Quantity) -> Option<Vec4> {
-        self.values.iter().find(|own| own.0 == quantity).map(|own| own.1)
+        self.values.iter().find(|own| own.quantity == quantity).map(|own| own.value)
     }
 
     pub fn texel(&self, quantity: Quantity) -> Option<&Arc<Image>> {
-        self.values.iter().find(|own| own.0 == quantity).map(|own| &own.2)
+        self.values.iter().find(|own| own.quantity == quantity).map(|own| &own.texel)
     }
 
     pub fn map(&self, quantity: Quantity) -> Option<&Map> {
-        self.maps.iter().find(|own| own.0 == quantity).map(|own| &own.1)
+        self.maps.iter().find(|(own, _)| *own == quantity).map(|(_, map)| map)
     }
 }

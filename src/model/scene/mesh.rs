@@ -51,7 +51,8 @@ pub fn complete(mesh: &mut Mesh, crease: f32) {
         mesh.uvs.clear();
         mesh.tangents.take();
     }
-    if mesh.normals.len() != count || mesh.normals.iter().all(|normal| normal.try_normalize().is_none()) {
+    let has_normals = mesh.normals.len() == count && mesh.normals.iter().any(|normal| normal.try_normalize().is_some());
+    if !has_normals {
         mesh.tangents.take();
         normals::generate(mesh, crease);
     }
@@ -87,12 +88,15 @@ pub fn joined(mut meshes: Vec<Mesh>) -> Mesh {
         if has_colors {
             mesh.colors.resize(mesh.positions.len(), Vec4::ONE);
         }
-        if !has_tangents && mesh.tangents.take().is_some() {
+        if !has_tangents && mesh.tangents.get().is_some() {
+            mesh.tangents.take();
             seams::split_where_mirrored(mesh);
         }
     }
     let join = |mut all: Mesh, mut next: Mesh| {
-        if let (Some(mut own), Some(more)) = (all.tangents.take(), next.tangents.take()) {
+        let own = all.tangents.take();
+        let more = next.tangents.take();
+        if let (Some(mut own), Some(more)) = (own, more) {
             own.tangents.extend(more.tangents);
             own.bitangents.extend(more.bitangents);
             all.tangents = own.into();
@@ -144,7 +148,9 @@ pub fn ensure_tangents(mesh: &Mesh) {
         let tangents = mesh.normals.iter().map(|normal| normal.any_orthonormal_vector().extend(1.0)).collect();
         let mut corners = Corners { mesh, tangents };
         // On failure the arbitrary tangents above remain, and they are still at right angles to the normals.
-        let _ = bevy_mikktspace::generate_tangents(&mut corners);
+        if let Err(error) = bevy_mikktspace::generate_tangents(&mut corners) {
+            log::warn!("cannot generate tangents: {error:?}");
+        }
         Tangents::new(corners.tangents, &mesh.normals)
     });
 }
@@ -183,9 +189,9 @@ impl Geometry for Corners<'_> {
 
     fn set_tangent(&mut self, space: Option<TangentSpace>, face: usize, corner: usize) {
         let vertex = self.vertex(face, corner);
-        if let Some(tangent) =
-            space.map(|space| Vec4::from(space.tangent_encoded())).filter(|tangent| tangent.truncate().length() > 0.5)
-        {
+        let Some(space) = space else { return };
+        let tangent = Vec4::from(space.tangent_encoded());
+        if tangent.truncate().length() > 0.5 {
             self.tangents[vertex] = tangent;
         }
     }

@@ -9,6 +9,7 @@ pub mod load;
 mod material;
 mod mesh;
 mod model;
+mod noise;
 mod normals;
 mod placement;
 mod seams;

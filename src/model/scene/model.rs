@@ -69,7 +69,7 @@ impl Part {
 
 #[derive(Debug)]
 pub struct Model {
-    /// No other has the same.
+    /// No other model has the same id.
     pub id: u64,
     pub parts: Vec<Part>,
     pub bounds: Bounds,
@@ -106,7 +106,7 @@ impl Model {
             BuiltIn::Cube => vec![(place(cube(0.0), 0.7, Quat::IDENTITY, [0.0; 3]), Substance::Wood)],
             BuiltIn::Lowpoly => vec![(sphere(8), Substance::Marble)],
             BuiltIn::Torus => vec![(torus(0.32), Substance::Marble)],
-            // Nearest first, so that the depth test saves shading the floor behind them.
+            // The nearest parts come first, so that the depth test saves shading the floor behind them.
             BuiltIn::Scene => vec![
                 (place(sphere(20), 0.26, Quat::IDENTITY, [0.95, 0.26, 1.45]), Substance::Glaze),
                 (place(sphere(36), 0.78, Quat::from_rotation_z(0.5), [0.0, 0.78, 0.0]), Substance::Marble),
@@ -132,22 +132,34 @@ impl Model {
 
     /// Whether `point` is enclosed: the first surface that it sees in each direction faces away from it.
     pub fn encloses(&self, point: Vec3) -> bool {
-        let sees_a_back = |ray: Vec3| {
-            let hits = self.parts.iter().flat_map(|part| {
-                part.mesh.triangles().iter().filter_map(move |triangle| {
-                    let [a, b, c] = triangle.map(|index| part.mesh.positions[index as usize] - point);
-                    let (normal, sides) =
-                        ((b - a).cross(c - a), [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(ray)));
-                    let distance = a.dot(normal) / ray.dot(normal);
-                    let is_hit = distance > 0.0
-                        && (sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0));
-                    is_hit.then(|| (distance, part.mesh.normals[triangle[0] as usize].dot(ray) > 0.0))
-                })
-            });
-            hits.min_by(|a, b| a.0.total_cmp(&b.0)).is_some_and(|hit| hit.1)
-        };
-        [Vec3::new(0.9, 0.3, 0.2), Vec3::new(-0.7, 0.1, 0.6), Vec3::new(0.1, -0.2, -0.9)].into_iter().all(sees_a_back)
+        let rays = [Vec3::new(0.9, 0.3, 0.2), Vec3::new(-0.7, 0.1, 0.6), Vec3::new(0.1, -0.2, -0.9)];
+        rays.into_iter().all(|ray| self.first_hit_is_a_back(point, ray))
     }
+
+    fn first_hit_is_a_back(&self, from: Vec3, ray: Vec3) -> bool {
+        let mut nearest = None;
+        let mut is_back = false;
+        for mesh in self.parts.iter().map(|part| &part.mesh) {
+            for triangle in mesh.triangles() {
+                let corners = triangle.map(|index| mesh.positions[index as usize] - from);
+                let Some(distance) = distance_to_triangle(ray, corners) else { continue };
+                if nearest.is_none_or(|nearest| distance < nearest) {
+                    nearest = Some(distance);
+                    is_back = mesh.normals[triangle[0] as usize].dot(ray) > 0.0;
+                }
+            }
+        }
+        is_back
+    }
+}
+
+/// Where a ray from the origin meets a triangle, in lengths of the ray.
+fn distance_to_triangle(ray: Vec3, [a, b, c]: [Vec3; 3]) -> Option<f32> {
+    let normal = (b - a).cross(c - a);
+    let distance = a.dot(normal) / ray.dot(normal);
+    let sides = [a.cross(b), b.cross(c), c.cross(a)].map(|side| side.dot(ray));
+    let is_inside = sides.iter().all(|side| *side >= 0.0) || sides.iter().all(|side| *side <= 0.0);
+    (distance > 0.0 && is_inside).then_some(distance)
 }
 
 #[cfg(test)]

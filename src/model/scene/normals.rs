@@ -10,9 +10,47 @@ const MOST_FANS: usize = 12;
 
 /// The faces at one point that are shaded as one surface.
 struct Fan {
-    /// Their normals, weighted by area.
+    /// The sum of their normals, each weighted by its face's area.
     sum: Vec3,
+    /// The fan that was started before this one at the same point.
     earlier: Option<u32>,
+}
+
+/// The fans at every point of a mesh.
+struct Fans {
+    all: Vec<Fan>,
+    /// For each point, the fan that was started there last.
+    latest: Vec<Option<u32>>,
+    least_cosine: f32,
+}
+
+impl Fans {
+    /// Adds a face to the fan at `point` that it fits, or else to a new one. `way` is its `normal` at unit length.
+    fn join(&mut self, point: usize, normal: Vec3, way: Vec3) -> u32 {
+        let fits = |&fan: &u32| {
+            let sum = self.all[fan as usize].sum;
+            way.dot(sum) >= self.least_cosine * sum.length()
+        };
+        let around = std::iter::successors(self.latest[point], |&fan| self.all[fan as usize].earlier);
+        let fitting = around.take(MOST_FANS).find(fits);
+        let fan = fitting.unwrap_or_else(|| self.start(point));
+        self.all[fan as usize].sum += normal;
+        fan
+    }
+
+    fn start(&mut self, point: usize) -> u32 {
+        let fan = self.all.len() as u32;
+        self.all.push(Fan { sum: Vec3::ZERO, earlier: self.latest[point] });
+        self.latest[point] = Some(fan);
+        fan
+    }
+}
+
+/// A vertex has one normal, so it is copied for each further fan that uses it.
+#[derive(Clone, Copy, Default)]
+struct Vertex {
+    fan: Option<u32>,
+    next_copy: Option<u32>,
 }
 
 /// For each position, a number that equal positions share. They count up in order of first appearance.
@@ -27,10 +65,9 @@ pub fn welded(positions: impl Iterator<Item = Vec3>) -> Vec<u32> {
 
 /// Faces that meet at more than `crease` degrees get vertices of their own. A seam in the UVs is no edge.
 pub fn generate(mesh: &mut Mesh, crease: f32) {
-    let (points, least_cosine) = (welded(mesh.positions.iter().copied()), crease.to_radians().cos());
-    let (mut fans, mut latest): (Vec<Fan>, Vec<Option<u32>>) = (Vec::new(), vec![None; points.len()]);
-    // For each vertex: its fan, and the next copy of it.
-    let mut vertices: Vec<(Option<u32>, Option<u32>)> = vec![(None, None); points.len()];
+    let points = welded(mesh.positions.iter().copied());
+    let mut fans = Fans { all: Vec::new(), latest: vec![None; points.len()], least_cosine: crease.to_radians().cos() };
+    let mut vertices = vec![Vertex::default(); points.len()];
     // The squares of areas would not fit in 32 bits for a model in very small or very large units.
     let first = mesh.positions.first().copied().unwrap_or_default();
     let scale =
@@ -40,38 +77,35 @@ pub fn generate(mesh: &mut Mesh, crease: f32) {
         let normal = ((b - a) * scale).cross((c - a) * scale);
         let Some(way) = normal.try_normalize() else { continue };
         for index in triangle {
-            let (own, point) = (*index as usize, points[*index as usize] as usize);
-            let fits = |fan: &u32| way.dot(fans[*fan as usize].sum) >= least_cosine * fans[*fan as usize].sum.length();
-            let around = std::iter::successors(latest[point], |&fan| fans[fan as usize].earlier);
-            let fan = around.take(MOST_FANS).find(fits).unwrap_or_else(|| {
-                fans.push(Fan { sum: Vec3::ZERO, earlier: latest[point].replace(fans.len() as u32) });
-                fans.len() as u32 - 1
-            });
-            fans[fan as usize].sum += normal;
-            vertices[own].0.get_or_insert(fan);
-            let copies = std::iter::successors(Some(*index), |&copy| vertices[copy as usize].1);
-            *index =
-                copies.take(MOST_FANS + 1).find(|&copy| vertices[copy as usize].0 == Some(fan)).unwrap_or_else(|| {
-                    let copy = vertices.len() as u32;
-                    let next = vertices[own].1.replace(copy);
-                    vertices.push((Some(fan), next));
-                    mesh.positions.push(mesh.positions[own]);
-                    mesh.uvs.extend(mesh.uvs.get(own).copied());
-                    mesh.colors.extend(mesh.colors.get(own).copied());
-                    copy
-                });
+            let own = *index as usize;
+            let fan = Some(fans.join(points[own] as usize, normal, way));
+            if vertices[own].fan.is_none() {
+                vertices[own].fan = fan;
+            }
+            let copies = std::iter::successors(Some(*index), |&copy| vertices[copy as usize].next_copy);
+            if let Some(copy) = copies.take(MOST_FANS + 1).find(|&copy| vertices[copy as usize].fan == fan) {
+                *index = copy;
+                continue;
+            }
+            *index = vertices.len() as u32;
+            vertices.push(Vertex { fan, next_copy: vertices[own].next_copy });
+            vertices[own].next_copy = Some(*index);
+            mesh.positions.push(mesh.positions[own]);
+            mesh.uvs.extend(mesh.uvs.get(own).copied());
+            mesh.colors.extend(mesh.colors.get(own).copied());
         }
     }
-    mesh.normals = vertices.iter().map(|(fan, _)| fan.map_or(Vec3::Y, |fan| fans[fan as usize].sum)).collect();
+    mesh.normals = vertices.iter().map(|vertex| vertex.fan.map_or(Vec3::Y, |fan| fans.all[fan as usize].sum)).collect();
 }
 
 /// Gives each normal a length of 1. One that is zero, or not a number, is made from the triangles around it.
 pub fn normalize(mesh: &mut Mesh) {
     let mut missing: FxHashMap<u32, Vec3> = FxHashMap::default();
     for (index, normal) in mesh.normals.iter_mut().enumerate() {
-        match normal.try_normalize() {
-            Some(unit) => *normal = unit,
-            None => _ = missing.insert(index as u32, Vec3::ZERO),
+        if let Some(unit) = normal.try_normalize() {
+            *normal = unit;
+        } else {
+            missing.insert(index as u32, Vec3::ZERO);
         }
     }
     if missing.is_empty() {

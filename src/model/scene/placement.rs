@@ -22,13 +22,10 @@ impl Default for Placement {
 impl Placement {
     /// The model matrix: it scales, then turns, then moves.
     pub fn matrix(&self) -> Mat4 {
-        let (turn, scale) =
-            (self.turn.map(f32::to_radians), self.scale.map(|own| own.abs().max(LEAST_SCALE).copysign(own)));
-        Mat4::from_scale_rotation_translation(
-            scale,
-            Quat::from_euler(EulerRot::ZYX, turn.z, turn.y, turn.x),
-            self.position,
-        )
+        let turn = self.turn.map(f32::to_radians);
+        let rotation = Quat::from_euler(EulerRot::ZYX, turn.z, turn.y, turn.x);
+        let scale = self.scale.map(|own| own.abs().max(LEAST_SCALE).copysign(own));
+        Mat4::from_scale_rotation_translation(scale, rotation, self.position)
     }
 
     pub fn lerp(&self, other: &Self, t: f32) -> Self {

@@ -8,17 +8,20 @@ use crate::base::interface::{Mesh, Tangents};
 
 /// Adds a grid. `surface` maps the unit square to a position and a normal, with `u` × `v` pointing outwards.
 fn add_grid(mesh: &mut Mesh, cells: [u32; 2], repeats: Vec2, surface: impl Fn(Vec2) -> (Vec3, Vec3)) {
-    let ([columns, rows], first) = (cells, mesh.positions.len() as u32);
-    for (row, column) in (0..=rows).flat_map(|row| (0..=columns).map(move |column| (row, column))) {
-        let uv = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
-        let (position, normal) = surface(uv);
-        mesh.positions.push(position);
-        mesh.normals.push(normal);
-        mesh.uvs.push(uv * repeats);
-        if row < rows && column < columns {
-            let corner = first + row * (columns + 1) + column;
-            let above = corner + columns + 1;
-            mesh.indices.extend([corner, corner + 1, above + 1, corner, above + 1, above]);
+    let [columns, rows] = cells;
+    let first = mesh.positions.len() as u32;
+    for row in 0..=rows {
+        for column in 0..=columns {
+            let uv = Vec2::new(column as f32 / columns as f32, row as f32 / rows as f32);
+            let (position, normal) = surface(uv);
+            mesh.positions.push(position);
+            mesh.normals.push(normal);
+            mesh.uvs.push(uv * repeats);
+            if row < rows && column < columns {
+                let corner = first + row * (columns + 1) + column;
+                let above = corner + columns + 1;
+                mesh.indices.extend([corner, corner + 1, above + 1, corner, above + 1, above]);
+            }
         }
     }
 }
@@ -35,7 +38,7 @@ fn around(u: f32, elevation: f32) -> Vec3 {
     Vec3::new(turn.sin() * elevation.cos(), elevation.sin(), turn.cos() * elevation.cos())
 }
 
-/// Radius 1.
+/// A sphere of radius 1.
 pub fn sphere(rings: u32) -> Mesh {
     grid([2 * rings, rings], Vec2::new(2.0, 1.0), |uv| {
         let normal = around(uv.x, (uv.y - 0.5) * PI);
@@ -43,18 +46,19 @@ pub fn sphere(rings: u32) -> Mesh {
     })
 }
 
-/// At y = 0, facing up. It is finely divided so that per-vertex lighting has something to work with.
+/// A square at y = 0, facing up. It is finely divided so that per-vertex lighting has something to work with.
 pub fn plane(half_side: f32, repeats: f32) -> Mesh {
     grid([24, 24], Vec2::splat(repeats), |uv| (Vec3::new(2.0 * uv.x - 1.0, 0.0, 1.0 - 2.0 * uv.y) * half_side, Vec3::Y))
 }
 
-/// From -1 to 1, with edges rounded to `bevel`.
+/// A cube from -1 to 1, with edges rounded to `bevel`.
 pub fn cube(bevel: f32) -> Mesh {
     const CELLS: u32 = 12;
     const EDGE_CELLS: f32 = 2.0;
     // The outermost cells are squeezed into the bevel.
     let spread = |t: f32| {
-        let (cell, flat) = ((t - 0.5) * CELLS as f32, CELLS as f32 / 2.0 - EDGE_CELLS);
+        let cell = (t - 0.5) * CELLS as f32;
+        let flat = CELLS as f32 / 2.0 - EDGE_CELLS;
         let inner = cell.clamp(-flat, flat);
         if bevel > 0.0 { inner / flat * (1.0 - bevel) + (cell - inner) / EDGE_CELLS * bevel } else { 2.0 * t - 1.0 }
     };
@@ -74,12 +78,14 @@ pub fn cube(bevel: f32) -> Mesh {
             let normal = if bevel > 0.0 { (sharp - core).normalize() } else { out };
             (core + normal * bevel, normal)
         });
-        mesh.uvs[first..].iter_mut().for_each(|uv| *uv = uv.map(spread) * 0.5 + 0.5);
+        for uv in &mut mesh.uvs[first..] {
+            *uv = uv.map(spread) * 0.5 + 0.5;
+        }
     }
     mesh
 }
 
-/// Around the Y axis, with an outer radius of 1.
+/// A torus around the Y axis, with an outer radius of 1.
 pub fn torus(tube: f32) -> Mesh {
     grid([72, 32], Vec2::new(3.0, 1.0), |uv| {
         let normal = around(uv.x, (uv.y - 0.5) * TAU);
@@ -90,16 +96,23 @@ pub fn torus(tube: f32) -> Mesh {
 /// Moves the vertices themselves, so that a shader with no model matrix still sees the scene as it is meant.
 pub fn placed(mut mesh: Mesh, transform: Mat4) -> Mesh {
     let linear = Mat3::from_mat4(transform);
-    let (for_normals, handedness) = (linear.inverse().transpose(), linear.determinant().signum());
-    mesh.positions.iter_mut().for_each(|position| *position = transform.transform_point3(*position));
-    mesh.normals.iter_mut().for_each(|normal| *normal = (for_normals * *normal).normalize_or(Vec3::Y));
+    let for_normals = linear.inverse().transpose();
+    let handedness = linear.determinant().signum();
+    for position in &mut mesh.positions {
+        *position = transform.transform_point3(*position);
+    }
+    for normal in &mut mesh.normals {
+        *normal = (for_normals * *normal).normalize_or(Vec3::Y);
+    }
     if let Some(Tangents { tangents, .. }) = mesh.tangents.take() {
         let moved =
             tangents.iter().map(|own| (linear * own.truncate()).normalize_or(Vec3::X).extend(own.w * handedness));
         mesh.tangents.get_or_init(|| Tangents::new(moved.collect(), &mesh.normals));
     }
     if handedness < 0.0 {
-        mesh.indices.chunks_mut(3).for_each(<[u32]>::reverse);
+        for triangle in mesh.indices.chunks_mut(3) {
+            triangle.reverse();
+        }
     }
     mesh
 }

@@ -8,8 +8,8 @@ use std::sync::{Arc, Mutex, PoisonError};
 use glam::{IVec2, Vec2, Vec3, Vec4};
 use strum::VariantArray;
 
-use crate::base::interface::bytes_of;
-use crate::base::interface::{FARTHEST, Image, Size, Texels};
+use super::noise::{hash, noise};
+use crate::base::interface::{FARTHEST, Image, Size, Texels, bytes_of};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
 #[strum(serialize_all = "lowercase")]
@@ -71,12 +71,13 @@ impl Texture {
     pub fn image(self) -> Arc<Image> {
         static MADE: Mutex<Vec<(Texture, Arc<Image>)>> = Mutex::new(Vec::new());
         let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
-        if !made.iter().any(|entry| entry.0 == self) {
+        if !made.iter().any(|(texture, _)| *texture == self) {
             made.extend(self.generate().into_iter().map(|(texture, image)| (texture, Arc::new(image))));
         }
-        made.iter()
-            .find(|entry| entry.0 == self)
-            .map_or_else(|| Arc::new(paint(1, |_, _| Vec3::ONE)), |entry| Arc::clone(&entry.1))
+        match made.iter().find(|(texture, _)| *texture == self) {
+            Some((_, image)) => Arc::clone(image),
+            None => Arc::new(plain_image(Plain::White)),
+        }
     }
 
     /// This texture, and those that come from the same work.
@@ -165,7 +166,8 @@ fn speckle(size: Size) -> Image {
 
 /// Eight panes of two colours around a clear one. `at` runs from -1 to 1.
 fn window(at: Vec2) -> Vec3 {
-    let (radius, pane) = (at.length(), at.to_angle() / TAU * 8.0 + 8.0);
+    let radius = at.length();
+    let pane = at.to_angle() / TAU * 8.0 + 8.0;
     let from_spoke = if radius > 0.3 { (pane - pane.round()).abs() * radius * TAU / 8.0 } else { 1.0 };
     let from_lead = from_spoke.min((radius - 0.3).abs()).min(0.92 - radius);
     let glass = [Vec3::new(1.0, 0.6, 0.25), Vec3::new(0.4, 0.65, 1.0)][pane as usize % 2];
@@ -175,7 +177,7 @@ fn window(at: Vec2) -> Vec3 {
 struct Point {
     color: Vec3,
     gloss: f32,
-    /// In widths of the texture.
+    /// The height is in widths of the texture.
     height: f32,
 }
 
@@ -183,10 +185,12 @@ fn surface(substance: Substance, uv: Vec2) -> Point {
     let cloud = |cells: [i32; 2]| 0.65 * noise(uv, cells.into()) + 0.35 * noise(uv, IVec2::from(cells) * 3);
     match substance {
         Substance::Tile => {
-            let (cell, inside) = ((uv * 4.0).as_ivec2(), (uv * 4.0).fract());
+            let cell = (uv * 4.0).as_ivec2();
+            let inside = (uv * 4.0).fract();
             let face = ((inside.min(1.0 - inside).min_element() - 0.008) / 0.016).clamp(0.0, 1.0);
-            let (wear, shade) =
-                (cloud([12, 12]), if cell.element_sum() % 2 == 0 { 0.8 } else { 0.6 } + 0.08 * hash(cell));
+            let wear = cloud([12, 12]);
+            let square = if cell.element_sum() % 2 == 0 { 0.8 } else { 0.6 };
+            let shade = square + 0.08 * hash(cell);
             let stone = Vec3::new(1.0, 0.98, 0.95) * (shade - 0.1 * wear);
             Point {
                 color: Vec3::splat(0.26).lerp(stone, face),
@@ -203,7 +207,8 @@ fn surface(substance: Substance, uv: Vec2) -> Point {
             }
         }
         Substance::Wood => {
-            let (plank, inside) = ((uv.y * 4.0) as i32, (uv.y * 4.0).fract());
+            let plank = (uv.y * 4.0) as i32;
+            let inside = (uv.y * 4.0).fract();
             let face = (inside.min(1.0 - inside) / 0.035).min(1.0);
             let grain =
                 0.6 * (7.0 * cloud([2, 12]) + hash(IVec2::splat(plank))).fract() + 0.4 * noise(uv, IVec2::new(6, 128));
@@ -214,7 +219,8 @@ fn surface(substance: Substance, uv: Vec2) -> Point {
             // Every other course is shifted by half a brick.
             let course = (uv.y * 8.0).floor();
             let at = Vec2::new((uv.x * 4.0 + 0.5 * course) % 4.0, uv.y * 8.0);
-            let (rough, inside) = (cloud([48, 48]), at.fract().min(1.0 - at.fract()) * Vec2::new(2.0, 1.0));
+            let rough = cloud([48, 48]);
+            let inside = at.fract().min(1.0 - at.fract()) * Vec2::new(2.0, 1.0);
             let face = ((inside.min_element() - 0.04 - 0.04 * rough) / 0.06).clamp(0.0, 1.0);
             let clay = Vec3::new(0.72, 0.33, 0.22).lerp(Vec3::new(0.5, 0.25, 0.2), hash(at.as_ivec2()));
             Point {
@@ -236,28 +242,14 @@ fn surface(substance: Substance, uv: Vec2) -> Point {
     }
 }
 
-/// From 0 to 1.
-fn hash(cell: IVec2) -> f32 {
-    let mixed = (cell.x as u32).wrapping_mul(0x9E37_79B1) ^ (cell.y as u32).wrapping_add(7).wrapping_mul(0x85EB_CA6B);
-    ((mixed ^ (mixed >> 15)).wrapping_mul(0x2C1B_3C6D) >> 8) as f32 / (1 << 24) as f32
-}
-
-/// Smooth noise that repeats across the unit square, with that many cells along each side.
-pub(super) fn noise(uv: Vec2, cells: IVec2) -> f32 {
-    let at = uv * cells.as_vec2();
-    let low = at.as_ivec2();
-    let (high, t) = (IVec2::select((low + 1).cmpeq(cells), IVec2::ZERO, low + 1), at - low.as_vec2());
-    let t = t * t * (3.0 - 2.0 * t);
-    let row = |y: i32| hash(IVec2::new(low.x, y)) * (1.0 - t.x) + hash(IVec2::new(high.x, y)) * t.x;
-    row(low.y) * (1.0 - t.y) + row(high.y) * t.y
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
 
     #[test]
     fn every_texture_has_a_name_that_leads_back_to_it() {
-        Texture::all().for_each(|texture| assert_eq!(texture.to_string().parse(), Ok(texture)));
+        for texture in Texture::all() {
+            assert_eq!(texture.to_string().parse(), Ok(texture));
+        }
     }
 }

@@ -11,7 +11,9 @@ const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn info(gpu: Option<&str>, is_json: bool) -> Outcome {
     let survey = Survey::take(gpu);
-    report::say(&if is_json { as_json(&survey) } else { as_text(&survey) });
+    let text = if is_json { as_json(&survey) } else { as_text(&survey) };
+    report::say(&text);
+    // The survey is printed even if no device can be used, and only then does the command fail.
     survey.chosen?;
     Ok(ExitCode::SUCCESS)
 }

@@ -50,7 +50,14 @@ impl From<Diagnostic> for Faults {
     }
 }
 
+/// The exit status is 2 for a wrong call, 1 for any other failure, and 0 for none.
 fn status(diagnostics: &[Diagnostic], is_strict: bool) -> ExitCode {
-    let failures = diagnostics.iter().filter(|diagnostic| is_strict || diagnostic.is_error());
-    failures.map(|fault| if fault.code == Code::WrongCall { 2 } else { 1 }).max().unwrap_or(0).into()
+    let mut status = ExitCode::SUCCESS;
+    for failure in diagnostics.iter().filter(|diagnostic| is_strict || diagnostic.is_error()) {
+        if failure.code == Code::WrongCall {
+            return ExitCode::from(2);
+        }
+        status = ExitCode::from(1);
+    }
+    status
 }

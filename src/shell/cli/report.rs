@@ -8,12 +8,15 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::Scalar;
 use crate::base::paths::shown_path;
 use crate::lab::probe::{Probed, Reading};
-use crate::model::params::{Param, ParamKind, Picture, Value};
+use crate::lang::binding::Role;
+use crate::model::params::{Light, Param, ParamKind, Picture, Value};
 use crate::render::document::{Document, Shot};
 
-/// One line or more, to standard output. A reader that has gone away, as `head` does, is no fault.
+/// Prints one line or more to standard output. A reader that has gone away, as `head` does, is no fault.
 pub fn say(text: &str) {
-    let _ = writeln!(std::io::stdout(), "{text}");
+    if let Err(error) = writeln!(std::io::stdout(), "{text}") {
+        log::debug!("cannot print: {error}");
+    }
 }
 
 pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> String {
@@ -34,12 +37,12 @@ pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> String {
 /// JSON has no NaN or infinity, so those are the strings "NaN", "inf" and "-inf".
 pub fn probe_json(probed: &Probed, main: &std::path::Path) -> String {
     let number = |value: &f32| {
-        value
-            .to_string()
-            .parse::<f64>()
-            .ok()
-            .filter(|value| value.is_finite())
-            .map_or_else(|| json!(value.to_string()), |value| json!(value))
+        // Going through text keeps the short spelling of the `f32`.
+        let text = value.to_string();
+        match text.parse::<f64>() {
+            Ok(number) if number.is_finite() => json!(number),
+            _ => json!(text),
+        }
     };
     let one = |reading: &Reading| {
         let place = reading.spot.as_ref().map(|spot| spot.place());
@@ -63,11 +66,13 @@ pub fn probe(probed: &Probed) -> String {
         let value: Vec<String> = reading.value.iter().map(f32::to_string).collect();
         format!("{:<24} {} = {}", place.unwrap_or_default(), reading.label(), value.join(", "))
     };
-    let end = match probed.left_out {
-        0 => probed.readings.is_empty().then(|| "Nothing is drawn at that pixel.".to_owned()),
-        count => Some(format!("{count} more values are left out.")),
-    };
-    probed.readings.iter().map(line).chain(end).collect::<Vec<_>>().join("\n")
+    let mut lines: Vec<String> = probed.readings.iter().map(line).collect();
+    if probed.left_out > 0 {
+        lines.push(format!("{} more values are left out.", probed.left_out));
+    } else if lines.is_empty() {
+        lines.push("Nothing is drawn at that pixel.".to_owned());
+    }
+    lines.join("\n")
 }
 
 fn value_json(value: &Value, param: &Param) -> Json {
@@ -102,7 +107,14 @@ pub fn inspection_json(document: &Document, shot: Shot) -> String {
             "line": param.spot.as_ref().map(|spot| spot.line()),
         })
     };
-    let light = |light: &crate::model::params::Light| json!({ "name": light.name, "kind": rig.kind(light).to_string(), "on": rig.shines(light), "can_switch": light.can_switch });
+    let light = |light: &Light| {
+        json!({
+            "name": light.name,
+            "kind": rig.kind(light).to_string(),
+            "on": rig.shines(light),
+            "can_switch": light.can_switch,
+        })
+    };
     let report = json!({
         "parameters": params.list.iter().map(one).collect::<Vec<_>>(),
         "attributes": params.attributes.iter().map(one).collect::<Vec<_>>(),
@@ -116,42 +128,58 @@ pub fn inspection_json(document: &Document, shot: Shot) -> String {
 
 pub fn inspection(document: &Document, shot: Shot) -> String {
     let Some(rig) = document.rig() else { return String::new() };
-    let (params, mut lines) = (rig.params, Vec::new());
+    let params = rig.params;
+    let mut lines = Vec::new();
     for (heading, kind) in [
         ("Attributes", ParamKind::Attribute),
         ("Uniforms", ParamKind::Uniform),
         ("Numbers in the code", ParamKind::Number),
     ] {
-        let row = |param: &Param| {
-            let value = if kind == ParamKind::Attribute || param.is_fed() {
-                String::new()
-            } else {
-                format!(" = {}", document.current(param, shot).as_glsl(param.ty))
-            };
-            let binding = if param.role() == crate::lang::binding::Role::None && kind == ParamKind::Number {
-                String::new()
-            } else {
-                format!("{}: {}", param.meaning, param.reason)
-            };
-            (format!("{} {}{value}", param.ty, param.name), binding)
-        };
-        let rows: Vec<_> =
-            params.attributes.iter().chain(&params.list).filter(|param| param.kind == kind).map(row).collect();
-        let width = rows.iter().map(|row| row.0.len()).filter(|length| *length < 64).max().unwrap_or(0);
-        lines.extend(rows.first().map(|_| heading.to_owned()));
-        lines.extend(
-            rows.iter()
-                .map(|(declaration, binding)| format!("  {declaration:width$}  {binding}").trim_end().to_owned()),
-        );
+        let listed: Vec<&Param> =
+            params.attributes.iter().chain(&params.list).filter(|param| param.kind == kind).collect();
+        add_section(&mut lines, heading, table(document, shot, &listed));
     }
-    lines.extend(params.lights.first().map(|_| "Lights".to_owned()));
-    lines.extend(
-        params.lights.iter().map(|light| {
-            format!("  {}: {}{}", light.name, rig.kind(light), if rig.shines(light) { "" } else { ", off" })
-        }),
-    );
-    lines.extend(params.inactive.first().map(|_| "Declared, but optimised away".to_owned()));
-    lines.extend(params.inactive.iter().map(|inactive| format!("  {}", inactive.0)));
+    let light = |light: &Light| {
+        let off = if rig.shines(light) { "" } else { ", off" };
+        format!("{}: {}{off}", light.name, rig.kind(light))
+    };
+    add_section(&mut lines, "Lights", params.lights.iter().map(light).collect());
+    let inactive = params.inactive.iter().map(|(name, _)| name.clone());
+    add_section(&mut lines, "Declared, but optimised away", inactive.collect());
     lines.push(format!("Model\n  {}: {} triangles", document.settings.model().label(), document.triangles()));
     lines.join("\n")
+}
+
+/// Adds a heading with its rows indented under it. With no rows, it adds nothing.
+fn add_section(lines: &mut Vec<String>, heading: &str, rows: Vec<String>) {
+    if rows.is_empty() {
+        return;
+    }
+    lines.push(heading.to_owned());
+    for row in rows {
+        lines.push(format!("  {row}"));
+    }
+}
+
+/// A row for each param, with its declaration in one column and its binding in another.
+fn table(document: &Document, shot: Shot, params: &[&Param]) -> Vec<String> {
+    let declarations: Vec<String> = params.iter().map(|param| declaration(document, shot, param)).collect();
+    let width = declarations.iter().map(String::len).filter(|length| *length < 64).max().unwrap_or(0);
+    let mut rows = Vec::new();
+    for (param, declaration) in params.iter().zip(declarations) {
+        let is_plain_number = param.kind == ParamKind::Number && param.role() == Role::None;
+        if is_plain_number {
+            rows.push(declaration);
+        } else {
+            rows.push(format!("{declaration:width$}  {}: {}", param.meaning, param.reason));
+        }
+    }
+    rows
+}
+
+fn declaration(document: &Document, shot: Shot, param: &Param) -> String {
+    if param.kind == ParamKind::Attribute || param.is_fed() {
+        return format!("{} {}", param.ty, param.name);
+    }
+    format!("{} {} = {}", param.ty, param.name, document.current(param, shot).as_glsl(param.ty))
 }

@@ -104,47 +104,19 @@ struct ViewSettings {
 }
 
 impl Scene {
-    /// Of an image.
+    /// The size of the image that a command draws.
     pub fn size(&self) -> Size {
         self.size.unwrap_or(Size::new(1280, 720))
     }
 
     /// With no shader among the paths, the examples are opened.
     pub fn read(&self) -> Result<(Request, Adjustments), Diagnostic> {
-        let absolute =
-            |path: &PathBuf| std::path::absolute(path).map_err(|error| Diagnostic::about(path, Code::WrongCall, error));
         let mut request = Request {
             paths: Vec::new(),
-            include_folders: self.include.iter().map(absolute).collect::<Result<_, _>>()?,
+            include_folders: self.include.iter().map(|folder| absolute(folder)).collect::<Result<_, _>>()?,
             defines: self.define.clone(),
         };
-        let source = |model: &PathBuf| {
-            let built_in = model.to_str().and_then(|name| name.parse().ok()).map(ModelSource::BuiltIn);
-            built_in.map_or_else(|| absolute(model).map(ModelSource::File), Ok)
-        };
-        let model = self.model.as_ref().map(source).transpose()?;
-        let mut adjustments = Adjustments {
-            preset: self.preset.clone(),
-            model,
-            camera: self.camera,
-            light: self.light,
-            entry: self.entry.clone(),
-            time: self.time,
-            background: self.background,
-            exposure: self.view.exposure,
-            tone_map: self.view.tone_map,
-            srgb: self.view.srgb,
-            blending: self.view.blending,
-            culling: self.view.culling,
-            backdrop: self.view.backdrop,
-            floor: self.view.floor,
-            environment: self.view.environment.as_ref().map(absolute).transpose()?,
-            position: self.position,
-            turn: self.turn,
-            scale: self.scale,
-            values: self.set.clone(),
-            images: Vec::new(),
-        };
+        let mut adjustments = self.adjustments()?;
         for path in &self.paths {
             match PathKind::of(path) {
                 PathKind::Shader => request.paths.push(absolute(path)?),
@@ -158,6 +130,45 @@ impl Scene {
         }
         Ok((request, adjustments))
     }
+
+    fn adjustments(&self) -> Result<Adjustments, Diagnostic> {
+        Ok(Adjustments {
+            preset: self.preset.clone(),
+            model: self.model.as_deref().map(model_source).transpose()?,
+            camera: self.camera,
+            light: self.light,
+            entry: self.entry.clone(),
+            time: self.time,
+            background: self.background,
+            exposure: self.view.exposure,
+            tone_map: self.view.tone_map,
+            srgb: self.view.srgb,
+            blending: self.view.blending,
+            culling: self.view.culling,
+            backdrop: self.view.backdrop,
+            floor: self.view.floor,
+            environment: self.view.environment.as_deref().map(absolute).transpose()?,
+            position: self.position,
+            turn: self.turn,
+            scale: self.scale,
+            values: self.set.clone(),
+            images: Vec::new(),
+        })
+    }
+}
+
+fn absolute(path: &Path) -> Result<PathBuf, Diagnostic> {
+    std::path::absolute(path).map_err(|error| Diagnostic::about(path, Code::WrongCall, error))
+}
+
+/// Reads `--model`, which names a built-in model or else a file.
+fn model_source(model: &Path) -> Result<ModelSource, Diagnostic> {
+    if let Some(name) = model.to_str()
+        && let Ok(built_in) = name.parse()
+    {
+        return Ok(ModelSource::BuiltIn(built_in));
+    }
+    Ok(ModelSource::File(absolute(model)?))
 }
 
 fn second_model(path: &Path) -> Diagnostic {

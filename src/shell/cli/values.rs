@@ -16,7 +16,11 @@ where
 }
 
 pub fn positive(text: &str) -> Result<f64, String> {
-    Some(number(text)?).filter(|number| *number > 0.0).ok_or("give a number above 0".into())
+    let number = number(text)?;
+    if number <= 0.0 {
+        return Err("give a number above 0".into());
+    }
+    Ok(number)
 }
 
 pub fn frames(text: &str) -> Result<std::ops::Range<u32>, String> {
@@ -27,15 +31,17 @@ pub fn frames(text: &str) -> Result<std::ops::Range<u32>, String> {
 
 pub fn scale(text: &str) -> Result<Vec3, String> {
     let factors = if text.contains(',') { triple(text)? } else { Vec3::splat(number(text)? as f32) };
-    Some(factors).filter(|factors| factors.abs().min_element() > 0.0).ok_or("a scale of 0 leaves nothing".into())
+    if factors.abs().min_element() == 0.0 {
+        return Err("a scale of 0 leaves nothing".into());
+    }
+    Ok(factors)
 }
 
 pub fn number(text: &str) -> Result<f64, String> {
-    text.trim()
-        .parse()
-        .ok()
-        .filter(|number: &f64| number.abs() < 1e18)
-        .ok_or(format!("`{text}` is not a finite number"))
+    match text.trim().parse::<f64>() {
+        Ok(number) if number.abs() < 1e18 => Ok(number),
+        _ => Err(format!("`{text}` is not a finite number")),
+    }
 }
 
 pub fn triple(text: &str) -> Result<Vec3, String> {
@@ -46,15 +52,19 @@ pub fn triple(text: &str) -> Result<Vec3, String> {
 }
 
 pub fn eye(text: &str) -> Result<Vec3, String> {
-    Some(triple(text)?)
-        .filter(|eye| eye.length() > 0.0)
-        .ok_or("the camera looks at the origin, so it cannot be there".into())
+    let eye = triple(text)?;
+    if eye.length() == 0.0 {
+        return Err("the camera looks at the origin, so it cannot be there".into());
+    }
+    Ok(eye)
 }
 
 pub fn color(text: &str) -> Result<Vec3, String> {
-    Some(triple(text)?)
-        .filter(|color| color.min_element() >= 0.0 && color.max_element() <= 1.0)
-        .ok_or("colours run from 0 to 1".into())
+    let color = triple(text)?;
+    if color.min_element() < 0.0 || color.max_element() > 1.0 {
+        return Err("colours run from 0 to 1".into());
+    }
+    Ok(color)
 }
 
 pub fn size(text: &str) -> Result<Size, String> {
@@ -71,7 +81,8 @@ pub fn pixel(text: &str) -> Result<IVec2, String> {
 }
 
 pub fn assignment(text: &str) -> Result<(String, String), String> {
-    text.split_once('=').map(|(name, value)| (name.trim().into(), value.trim().into())).ok_or("give NAME=VALUE".into())
+    let (name, value) = text.split_once('=').ok_or("give NAME=VALUE")?;
+    Ok((name.trim().into(), value.trim().into()))
 }
 
 pub fn define(text: &str) -> Result<String, String> {

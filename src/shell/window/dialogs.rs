@@ -22,8 +22,21 @@ const QUICKEST_CANCEL: Duration = Duration::from_millis(300);
 /// `answer` gets `None` if the dialog is cancelled.
 pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) + Send + 'static) {
     let asked = Instant::now();
+    let picked = open(&dialog, shader);
+    std::thread::spawn(move || {
+        if let Some(file) = pollster::block_on(picked) {
+            answer(Some(command(dialog, file.path().into())));
+            return;
+        }
+        let can_be_missing = !cfg!(any(windows, target_os = "macos"));
+        let was_missing = can_be_missing && asked.elapsed() < QUICKEST_CANCEL;
+        answer(was_missing.then(no_dialog));
+    });
+}
+
+fn open(dialog: &Dialog, shader: &Path) -> Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> {
     let base = AsyncFileDialog::new().set_directory(shader.parent().unwrap_or(shader));
-    let picked: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match &dialog {
+    match dialog {
         Dialog::Shader | Dialog::Reference => Box::pin(
             base.set_title("Open a shader")
                 .add_filter("Shaders", &[SHADER_EXTENSIONS, &["json"]].concat())
@@ -38,7 +51,8 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
             Box::pin(base.set_title("A panorama").add_filter("Images", IMAGE_EXTENSIONS).pick_file())
         }
         Dialog::Export(_, kind) => {
-            let (name, kind) = (shader.file_stem().unwrap_or_default().display(), kind.to_string());
+            let name = shader.file_stem().unwrap_or_default().display();
+            let kind = kind.to_string();
             Box::pin(
                 base.set_title("Export")
                     .add_filter(kind.to_uppercase(), &[&kind])
@@ -50,8 +64,12 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
             base.set_title("Export the plots").add_filter("CSV", &["csv"]).set_file_name("plots.csv").save_file(),
         ),
         Dialog::FullSource => Box::pin(base.set_title("A folder for the full source").pick_folder()),
-    };
-    let command = move |path: PathBuf| match dialog {
+    }
+}
+
+/// What to do with the path that the user has chosen.
+fn command(dialog: Dialog, path: PathBuf) -> Command {
+    match dialog {
         Dialog::Shader => Command::Open(vec![path]),
         Dialog::Model => Command::SetModel(ModelSource::File(path)),
         Dialog::Image(sampler) => Command::SetPicture(sampler, Picture::File(path)),
@@ -64,13 +82,7 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
         Dialog::Reference => Command::Compare(Reference::Shader(path)),
         Dialog::Plots => Command::ExportPlots(path),
         Dialog::FullSource => Command::SaveFullSource(path),
-    };
-    std::thread::spawn(move || {
-        let file = pollster::block_on(picked);
-        let can_be_missing = !cfg!(any(windows, target_os = "macos"));
-        let failure = (can_be_missing && asked.elapsed() < QUICKEST_CANCEL).then(no_dialog);
-        answer(file.map(|file| command(file.path().into())).or(failure));
-    });
+    }
 }
 
 fn no_dialog() -> Command {

@@ -6,15 +6,22 @@ use std::process::{Command, Stdio};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 
-/// The names of an editor's program, and how it is told of a place. The first that is installed is used.
-const EDITORS: [(&[&str], &str); 4] = [
-    (&["code", "codium", "code-insiders"], "--goto {file}:{line}:{column}"),
-    (&["zed", "zeditor"], "{file}:{line}:{column}"),
-    (&["subl"], "{file}:{line}:{column}"),
-    (
-        &["rustrover", "clion", "idea", "rider", "pycharm", "rustrover64", "clion64", "idea64", "rider64"],
-        "--line {line} --column {column} {file}",
-    ),
+struct Editor {
+    /// The names that its program goes by.
+    programs: &'static [&'static str],
+    /// How it is told of a place.
+    arguments: &'static str,
+}
+
+/// The first of these that is installed is used.
+const EDITORS: [Editor; 4] = [
+    Editor { programs: &["code", "codium", "code-insiders"], arguments: "--goto {file}:{line}:{column}" },
+    Editor { programs: &["zed", "zeditor"], arguments: "{file}:{line}:{column}" },
+    Editor { programs: &["subl"], arguments: "{file}:{line}:{column}" },
+    Editor {
+        programs: &["rustrover", "clion", "idea", "rider", "pycharm", "rustrover64", "clion64", "idea64", "rider64"],
+        arguments: "--line {line} --column {column} {file}",
+    },
 ];
 
 const EXAMPLE_COMMAND: &str = if cfg!(windows) {
@@ -27,13 +34,14 @@ const EXAMPLE_COMMAND: &str = if cfg!(windows) {
 
 fn arguments_of(program: &str) -> Option<&'static str> {
     let name = Path::new(program).file_stem()?.to_str()?;
-    EDITORS.iter().find(|(names, _)| names.contains(&name)).map(|editor| editor.1)
+    EDITORS.iter().find(|editor| editor.programs.contains(&name)).map(|editor| editor.arguments)
 }
 
 /// The words of `command`, with the place filled in. A known editor's bare name is enough.
 fn words(command: &str, file: &Path, line: usize, column: usize) -> Option<Vec<OsString>> {
     // On Windows a backslash is part of a path, not an escape.
-    let mut words = shlex::split(&if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() })?;
+    let escaped = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.to_owned() };
+    let mut words = shlex::split(&escaped)?;
     if !command.contains("{file}") {
         words.extend(arguments_of(words.first()?).unwrap_or("{file}").split(' ').map(str::to_owned));
     }
@@ -44,22 +52,25 @@ fn words(command: &str, file: &Path, line: usize, column: usize) -> Option<Vec<O
     Some(words.iter().map(fill).collect())
 }
 
-/// With an empty `command`: `$VISUAL` or `$EDITOR` if it is a known one, any known one, or the system's choice.
+/// The command for `$VISUAL` or `$EDITOR` if that is a known editor, and otherwise for any known one that is installed.
+fn installed_editor() -> Option<String> {
+    let preferred = ["VISUAL", "EDITOR"]
+        .into_iter()
+        .filter_map(|name| shlex::split(&std::env::var(name).ok()?)?.into_iter().next());
+    let known = EDITORS.iter().flat_map(|editor| editor.programs).map(|name| name.to_string());
+    let is_usable = |program: &String| arguments_of(program).is_some() && which::which(program).is_ok();
+    let program = preferred.chain(known).find(is_usable)?;
+    Some(shlex::try_quote(&program).ok()?.into())
+}
+
+/// With an empty `command`, this uses a known editor if one is installed, and otherwise the system's choice.
 pub fn open(command: &str, file: &Path, line: usize, column: usize) -> Result<(), Diagnostic> {
     let fault = |cause: String| {
         let help = format!("set the editor command in the View menu, for example: {EXAMPLE_COMMAND}");
         Diagnostic::error(Code::Editor, format!("cannot open an editor: {cause}")).with_help(help)
     };
-    let preferred = ["VISUAL", "EDITOR"]
-        .into_iter()
-        .filter_map(|name| shlex::split(&std::env::var(name).ok()?)?.into_iter().next());
-    let known = EDITORS.iter().flat_map(|editor| editor.0).map(|name| name.to_string());
-    let mut installed =
-        preferred.chain(known).filter(|program| arguments_of(program).is_some() && which::which(program).is_ok());
-    let Some(command) = Some(command.to_owned())
-        .filter(|command| !command.trim().is_empty())
-        .or_else(|| Some(shlex::try_quote(&installed.next()?).ok()?.into()))
-    else {
+    let command = if command.trim().is_empty() { installed_editor() } else { Some(command.to_owned()) };
+    let Some(command) = command else {
         return open::that_detached(file).map_err(|error| fault(error.to_string()));
     };
     let words =
@@ -70,7 +81,10 @@ pub fn open(command: &str, file: &Path, line: usize, column: usize) -> Result<()
         .stdin(Stdio::null())
         .spawn()
         .map_err(|error| fault(error.to_string()))?;
-    std::thread::spawn(move || child.wait());
+    std::thread::spawn(move || match child.wait() {
+        Ok(status) => log::debug!("the editor's command has ended: {status}"),
+        Err(error) => log::warn!("cannot wait for the editor: {error}"),
+    });
     Ok(())
 }
 

@@ -17,7 +17,8 @@ pub fn add_to(attributes: WindowAttributes) -> WindowAttributes {
             pixels.extend(shade(centre / SIDE as f32 * 2.0 - 1.0));
         }
     }
-    let icon = Icon::from_rgba(pixels, SIDE, SIDE).ok();
+    let icon =
+        Icon::from_rgba(pixels, SIDE, SIDE).inspect_err(|error| log::warn!("the window has no icon: {error}")).ok();
     #[cfg(windows)]
     let attributes = winit::platform::windows::WindowAttributesExtWindows::with_taskbar_icon(attributes, icon.clone());
     attributes.with_window_icon(icon)
