@@ -92,7 +92,7 @@ impl Place {
         Self::on_line(file, text, span, line)
     }
 
-    /// As [`Place::new`], for a caller that already knows the line's number.
+    /// Does what [`Place::new`] does, for a caller that already knows the line's number.
     pub fn on_line(file: &Path, text: &str, span: Range<usize>, line: usize) -> Self {
         let start = text.floor_char_boundary(span.start);
         let line_start = text[..start].rfind('\n').map_or(0, |newline| newline + 1);

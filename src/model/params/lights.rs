@@ -8,7 +8,7 @@ use crate::model::scene::Camera;
 
 /// How fast a light orbits, in radians a second.
 const ORBIT_SPEED: f64 = 0.7;
-/// In view space: a torch is held a little to the right of the eye and below it, so that its light shows form.
+/// A torch is held a little to the right of the eye and below it, so that its light shows form. This is in view space.
 const TORCH_PLACE: Vec3 = Vec3::new(0.25, -0.2, 0.0);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

@@ -72,7 +72,7 @@ pub struct Param {
     pub default: Value,
     /// The default, if the source gives it.
     pub authored: Option<Value>,
-    /// For a number that goes by a count, the code around it.
+    /// A number that is named by a count, as `main.o#1` is, is recognised by this code around it.
     pub context: Option<String>,
     pub meaning: Meaning,
     pub reason: String,
@@ -83,9 +83,10 @@ pub struct Param {
     /// The light that it belongs to, as an index into [`Params::lights`].
     pub light: Option<usize>,
     pub choices: Vec<Choice>,
-    /// As [`crate::lang::binding::Binding::covers`], with indices into [`Params::lights`].
+    /// The lights that it governs together, as indices into [`Params::lights`].
+    /// See [`crate::lang::binding::Binding::covers`].
     pub covers: Vec<usize>,
-    /// As [`crate::lang::binding::Binding::keeps_own_value`].
+    /// This is copied from [`crate::lang::binding::Binding::keeps_own_value`].
     pub keeps_own_value: bool,
     /// The default was chosen just now, and a trial render may improve on it.
     pub is_new: bool,

@@ -19,7 +19,7 @@ pub struct Setting {
     pub value: Value,
     /// What the source said when the value was set. Once the source says something else, the source wins.
     pub original: Option<Value>,
-    /// For a number that goes by a count, the code around it.
+    /// A number that is named by a count, as `main.o#1` is, is recognised by this code around it.
     pub context: Option<String>,
 }
 

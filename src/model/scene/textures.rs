@@ -45,7 +45,7 @@ pub enum Plain {
     Sky,
     /// The panes of a round window, for a spotlight to project.
     Window,
-    /// From dark to light, left to right.
+    /// Steps that run from dark at the left to light at the right.
     Ramp,
     /// All of the scale and none of the bias, as a table of the split-sum BRDF nearly is.
     Brdf,

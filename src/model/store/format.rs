@@ -16,11 +16,11 @@ pub struct Stored {
     pub settings: Settings,
     /// What a preset shows.
     pub about: String,
-    /// Only in a preset: what each of its uniforms was for.
+    /// What each uniform was for. Only a preset has this.
     pub purposes: Purposes,
-    /// Only in remembered state.
+    /// The starting values of uniforms. Only remembered state has them.
     pub starts: Starts,
-    /// Only in remembered state: the preset that was last loaded.
+    /// The preset that was last loaded. Only remembered state has this.
     pub preset: Option<String>,
     /// Where each value, light and role stands in the file.
     pub places: BTreeMap<String, Place>,

@@ -84,9 +84,15 @@ pub fn load_environment(
     Ok(image)
 }
 
-/// In order of name. A folder that cannot be listed has none.
+/// Lists the images in order of name. A folder that cannot be listed has none.
 fn images_in(folder: &Path) -> Vec<PathBuf> {
-    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let entries = match std::fs::read_dir(folder) {
+        Ok(entries) => entries.flatten(),
+        Err(error) => {
+            log::debug!("cannot list {}: {error}", folder.display());
+            return Vec::new();
+        }
+    };
     let mut images: Vec<PathBuf> =
         entries.map(|entry| entry.path()).filter(|path| has_extension(path, IMAGE_EXTENSIONS)).collect();
     images.sort();

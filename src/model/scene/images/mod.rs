@@ -134,7 +134,7 @@ fn converted(mut decoded: DynamicImage) -> Image {
     Image { size, texels }
 }
 
-/// With no copy.
+/// Groups channels into texels without copying them.
 fn in_fours<T: bytemuck::Pod>(channels: Vec<T>) -> Vec<[T; 4]> {
     bytemuck::cast_slice_box(channels.into_boxed_slice()).into_vec()
 }
@@ -145,7 +145,11 @@ pub fn rgb_rows(image: &Image, size: Size) -> Vec<u8> {
         |at: u32, of: u32, side: u32| ((u64::from(at) * 2 + 1) * u64::from(side) / (2 * u64::from(of))) as u32;
     let mut bytes = Vec::with_capacity(3 * size.area());
     if let (Texels::Bytes(texels), true) = (&image.texels, size == image.size) {
-        texels.rchunks(size.width as usize).flatten().for_each(|texel| bytes.extend_from_slice(&texel[..3]));
+        for row in texels.rchunks(size.width as usize) {
+            for texel in row {
+                bytes.extend_from_slice(&texel[..3]);
+            }
+        }
         return bytes;
     }
     for y in (0..size.height).rev().map(|y| nearest(y, size.height, image.size.height)) {

@@ -19,7 +19,7 @@ struct Slot<'s> {
     quantity: Quantity,
     texture: Texture<'s>,
     uv_set: u32,
-    /// In glTF's own coordinates, where v runs down.
+    /// The transform is in glTF's own coordinates, where v runs down.
     transform: Affine2,
 }
 
@@ -33,7 +33,7 @@ impl<'s> Slot<'s> {
         slot
     }
 
-    /// For a normal or occlusion map, whose transform the library leaves as JSON.
+    /// Reads a normal or occlusion map, whose transform the library leaves as JSON.
     fn of_json(quantity: Quantity, texture: Texture<'s>, uv_set: u32, json: Option<&serde_json::Value>) -> Self {
         let mut slot = Self { quantity, texture, uv_set, transform: Affine2::IDENTITY };
         if let Some(Ok(own)) = json.map(|json| serde_json::from_str::<TextureTransform>(&json.to_string())) {

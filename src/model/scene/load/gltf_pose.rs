@@ -16,12 +16,12 @@ pub struct Instance<'d> {
 
 pub struct Pose<'d> {
     pub instances: Vec<Instance<'d>>,
-    /// From each node's space to the world's.
+    /// The matrix from each node's space to the world's.
     to_world: Vec<Mat4>,
 }
 
 impl<'d> Pose<'d> {
-    /// Of the default scene. With no scene it has every node, and with no node every mesh.
+    /// The pose of the default scene. With no scene it has every node, and with no node every mesh.
     pub fn of(document: &'d Document) -> Result<Self, String> {
         let mut is_child = vec![false; document.nodes().len()];
         for child in document.nodes().flat_map(|node| node.children()) {

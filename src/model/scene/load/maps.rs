@@ -21,7 +21,7 @@ pub struct PlacedMap {
     pub quantity: Quantity,
     pub image: Arc<Image>,
     pub sampling: Sampling,
-    /// From the mesh's texture coordinates to the image's.
+    /// The transform from the mesh's texture coordinates to the image's.
     pub transform: Affine2,
     pub levels: Levels,
     /// Scales the slopes of a normal map.
@@ -64,7 +64,7 @@ pub fn attach(reader: &mut Reader, mesh: &mut Mesh, material: &mut Material, mut
     }
 }
 
-/// From the shader's coordinates to the image's.
+/// The transform from the shader's coordinates to the image's.
 fn remaining_transform(map: &PlacedMap, shared: Affine2) -> Affine2 {
     if map.transform.abs_diff_eq(shared, TOLERANCE) { Affine2::IDENTITY } else { map.transform * shared.inverse() }
 }

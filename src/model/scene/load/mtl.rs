@@ -45,7 +45,7 @@ struct Statement {
 #[derive(Clone)]
 struct Definition {
     file: PathBuf,
-    /// By keyword, in lower case. Each is taken out as it is understood.
+    /// The statements, by their keywords in lower case. Each is taken out as it is understood.
     statements: BTreeMap<String, Statement>,
 }
 

@@ -16,7 +16,7 @@ use crate::model::scene::material::Quantity;
 const TAKING_A_WORD: [&str; 7] = ["-clamp", "-imfchan", "-blendu", "-blendv", "-cc", "-type", "-colorspace"];
 
 struct MapOption<'o> {
-    /// In lower case.
+    /// The name is held in lower case.
     name: String,
     word: &'o str,
     numbers: Vec<f32>,

@@ -44,7 +44,7 @@ impl Scalar {
 }
 
 pub struct Property {
-    /// In lower case.
+    /// The name is held in lower case.
     pub name: String,
     pub scalar: Scalar,
     /// If it is a list, the type of its length.
@@ -52,7 +52,7 @@ pub struct Property {
 }
 
 pub struct Element {
-    /// In lower case.
+    /// The name is held in lower case.
     pub name: String,
     pub count: usize,
     pub properties: Vec<Property>,

@@ -29,7 +29,10 @@ fn concave(face: &[u32], positions: &[Vec3]) -> Option<Vec<[usize; 3]>> {
     let at = |corner: usize| positions[face[corner % face.len()] as usize] - positions[face[0] as usize];
     let normal: Vec3 = (1..face.len()).map(|corner| at(corner).cross(at(corner + 1))).sum();
     // A fan is right if none of its triangles is turned over.
-    (1..face.len()).find(|&corner| at(corner).cross(at(corner + 1)).dot(normal) < 0.0)?;
+    let is_turned_over = |corner: usize| at(corner).cross(at(corner + 1)).dot(normal) < 0.0;
+    if !(1..face.len()).any(is_turned_over) {
+        return None;
+    }
     let (across, up) = normal.try_normalize()?.any_orthonormal_pair();
     let flat =
         (0..face.len()).flat_map(|corner| Vec2::new(at(corner).dot(across), at(corner).dot(up)).as_dvec2().to_array());
@@ -77,7 +80,8 @@ mod tests {
         let positions =
             [[0, 0], [2, 0], [2, 1], [1, 1], [1, 2], [0, 2]].map(|[x, y]| Vec3::new(x as f32, 5.0, -y as f32));
         for first in 0..6 {
-            let (face, mut indices): (Vec<u32>, _) = ((0..6).map(|corner| (first + corner) % 6).collect(), Vec::new());
+            let face: Vec<u32> = (0..6).map(|corner| (first + corner) % 6).collect();
+            let mut indices = Vec::new();
             triangulate(&face, &positions, &mut indices);
             let area = |triangle: &[u32]| {
                 let [a, b, c] = [0, 1, 2].map(|corner| positions[triangle[corner] as usize]);

@@ -16,7 +16,7 @@ use crate::lang::source::open_at_most;
 use crate::model::scene::{images, left_out};
 
 const MOST_BYTES: u64 = 2 << 30;
-/// In all of a model's images together.
+/// All of a model's images together may have this many texels.
 const MOST_TEXELS: usize = 1 << 29;
 /// A warning names no more than this many of the things that were left out of one file.
 const MOST_NAMED: usize = 20;
@@ -29,7 +29,7 @@ pub struct Progress {
 }
 
 impl Progress {
-    /// From 0 to 1, of the bytes that are known of so far.
+    /// The share that has been read, from 0 to 1, of the bytes that are known of so far.
     pub fn share(&self) -> Option<f32> {
         let total = Some(self.total.load(Relaxed)).filter(|total| *total > 0)?;
         Some(self.done.load(Relaxed) as f32 / total as f32)
@@ -116,7 +116,7 @@ impl<'r> Reader<'r> {
         }
     }
 
-    /// With its length.
+    /// Opens a file, and returns its length too.
     pub fn open(&self, path: &Path) -> Result<(impl BufRead + use<'r>, usize), Diagnostic> {
         let (file, length) = open_at_most(path, MOST_BYTES).map_err(|error| Diagnostic::unreadable(path, &error))?;
         self.progress.expect(length);
@@ -138,7 +138,8 @@ impl<'r> Reader<'r> {
     /// The file that `name` means in the file `from`. Models keep the paths of the machine that they were made on, so
     /// one that leads nowhere is also looked for beside `from`, and in any letter case.
     pub fn locate(&mut self, from: &Path, name: &str) -> Result<PathBuf, Diagnostic> {
-        let (slashed, home) = (name.replace('\\', "/"), from.parent().unwrap_or(Path::new("")));
+        let slashed = name.replace('\\', "/");
+        let home = from.parent().unwrap_or(Path::new(""));
         // Windows opens `//host/share` and `/??/UNC/host/share` over the network.
         if slashed.starts_with("//") || slashed.starts_with("/??/") || slashed.contains("://") {
             return Err(Diagnostic::about(
@@ -186,7 +187,9 @@ fn in_any_case(folder: &Path, path: &Path) -> Option<PathBuf> {
             continue;
         }
         let wanted = part.as_os_str().to_string_lossy().to_lowercase();
-        let mut entries = std::fs::read_dir(&found).ok()?.flatten();
+        let listing =
+            std::fs::read_dir(&found).inspect_err(|error| log::debug!("cannot list {}: {error}", found.display()));
+        let mut entries = listing.ok()?.flatten();
         found = entries.find(|entry| entry.file_name().to_string_lossy().to_lowercase() == wanted)?.path();
     }
     Some(found.components().collect())

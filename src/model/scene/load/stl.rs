@@ -95,7 +95,9 @@ impl Solids {
                     let mut next = || number(words.next().ok_or("a vertex needs three numbers")?);
                     self.facet.push(Vec3::new(next()? as f32, next()? as f32, next()? as f32));
                 }
-                "normal" => _ = words.nth(2),
+                "normal" => {
+                    words.nth(2);
+                }
                 "endloop" | "endfacet" => self.close_facet(),
                 "facet" => self.has_ended = false,
                 "outer" | "loop" => {}
