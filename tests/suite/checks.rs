@@ -14,10 +14,12 @@ const OLD: usize = 2;
 /// The sound shader with each change made once.
 #[track_caller]
 fn changed(shader: usize, changes: &[[&str; 2]]) -> String {
-    changes.iter().fold(SOUND[shader].to_owned(), |text, [from, to]| {
+    let mut text = SOUND[shader].to_owned();
+    for [from, to] in changes {
         assert!(text.contains(from), "{from}");
-        text.replacen(from, to, 1)
-    })
+        text = text.replacen(from, to, 1);
+    }
+    text
 }
 
 /// Each case is a shader, what is changed in it, and a part of the line that must be blamed.
@@ -220,8 +222,8 @@ fn the_window_finds_a_fault_shows_it_and_sees_it_mended() {
     let folder = Folder::with("a.glsl", changed(WORLD, &[["normalize(normal)", "normal"]]));
     let mut session = Session::open(&folder, "a.glsl");
     session.until(|session| session.codes() == ["normal-length"]);
-    let (settings, proof) =
-        (session.state().document.settings.clone(), session.state().results.findings[0].proof.clone());
+    let settings = session.state().document.settings.clone();
+    let proof = session.state().results.findings[0].proof.clone();
     session.apply(Command::SetLab(Lab { showing: Showing::Proof(proof.unwrap().into()), ..Lab::default() }));
     let gap = |session: &Session| {
         session.picture().map_or(0, |picture| picture.get_pixel(24, 48)[0].abs_diff(picture.get_pixel(72, 48)[0]))

@@ -162,7 +162,9 @@ fn toon() {
 fn ggx() {
     for metallic in [0.0, 1.0] {
         check("ggx", &format!("--set metallic={metallic} --set roughness=0.5"), |at| {
-            let (albedo, alpha, h) = (vec3(0.7, 0.08, 0.05), 0.25_f32, at.half());
+            let albedo = vec3(0.7, 0.08, 0.05);
+            let alpha = 0.25_f32;
+            let h = at.half();
             let tangent_squared = |way: Vec3| at.n.angle_between(way).tan().powi(2);
             let d = alpha.powi(2) / (PI * at.n.dot(h).powi(4) * (alpha.powi(2) + tangent_squared(h)).powi(2));
             let g: f32 = [at.l, at.v]
@@ -195,7 +197,8 @@ fn the_shadow_examples_leave_the_lit_side_alone() {
 #[test]
 fn a_small_area_light_is_a_point_that_shines_one_way() {
     check("area", "--set panelSize=0.001", |at| {
-        let (albedo, arriving) = (vec3(0.5, 0.12, 0.08), vec3(9.0, 8.6, 8.0) * at.on_axis() / (at.d * at.d));
+        let albedo = vec3(0.5, 0.12, 0.08);
+        let arriving = vec3(9.0, 8.6, 8.0) * at.on_axis() / (at.d * at.d);
         expose(vec3(0.015, 0.018, 0.03) * albedo + arriving * (albedo * at.diffuse() + 2.0 * at.blinn(120.0)))
     });
 }
@@ -207,8 +210,8 @@ fn every_example_and_each_of_its_presets_is_free_of_warnings() {
         let path = example(lesson.name);
         let presets = folder.succeed(&format!("preset list '{path}'"));
         assert!((2..=3).contains(&presets.lines().count()) && !lesson.summary.is_empty(), "{}", lesson.name);
-        presets
-            .lines()
-            .for_each(|preset| drop(folder.succeed(&format!("check --strict '{path}' --preset '{preset}'"))));
+        for preset in presets.lines() {
+            folder.succeed(&format!("check --strict '{path}' --preset '{preset}'"));
+        }
     }
 }

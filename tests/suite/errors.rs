@@ -4,6 +4,7 @@ use crate::support::{Folder, flat};
 
 #[test]
 fn an_error_is_placed_exactly() {
+    // These stay here as strings, since each tab, space and line end in them is part of the case.
     for (text, place) in [
         ("#version 330 core\nout vec4 o;\nvoid main() {\n\t  o   =   vec4(oops);\n}", "compile a.frag:4:17"),
         ("// no version\nvoid main() {\n    gl_FragColor = texture2D(oops, vec2(0));\n}", "compile a.frag:3:30"),
@@ -33,8 +34,7 @@ fn the_terminal_shows_a_place_that_editors_can_follow() {
 #[test]
 fn a_link_error_points_at_what_it_names() {
     let folder = Folder::with("a.frag", flat("in vec3 shade;", "shade"));
-    folder
-        .write("a.vert", "#version 330 core\nout vec2 shade;\nvoid main() { shade = vec2(1); gl_Position = vec4(0); }");
+    folder.write("a.vert", include_str!("errors/shade_as_vec2.vert"));
     assert_eq!(folder.check("a.frag"), ["link a.frag:2:9"]);
 }
 
@@ -94,21 +94,18 @@ fn a_file_as_people_save_it_gives_the_same_picture() {
 
 #[test]
 fn a_black_picture_is_explained() {
-    let lit = "in vec3 FragPos, Normal; uniform vec3 lightPos; uniform float gain; out vec4 o;\nvoid main() { o = vec4(gain * max(dot(normalize(Normal), normalize(lightPos - FragPos)), 0.0)); }";
-    let vertex = |position: &str| {
-        format!(
-            "in vec3 p; in float heat; uniform mat4 mvp; out float h; void main() {{ h = heat; gl_Position = {position}; }}"
-        )
-    };
+    let lit = include_str!("errors/diffuse.frag");
     for (fragment, vertex, options, code) in [
         (lit, None, "--light 0,0.2,0", "light-inside-model"),
         (lit, None, "--set gain=0", "black-picture"),
-        ("uniform float x = -1.0; void main() { gl_FragColor = vec4(sqrt(x)); }", None, "", "not-a-number"),
-        ("void main() { gl_FragColor = vec4(1); }", Some(vertex("-(mvp * vec4(p, 1))")), "", "nothing-in-view"),
-        ("in float h; void main() { gl_FragColor = vec4(h); }", Some(vertex("mvp * vec4(p, 1)")), "", "unfed-input"),
+        (include_str!("errors/root_of_a_negative.frag"), None, "", "not-a-number"),
+        (include_str!("errors/white.frag"), Some(include_str!("errors/behind_the_camera.vert")), "", "nothing-in-view"),
+        (include_str!("errors/heat.frag"), Some(include_str!("errors/heat.vert")), "", "unfed-input"),
     ] {
         let folder = Folder::with("a.frag", fragment);
-        vertex.into_iter().for_each(|vertex| folder.write("a.vert", vertex));
+        if let Some(vertex) = vertex {
+            folder.write("a.vert", vertex);
+        }
         let found = folder.check(&format!("a.frag --model sphere {options}"));
         assert!(found.len() == 1 && found[0].starts_with(code), "{code}: {found:?}");
     }
@@ -116,7 +113,7 @@ fn a_black_picture_is_explained() {
 
 #[test]
 fn a_shader_that_the_analysis_cannot_follow_still_runs() {
-    let declarations = "uniform float gain; struct k { float v; }; float hides() { float k = gain; return k * 1.0; }";
+    let declarations = include_str!("errors/local_hides_a_struct.glsl");
     let folder = Folder::with("a.frag", flat(declarations, "hides()"));
     assert_eq!(folder.colour("a.frag --set gain=0.4"), [102; 3]);
     assert!(folder.check("a.frag")[0].starts_with("no-analysis"));

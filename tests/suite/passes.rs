@@ -29,8 +29,7 @@ fn post_files_run_in_order_on_unclamped_light_and_share_uniforms() {
 #[test]
 fn a_post_file_gets_the_scenes_depth_and_normals() {
     let folder = Folder::with("a.frag", painted("", "1.0"));
-    let declarations = "in vec2 uv; uniform sampler2D sceneDepth, sceneNormal; uniform mat4 invViewProj, invView;
-        vec3 place() { vec4 p = invViewProj * vec4(vec3(uv, texture(sceneDepth, uv).r) * 2.0 - 1.0, 1); return p.xyz / p.w; }";
+    let declarations = include_str!("passes/place_from_depth.glsl");
     for color in ["place()", "mat3(invView) * texture(sceneNormal, uv).xyz"] {
         folder.write("a.post.frag", flat(declarations, &format!("0.5 + 0.5 * {color}")));
         assert_matches(&folder.render(&format!("a.frag {ON_SPHERE}")), |point| point * 0.5 + Vec3::splat(0.5));
@@ -45,11 +44,19 @@ fn counter() -> (Folder, Session) {
     (folder, session)
 }
 
+fn step(session: &mut Session, frames: usize) {
+    for _ in 0..frames {
+        session.apply(Command::Step);
+    }
+}
+
 #[test]
 fn a_paused_frame_is_drawn_again_from_the_one_before_it() {
     let (_folder, mut session) = counter();
     session.apply(Command::Rewind);
-    (0..3).for_each(|_| session.playground.apply(Command::Step));
+    for _ in 0..3 {
+        session.playground.apply(Command::Step);
+    }
     session.rest();
     assert_eq!(session.colour(), Some([4, 0, 0]));
     for rate in [10, 20] {
@@ -66,7 +73,7 @@ fn a_paused_frame_is_drawn_again_from_the_one_before_it() {
 fn a_save_keeps_the_buffers_compiles_only_its_own_pass_and_swaps_all_or_none() {
     let (folder, mut session) = counter();
     session.apply(Command::Rewind);
-    (0..4).for_each(|_| session.apply(Command::Step));
+    step(&mut session, 4);
     let programs = |session: &Session| {
         session.state().document.shader.as_ref().unwrap().passes().map(|pass| pass.program.clone()).collect::<Vec<_>>()
     };
@@ -90,7 +97,7 @@ fn a_save_keeps_the_buffers_compiles_only_its_own_pass_and_swaps_all_or_none() {
 fn resizing_keeps_the_pixels_of_a_buffer_that_still_fit() {
     let (_folder, mut session) = counter();
     session.apply(Command::Rewind);
-    (0..2).for_each(|_| session.apply(Command::Step));
+    step(&mut session, 2);
     session.apply(Command::Resize(Size::new(150, 96)));
     assert_eq!([95, 96].map(|x| session.picture().unwrap().get_pixel(x, 0)[0]), [3, 1]);
 }
@@ -163,7 +170,7 @@ fn both_sides_of_a_comparison_run_their_feedback() {
 #[test]
 fn a_new_buffer_starts_the_frames_again() {
     let (folder, mut session) = counter();
-    (0..3).for_each(|_| session.apply(Command::Step));
+    step(&mut session, 3);
     assert_eq!(session.colour().unwrap()[0], 4);
     folder.write("Buffer B.glsl", tab("o = vec4(1);"));
     session.until(|session| session.colour().unwrap()[0] == 1);

@@ -1,4 +1,6 @@
 //! Shadows fall where the geometry says, for each kind of light and each way of reading a map.
+//!
+//! The uniforms in `shadows/` have names such as `a` and `b`, so that only their use can tell what they are.
 
 use glam::{Vec3, vec3};
 use relight::app::Command;
@@ -6,47 +8,48 @@ use relight::model::scene::Camera;
 
 use crate::support::{Folder, Session, flat, mean_difference};
 
-const VERTEX: &str = "in vec3 pos, nor; out vec3 P, N; uniform mat4 model, viewProj;
-    void main() { P = vec3(model * vec4(pos, 1)); N = mat3(model) * nor; gl_Position = viewProj * vec4(P, 1); }";
+const VERTEX: &str = include_str!("shadows/model.vert");
 
-const SUN: &str = "uniform vec3 lightDir; float shade() { return dot(normalize(N), -lightDir); }";
-const LAMP: &str = "uniform vec3 lightPos; float shade() { return dot(normalize(N), normalize(lightPos - P)); }";
-const SPOT: &str = "uniform vec3 lightPos, spotDir; uniform float cutOff = 0.6; float shade() {
-    vec3 l = normalize(lightPos - P); return dot(-l, spotDir) > cutOff ? dot(normalize(N), l) : 0.0; }";
+// Each light defines `shade()`, and each reading of a map defines `lit()`.
+const SUN: &str = include_str!("shadows/lights/sun.glsl");
+const LAMP: &str = include_str!("shadows/lights/lamp.glsl");
+const SPOT: &str = include_str!("shadows/lights/spot.glsl");
 
+const COMPARED_BY_HAND: &str = include_str!("shadows/flat/compared_by_hand.glsl");
+const PROJECTIVE: &str = include_str!("shadows/flat/projective.glsl");
+const VARIANCE: &str = include_str!("shadows/flat/variance.glsl");
 const FLAT_READINGS: [&str; 5] = [
-    "uniform sampler2D a; uniform mat4 b; float lit() {
-        vec4 c = b * vec4(P, 1); vec3 p = c.xyz / c.w * 0.5 + 0.5; return p.z > texture(a, p.xy).r ? 0.0 : 1.0; }",
-    "uniform sampler2DShadow a; uniform mat4 b; float lit() { return textureProj(a, b * vec4(P, 1)); }",
-    "uniform sampler2DShadow a; uniform mat4 lightView, lightProjection;
-        const mat4 B = mat4(.5, 0, 0, 0, 0, .5, 0, 0, 0, 0, .5, 0, .5, .5, .5, 1);
-        float lit() { return textureProj(a, B * lightProjection * lightView * vec4(P, 1)); }",
-    "uniform sampler2DArrayShadow a; uniform mat4 viewProjs[2]; float lit() {
-        vec4 c = viewProjs[1] * vec4(P, 1); vec3 p = (c.xyz / c.w + 1.0) / 2.0; return texture(a, vec4(p.xy, 1, p.z)); }",
-    "uniform sampler2D shadowMap; uniform mat4 b; float lit() { vec4 c = b * vec4(P, 1); vec3 p = c.xyz / c.w;
-        vec2 m = texture(shadowMap, p.xy).rg; float v = max(m.y - m.x * m.x, 1e-7), d = max(p.z - m.x, 0.0); return v / (v + d * d); }",
+    COMPARED_BY_HAND,
+    PROJECTIVE,
+    include_str!("shadows/flat/bias_matrix.glsl"),
+    include_str!("shadows/flat/array_layer.glsl"),
+    VARIANCE,
 ];
 
+const CUBE_DISTANCE: &str = include_str!("shadows/cube/distance.glsl");
 const CUBE_READINGS: [&str; 4] = [
-    "uniform samplerCube a; float lit() { vec3 d = P - lightPos; return step(length(d), texture(a, d).r); }",
-    "uniform samplerCube a; uniform float k; float lit() { vec3 d = P - lightPos; return step(length(d), texture(a, d).r * k); }",
-    "uniform samplerCube a; float lit() { vec3 d = P - lightPos; return length(d) / 40.0 > texture(a, d).r ? 0.0 : 1.0; }",
-    "uniform samplerCubeShadow a; uniform float k; float lit() { vec3 d = P - lightPos; return texture(a, vec4(d, length(d) / k)); }",
+    CUBE_DISTANCE,
+    include_str!("shadows/cube/scaled_by_uniform.glsl"),
+    include_str!("shadows/cube/scaled_by_literal.glsl"),
+    include_str!("shadows/cube/shadow_sampler.glsl"),
 ];
 
 fn folder(light: &str, reading: &str) -> Folder {
-    let folder =
-        Folder::with("a.frag", flat(&format!("in vec3 P, N; {light} {reading}"), "min(4.0 * shade(), 1.0) * lit()"));
+    let declarations = format!("in vec3 P, N;\n{light}\n{reading}");
+    let folder = Folder::with("a.frag", flat(&declarations, "min(4.0 * shade(), 1.0) * lit()"));
     folder.write("a.vert", VERTEX);
     folder
 }
 
-/// An egg on a floor, seen from straight above. Returns nothing, but fails at the first pixel that is a pixel and a half
+/// Draws an egg on a floor, seen from straight above, and fails at the first pixel that is a pixel and a half
 /// or more from the edge of the true shadow, and on the wrong side of it.
 #[track_caller]
 fn assert_shadow(light: &str, reading: &str) {
     const SIDE: u32 = 256;
-    let (place, eye, centre, radii) = (vec3(2.0, 3.0, -1.0), Vec3::Y * 6.0, vec3(0.2, 1.0, 0.1), vec3(0.5, 1.0, 0.3));
+    let place = vec3(2.0, 3.0, -1.0);
+    let eye = Vec3::Y * 6.0;
+    let centre = vec3(0.2, 1.0, 0.1);
+    let radii = vec3(0.5, 1.0, 0.3);
     let scene = "--model sphere --floor --move 0.2,1,0.1 --scale 0.5,1,0.3 --light 2,3,-1 --camera 0,6,0";
     let picture = folder(light, reading).render(&format!("a.frag {scene} --size {SIDE}x{SIDE}"));
     let meets_egg = |from: Vec3, way: Vec3| ((centre - from) / radii).reject_from(way / radii).length() < 1.0;
@@ -71,24 +74,29 @@ fn assert_shadow(light: &str, reading: &str) {
 
 #[test]
 fn a_directional_lights_shadow_is_where_the_geometry_puts_it() {
-    let undivided =
-        "uniform sampler2DShadow a; uniform mat4 b; float lit() { return texture(a, (b * vec4(P, 1)).xyz); }";
-    FLAT_READINGS.iter().chain([&undivided]).for_each(|reading| assert_shadow(SUN, reading));
+    for reading in FLAT_READINGS {
+        assert_shadow(SUN, reading);
+    }
+    assert_shadow(SUN, include_str!("shadows/flat/undivided.glsl"));
 }
 
 #[test]
 fn so_is_a_spotlights() {
-    FLAT_READINGS.iter().for_each(|reading| assert_shadow(SPOT, reading));
+    for reading in FLAT_READINGS {
+        assert_shadow(SPOT, reading);
+    }
 }
 
 #[test]
 fn so_is_a_point_lights_from_a_cube_or_a_flat_map() {
-    CUBE_READINGS.iter().chain(&FLAT_READINGS[..2]).for_each(|reading| assert_shadow(LAMP, reading));
+    for reading in CUBE_READINGS.into_iter().chain([COMPARED_BY_HAND, PROJECTIVE]) {
+        assert_shadow(LAMP, reading);
+    }
 }
 
 #[test]
 fn a_map_is_drawn_again_only_when_its_light_or_the_model_has_changed() {
-    let folder = folder(LAMP, CUBE_READINGS[0]);
+    let folder = folder(LAMP, CUBE_DISTANCE);
     let mut session = Session::open(&folder, "a.frag");
     let mut is_redrawn = |command: Command| {
         let before = session.state().picture.clone().unwrap();
@@ -110,11 +118,7 @@ fn a_map_is_drawn_again_only_when_its_light_or_the_model_has_changed() {
 #[test]
 fn each_layer_of_an_array_is_the_map_of_its_own_light() {
     let render = |maps: &str, lookup: &str| {
-        let declarations = format!(
-            "in vec3 P, N; struct L {{ vec3 position; mat4 lightSpace; }}; uniform L lights[2]; uniform {maps};
-            #define LIT(i) (q = lights[i].lightSpace * vec4(P, 1), q /= q.w, {lookup}) * dot(normalize(N), normalize(lights[i].position - P))
-            vec3 lit() {{ vec4 q; float a = LIT(0); float b = LIT(1); return vec3(a, b, 0); }}"
-        );
+        let declarations = include_str!("shadows/two_lights.glsl").replace("MAPS", maps).replace("LOOKUP", lookup);
         let folder = Folder::with("a.frag", flat(&declarations, "lit()"));
         folder.write("a.vert", VERTEX);
         folder.render("a.frag --set lights[0].position=3,5,0 --set lights[1].position=-3,5,1")
@@ -127,7 +131,7 @@ fn each_layer_of_an_array_is_the_map_of_its_own_light() {
 #[test]
 fn a_shadow_follows_what_the_vertex_shader_displaces() {
     let scene = "a.frag --model sphere --floor --light 2,3,-1 --camera 0,6,0 --size 128x128";
-    for (light, reading) in [(SUN, FLAT_READINGS[1]), (SPOT, FLAT_READINGS[4]), (LAMP, CUBE_READINGS[0])] {
+    for (light, reading) in [(SUN, PROJECTIVE), (SPOT, VARIANCE), (LAMP, CUBE_DISTANCE)] {
         let folder = folder(light, reading);
         let moved = folder.render(&format!("{scene} --move 0.5,0,0 --scale 0.5"));
         // The floor's vertices are far out, and stay where they are.

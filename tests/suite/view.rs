@@ -25,8 +25,7 @@ fn exposure_tone_mapping_and_srgb_follow_their_formulas_and_spare_the_background
 
 #[test]
 fn alpha_counts_only_with_blending() {
-    let folder =
-        Folder::with("a.frag", "in vec3 normal; out vec4 o; void main() { o = vec4(normal.y * 0.4, 0, 0, 0.5); }");
+    let folder = Folder::with("a.frag", include_str!("view/half_transparent.frag"));
     for (mode, wanted) in [("off", [102, 0, 0]), ("alpha", [77, 26, 26]), ("add", [153, 51, 51])] {
         assert_near(folder.colour(&format!("a.frag --model plane --background 0.2,0.2,0.2 --blending {mode}")), wanted);
     }
@@ -45,11 +44,9 @@ fn culling_leaves_out_the_same_faces_of_a_mirrored_model() {
 #[test]
 fn an_uneven_scale_tells_a_normal_matrix_from_the_model_matrix() {
     let folder = Folder::with("a.frag", flat("in vec3 N; uniform vec3 lightDir;", "dot(normalize(N), lightDir)"));
-    for (matrix, level) in [("normalMatrix", 247), ("mat3(model)", 62)] {
-        let vertex = format!(
-            "in vec3 pos, nor; out vec3 N; uniform mat4 model, viewProj; uniform mat3 normalMatrix;
-            void main() {{ N = {matrix} * nor; gl_Position = viewProj * model * vec4(pos, 1); }}"
-        );
+    for (vertex, level) in
+        [(include_str!("view/by_normal_matrix.vert"), 247), (include_str!("view/by_model_matrix.vert"), 62)]
+    {
         folder.write("a.vert", vertex);
         // The camera looks at the point where the unit sphere's normal is halfway between +Y and +Z.
         assert_near(

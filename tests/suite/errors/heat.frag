@@ -1,0 +1,5 @@
+in float h;
+
+void main() {
+    gl_FragColor = vec4(h);
+}

@@ -1,0 +1,10 @@
+uniform float gain;
+
+struct k {
+    float v;
+};
+
+float hides() {
+    float k = gain;
+    return k * 1.0;
+}

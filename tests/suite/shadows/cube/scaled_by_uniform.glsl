@@ -1,0 +1,7 @@
+uniform samplerCube a;
+uniform float k;
+
+float lit() {
+    vec3 d = P - lightPos;
+    return step(length(d), texture(a, d).r * k);
+}

@@ -1,0 +1,5 @@
+uniform vec3 lightDir;
+
+float shade() {
+    return dot(normalize(N), -lightDir);
+}
