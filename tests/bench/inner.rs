@@ -7,7 +7,7 @@ use relight::app::{Playground, Surroundings};
 use relight::base::interface::Interface;
 use relight::base::watch::Method;
 use relight::lang::dialects::{self, Choices};
-use relight::lang::source::{Disk, Files, gather};
+use relight::lang::source::{Disk, Files};
 use relight::model::params::collect;
 use relight::model::store::state::UserFolders;
 use relight::render::document::{Adjustments, Code, Request};
@@ -37,7 +37,7 @@ fn shader(lights: usize) -> (tempfile::TempDir, Vec<PathBuf>) {
 #[divan::bench(args = [500, 5000])]
 fn analysis(bencher: divan::Bencher, lines: usize) {
     let (_folder, paths) = shader(lines / 20);
-    let sources = gather(&mut Files::new(&Disk), &paths, &[]).unwrap();
+    let sources = dialects::read(&mut Files::new(&Disk), &paths, &[]).unwrap();
     bencher.with_inputs(|| dialects::complete(&sources, &Choices::default(), 330).unwrap()).bench_local_values(
         |programs| {
             let codes = Code::of_all(&sources.main, &programs);
@@ -51,7 +51,7 @@ fn analysis(bencher: divan::Bencher, lines: usize) {
 fn reading(bencher: divan::Bencher, lines: usize) {
     let (_folder, paths) = shader(lines / 20);
     bencher.bench_local(|| {
-        dialects::complete(&gather(&mut Files::new(&Disk), &paths, &[]).unwrap(), &Choices::default(), 330)
+        dialects::complete(&dialects::read(&mut Files::new(&Disk), &paths, &[]).unwrap(), &Choices::default(), 330)
     });
 }
 

@@ -9,12 +9,12 @@ use std::time::Instant;
 
 use fastrand::Rng;
 use relight::base::interface::{Attribute, Interface, Type, Uniform};
-use relight::lang::dialects::{self, Choices};
+use relight::lang::dialects::{self, Choices, Sources};
 use relight::lang::glsl::annotation::Annotation;
 use relight::lang::glsl::graph::InputKind;
 use relight::lang::glsl::token::Tokens;
 use relight::lang::rewrite::{Build, Number};
-use relight::lang::source::{Files, Reader, Sources, gather};
+use relight::lang::source::{Files, Reader};
 use relight::model::params::{ParamKind, Params, Value, collect};
 use relight::render::document::Code;
 
@@ -97,9 +97,9 @@ impl Reader for Everywhere<'_> {
 
 /// Every byte that is said to come from a file has a place in it.
 fn read(text: &str) -> Option<Sources> {
-    let sources = gather(&mut Files::new(&Everywhere(text)), &["/a.glsl".into()], &[]);
+    let sources = dialects::read(&mut Files::new(&Everywhere(text)), &["/a.glsl".into()], &[]);
     let sources = sources.map_err(|fault| relight::base::diagnostic::render(&fault, false)).ok()?;
-    for own in sources.stages.iter().map(|stage| &stage.text) {
+    for own in sources.texts() {
         for (at, letter) in own.as_str().char_indices().step_by(1 + own.as_str().len() / 50) {
             let place = own.place(at..at + letter.len_utf8());
             assert!(place.is_none_or(|place| place.line_text.get(place.marked).is_some()));

@@ -7,12 +7,12 @@ use crate::lang::source::Text;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Convention {
-    /// With empty brackets, for an array.
+    /// An array's name ends with empty brackets.
     pub name: String,
     pub role: Option<Role>,
-    /// As it would be given to `--set`.
+    /// The value, as it would be given to `--set`.
     pub default: Option<String>,
-    /// Shown for as long as the default stands.
+    /// This is shown for as long as the default stands.
     pub note: Option<Diagnostic>,
 }
 
@@ -27,32 +27,33 @@ impl Convention {
     }
 }
 
-const NAMES: [(&str, Role, Option<&str>); 18] = [
-    ("iResolution", Role::Resolution, None),
-    ("iTime", Role::Time, None),
-    ("iGlobalTime", Role::Time, None),
-    ("iChannelTime[]", Role::Time, None),
-    ("iTimeDelta", Role::TimeStep, None),
-    ("iFrameRate", Role::FrameRate, None),
-    ("iFrame", Role::Frame, None),
-    ("iMouse", Role::Drag, None),
-    ("iDate", Role::Date, None),
-    ("iSampleRate", Role::None, Some("44100")),
-    ("iChannelResolution[]", Role::MapSize, None),
-    ("u_delta", Role::TimeStep, None),
-    ("u_frame", Role::Frame, None),
-    ("u_date", Role::Date, None),
-    ("u_cameraDistance", Role::CameraDistance, None),
-    ("u_cameraTarget", Role::None, Some("0")),
-    ("u_pixelDensity", Role::None, Some("1")),
-    ("u_area", Role::ModelRadius, None),
-];
+/// A uniform that a host feeds.
+pub struct HostUniform {
+    /// An array's name ends with empty brackets.
+    name: &'static str,
+    role: Role,
+    default: Option<&'static str>,
+}
 
-pub(super) fn by_name(stages: &[(Stage, Text)]) -> Vec<Convention> {
-    let is_there = |name: &str| stages.iter().any(|(_, text)| text.as_str().contains(name.trim_end_matches("[]")));
-    NAMES
-        .iter()
-        .filter(|row| is_there(row.0))
-        .map(|&(name, role, default)| Convention::new(name, role, default))
-        .collect()
+impl HostUniform {
+    pub const fn fed(name: &'static str, role: Role) -> Self {
+        Self { name, role, default: None }
+    }
+
+    /// A uniform that relight has no role for, so that it keeps one value.
+    pub const fn fixed(name: &'static str, value: &'static str) -> Self {
+        Self { name, role: Role::None, default: Some(value) }
+    }
+}
+
+/// The conventions for those of `uniforms` that the stages name.
+pub fn by_name<'u>(uniforms: impl Iterator<Item = &'u HostUniform>, stages: &[(Stage, Text)]) -> Vec<Convention> {
+    let mut conventions = Vec::new();
+    for uniform in uniforms {
+        let name = uniform.name.trim_end_matches("[]");
+        if stages.iter().any(|(_, text)| text.as_str().contains(name)) {
+            conventions.push(Convention::new(uniform.name, uniform.role, uniform.default));
+        }
+    }
+    conventions
 }

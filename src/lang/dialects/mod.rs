@@ -1,151 +1,110 @@
-//! One small front end for each kind of shader. Each turns what the user wrote into a list of whole programs that a core
-//! context accepts. Knows nothing of GL or the UI.
+//! Turns what the user wrote, for whichever host, into whole programs that a core context accepts.
+//!
+//! Each dialect is a folder that implements [`Dialect`], and a row in [`DIALECTS`]. No code outside this module knows
+//! which dialects there are. This module knows nothing of GL or the UI.
 
 mod conventions;
+mod dialect;
 mod glsl_viewer;
+mod host;
+mod plain;
 mod posts;
+mod program;
 mod shadertoy;
 mod stages;
 
+use std::path::PathBuf;
+use std::sync::Arc;
+
 pub use conventions::Convention;
+use dialect::{Candidate, Dialect, Shader};
+use host::Host;
+pub use program::{Choices, Extent, Program, Slot, Turn};
 
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::interface::{Primitive, Size, Stage};
-use crate::lang::glsl::limits;
-use crate::lang::glsl::token::Tokens;
+use crate::lang::rewrite::Home;
 pub use crate::lang::rewrite::vertex::Coverage;
-use crate::lang::rewrite::vertex::Wish;
-use crate::lang::rewrite::{Home, for_core_context, snippet, vertex, with_header};
-use crate::lang::source::{Sources, StageText, Text};
+use crate::lang::source::posts::Paths;
+use crate::lang::source::{Files, SHADER_EXTENSIONS, StageFile, Text, pairing};
 
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Choices {
-    /// `NAME` or `NAME=VALUE`.
-    pub defines: Vec<String>,
-    /// The function to show, in a file with no `main`.
-    pub entry: Option<String>,
-    pub has_model: bool,
-    /// The model's vertices have colours.
-    pub has_colors: bool,
+/// The first dialect that recognises a shader reads it. The last recognises every shader.
+const DIALECTS: &[&dyn Dialect] = &[&shadertoy::Shadertoy, &glsl_viewer::GlslViewer, &plain::Plain];
+
+/// All that the user wrote for one shader, with includes resolved.
+#[derive(Clone, Debug)]
+pub struct Sources {
+    /// The file that the shader goes by. As a rule it is the one with the fragment stage.
+    pub main: PathBuf,
+    shader: Arc<dyn Shader>,
+    /// The fragment shaders that are run on the finished picture, in order.
+    posts: Vec<Text>,
 }
 
-/// When in a frame a pass runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Turn {
-    Before,
-    /// On the main pass's own surface.
-    Behind,
-    Main,
-    After,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Extent {
-    /// Of the picture's size.
-    Share(f32),
-    Fixed(Size),
-}
-
-/// A program's place among the passes.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Slot {
-    /// What a sampler calls it.
-    pub name: String,
-    pub turn: Turn,
-    pub extent: Extent,
-    /// What it leaves transparent is then filled in from the colours around.
-    pub is_filled: bool,
-    /// It is a buffer, and so keeps the pixels that it discards from the frame before.
-    pub discards: bool,
-}
-
-impl Slot {
-    fn new(name: &str, turn: Turn) -> Self {
-        Self { name: name.into(), turn, extent: Extent::Share(1.0), is_filled: false, discards: false }
+impl Sources {
+    /// Every text that goes into a program, before any rewrite.
+    pub fn texts(&self) -> impl Iterator<Item = &Text> {
+        self.shader.texts().into_iter().chain(&self.posts)
     }
 }
 
-#[derive(Clone, Debug)]
-pub struct Program {
-    pub slot: Slot,
-    /// In pipeline order, from vertex to fragment.
-    pub stages: Vec<(Stage, Text)>,
-    pub coverage: Coverage,
-    /// The user wrote the vertex shader and chose no model, so the analysis decides between the model and the picture.
-    pub is_coverage_open: bool,
-    pub primitive: Primitive,
-    /// For a file with no `main`: the function that is shown, and all that could be.
-    pub entries: Option<(String, Vec<String>)>,
-    pub conventions: Vec<Convention>,
-    pub notes: Vec<Diagnostic>,
+/// Finds the files that go with `paths`, and has the dialect that recognises them read them.
+pub fn read(files: &mut Files, paths: &[PathBuf], include_folders: &[PathBuf]) -> Result<Sources, Diagnostic> {
+    let paths = Paths::sort(paths);
+    let chosen = choose(files, &paths)?;
+    let mut candidate = Candidate::new(files, chosen, include_folders)?;
+    let main = candidate.main.path.clone();
+    for dialect in DIALECTS {
+        if let Some(shader) = dialect.read(&mut candidate)? {
+            let posts = paths.read_posts(files, &main, include_folders)?;
+            return Ok(Sources { main, shader, posts });
+        }
+    }
+    Err(Diagnostic::about(&main, Code::NoShader, "this is no kind of shader that relight knows"))
 }
 
-/// What every front end works with.
-struct Host<'h> {
-    sources: &'h Sources,
-    choices: &'h Choices,
-    /// The driver's GLSL version.
-    newest: u32,
-    /// The GLSL of a text that has no `#version`.
-    home: Home,
+/// The file that names the shader made of `paths`, as far as that can be told without compiling it.
+pub fn main_file(files: &mut Files, paths: &[PathBuf]) -> Result<PathBuf, Diagnostic> {
+    let chosen = choose(files, &Paths::sort(paths))?;
+    Ok(chosen.last().map(|last| last.file.path.clone()).unwrap_or_default())
 }
 
-/// The main pass comes first, and the others in the order that they run.
+fn choose(files: &mut Files, paths: &Paths) -> Result<Vec<StageFile>, Diagnostic> {
+    let chosen = pairing::choose(files, &paths.shader, |files, file| {
+        DIALECTS.iter().find_map(|dialect| dialect.main_file(files, file))
+    });
+    chosen.map_err(|fault| paths.explain(files, fault))
+}
+
+/// The program of each pass. The main pass comes first, and the others in the order that they run.
+///
+/// `newest` is the driver's GLSL version.
 pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec<Program>, Diagnostic> {
-    let host = Host { sources, choices, newest, home: Home::Unstated };
-    let mut programs = match &sources.toy {
-        Some(toy) => shadertoy::programs(&Host { home: shadertoy::HOME, ..host }, toy)?,
-        None => glsl_viewer::programs(&host)?,
-    };
-    programs.extend(posts::programs(&host)?);
+    let host = Host { main: &sources.main, choices, newest, home: Home::Unstated };
+    let mut programs = sources.shader.programs(&host)?;
+    programs.extend(posts::programs(&host, &sources.posts, &sources.shader.texts())?);
+    for program in &mut programs {
+        // People carry a host's names over into shaders of every other kind.
+        let uniforms = DIALECTS.iter().flat_map(|dialect| dialect.uniforms());
+        let mut conventions = conventions::by_name(uniforms, &program.stages);
+        conventions.append(&mut program.conventions);
+        program.conventions = conventions;
+    }
     programs.sort_by_key(|program| (program.slot.turn != Turn::Main, program.slot.turn));
     Ok(programs)
 }
 
-impl Host<'_> {
-    /// The stages, with the vertex shader that they lack, and with `defines` beside the user's own.
-    fn program(
-        &self,
-        mut slot: Slot,
-        sources: &[StageText],
-        defines: &[String],
-        wish: Wish,
-    ) -> Result<Program, Diagnostic> {
-        stages::check(sources, self.newest)?;
-        let (mut stages, mut notes, mut coverage, mut entries) = (Vec::new(), Vec::new(), Coverage::Model, None);
-        for source in sources {
-            let tokens = Tokens::new(source.text.as_str());
-            slot.discards |= slot.turn == Turn::Before && tokens.mentions("discard");
-            limits::check(&tokens)
-                .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
-            let defines: Vec<String> =
-                self.choices.defines.iter().chain(defines).chain(&source.selector).cloned().collect();
-            let (text, versions) = with_header(&source.text, &defines, self.home, self.newest, &mut notes);
-            let mut text = for_core_context(&text, source.stage, versions, &mut notes);
-            if source.stage == Stage::Fragment {
-                let in_main =
-                    |error: Diagnostic| if error.file.is_none() { error.in_file(&self.sources.main) } else { error };
-                let entry = self.choices.entry.as_deref().filter(|_| slot.turn == Turn::Main);
-                if let Some(completed) = snippet::complete(&text, entry).map_err(in_main)? {
-                    (text, entries) = (completed.text, Some((completed.entry, completed.entries)));
-                }
-                if stages.is_empty() {
-                    let vertex;
-                    (vertex, coverage) = vertex::supply(&text, versions, wish);
-                    stages.push((Stage::Vertex, vertex));
-                }
-            }
-            stages.push((source.stage, text));
-        }
-        notes.dedup_by(|a, b| a.message == b.message);
-        let (primitive, conventions) = (stages::primitive(&stages)?, conventions::by_name(&stages));
-        let has_own_vertex_shader = sources.iter().map(|source| source.stage).eq([Stage::Vertex, Stage::Fragment]);
-        let is_coverage_open = has_own_vertex_shader && wish == Wish::ByInputs;
-        Ok(Program { slot, stages, coverage, is_coverage_open, primitive, entries, conventions, notes })
-    }
+/// The extensions of all the files that can be opened as a shader.
+pub fn extensions() -> Vec<&'static str> {
+    let others = DIALECTS.iter().flat_map(|dialect| dialect.extensions());
+    SHADER_EXTENSIONS.iter().chain(others).copied().collect()
+}
 
-    /// A pass of one fragment shader that covers its surface.
-    fn covering(&self, slot: Slot, text: Text, defines: &[String]) -> Result<Program, Diagnostic> {
-        self.program(slot, &[StageText { stage: Stage::Fragment, text, selector: None }], defines, Wish::Screen)
-    }
+/// What the user calls a uniform, if a dialect has renamed it to keep the passes apart.
+pub fn written_name(uniform: &str) -> Option<&str> {
+    DIALECTS.iter().find_map(|dialect| dialect.written_name(uniform))
+}
+
+/// Which of the images on the command line a sampler takes, if its name says so in some dialect.
+pub fn image_number(sampler: &str) -> Option<u8> {
+    DIALECTS.iter().find_map(|dialect| dialect.image_number(sampler))
 }

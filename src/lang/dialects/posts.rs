@@ -1,6 +1,8 @@
 //! Post-processing files. Their samplers say by name what they read.
 
-use super::{Convention, Extent, Host, Program, Slot, Turn};
+use super::conventions::Convention;
+use super::host::Host;
+use super::program::{Extent, Program, Slot, Turn};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{PREVIOUS, SCENE, SCENE_DEPTH, SCENE_NORMAL};
 use crate::lang::binding::Role;
@@ -10,7 +12,7 @@ use crate::lang::glsl::outline::Outline;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::source::Text;
 
-/// Rows as for [`Name::fits`].
+/// Patterns for [`Name::fits`], each with the pass that a sampler of such a name reads.
 const READINGS: [(&str, &str); 4] = [
     ("depth !shadow*|light", SCENE_DEPTH),
     ("norm*", SCENE_NORMAL),
@@ -21,19 +23,24 @@ const READINGS: [(&str, &str); 4] = [
 const COLORS: &str = "hdr|color|colour";
 const TEXEL: [&str; 3] = ["texel", "pixel size|step", "tex offset"];
 
-pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
-    let (mut programs, mut known) = (Vec::new(), Vec::<Convention>::new());
-    let of_scene: Vec<_> = (host.sources.stages.iter().filter(|_| !host.sources.posts.is_empty()))
-        .map(|stage| Tokens::new(stage.text.as_str()))
-        .collect();
-    for (number, text) in (1..).zip(&host.sources.posts) {
+/// `scene` holds the texts of the shader that the posts run after.
+pub fn programs(host: &Host, posts: &[Text], scene: &[&Text]) -> Result<Vec<Program>, Diagnostic> {
+    if posts.is_empty() {
+        return Ok(Vec::new());
+    }
+    let scene: Vec<Tokens> = scene.iter().map(|text| Tokens::new(text.as_str())).collect();
+    let mut programs = Vec::new();
+    let mut known: Vec<Convention> = Vec::new();
+    for (number, text) in (1..).zip(posts) {
         let tokens = Tokens::new(text.as_str());
         let slot = Slot { extent: extent(text, &tokens)?, ..Slot::new(&format!("post-{number}"), Turn::After) };
-        let (mut conventions, mut defines) = (conventions(&Outline::new(&tokens.code)), Vec::new());
+        let mut conventions = conventions(&Outline::new(&tokens.code));
+        let mut defines = Vec::new();
         // A name is one value in all passes, so one that means something else in another gets a name of its own.
         for own in &mut conventions {
-            let is_taken = known.iter().any(|other| other.name == own.name && other != own);
-            if is_taken || of_scene.iter().any(|stage| stage.mentions(&own.name)) {
+            let is_in_earlier_post = known.iter().any(|other| other.name == own.name && other != own);
+            let is_in_scene = scene.iter().any(|stage| stage.mentions(&own.name));
+            if is_in_earlier_post || is_in_scene {
                 let renamed = format!("post{number}_{}", own.name);
                 defines.push(format!("{}={renamed}", own.name));
                 own.name = renamed;
@@ -50,24 +57,44 @@ pub(super) fn programs(host: &Host) -> Result<Vec<Program>, Diagnostic> {
 fn conventions(outline: &Outline) -> Vec<Convention> {
     let uniforms = |ty: &'static str| outline.variables.iter().filter(move |own| own.is("uniform") && own.ty == ty);
     let is_alone = uniforms("sampler2D").count() == 1;
-    let readings = uniforms("sampler2D").filter_map(|sampler| {
-        let name = Name::new(sampler.name);
-        let numbered =
-            name.words().skip_while(|word| *word != "post").nth(1).filter(|number| number.parse::<u8>().is_ok());
-        let named = name.look_up(&READINGS).or(is_alone.then_some(PREVIOUS)).or(name.has(COLORS).then_some(SCENE));
-        let pass = numbered.map(|number| format!("post-{number}")).or(named.map(str::to_owned))?;
-        Some(Convention::reading(sampler.name, &pass))
-    });
-    let texels = uniforms("vec2").filter(|own| TEXEL.iter().any(|row| Name::new(own.name).fits(row)));
-    readings.chain(texels.map(|own| Convention::new(own.name, Role::Texel, None))).collect()
+    let mut conventions = Vec::new();
+    for sampler in uniforms("sampler2D") {
+        if let Some(pass) = pass_read_by(&Name::new(sampler.name), is_alone) {
+            conventions.push(Convention::reading(sampler.name, &pass));
+        }
+    }
+    for vector in uniforms("vec2") {
+        let name = Name::new(vector.name);
+        if TEXEL.iter().any(|row| name.fits(row)) {
+            conventions.push(Convention::new(vector.name, Role::Texel, None));
+        }
+    }
+    conventions
 }
 
-/// From `@scale(0.25)` in any comment.
+/// The pass that a sampler's name asks for. `is_alone` says that the file has no other sampler.
+fn pass_read_by(sampler: &Name, is_alone: bool) -> Option<String> {
+    let after_post = sampler.words().skip_while(|word| *word != "post").nth(1);
+    if let Some(number) = after_post.filter(|word| word.parse::<u8>().is_ok()) {
+        return Some(format!("post-{number}"));
+    }
+    if let Some(pass) = sampler.look_up(&READINGS) {
+        return Some(pass.into());
+    }
+    if is_alone {
+        return Some(PREVIOUS.into());
+    }
+    sampler.has(COLORS).then(|| SCENE.into())
+}
+
+/// The size of the pass, from `@scale(0.25)` in any comment.
 fn extent(text: &Text, tokens: &Tokens) -> Result<Extent, Diagnostic> {
     let Some(&(comment, share)) = tagged(&tokens.comments, "scale").first() else { return Ok(Extent::Share(1.0)) };
-    let share = share.parse().ok().filter(|share| (0.001..=4.0).contains(share));
-    let fault = || {
-        Diagnostic::error(Code::Annotation, "`@scale` takes a number from 0.001 to 4").at(text.place(comment.span()))
-    };
-    share.map(Extent::Share).ok_or_else(fault)
+    match share.parse() {
+        Ok(share) if (0.001..=4.0).contains(&share) => Ok(Extent::Share(share)),
+        _ => {
+            let fault = Diagnostic::error(Code::Annotation, "`@scale` takes a number from 0.001 to 4");
+            Err(fault.at(text.place(comment.span())))
+        }
+    }
 }

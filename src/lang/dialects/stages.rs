@@ -11,9 +11,10 @@ const FIRST_WITH_TESSELLATION: u32 = 400;
 /// `newest` is the driver's GLSL version.
 pub fn check(stages: &[StageText], newest: u32) -> Result<(), Diagnostic> {
     let has = |stage| stages.iter().any(|own| own.stage == stage);
-    for StageText { stage, text, .. } in
-        stages.iter().filter(|own| !matches!(own.stage, Stage::Vertex | Stage::Fragment))
-    {
+    for StageText { stage, text, .. } in stages {
+        if matches!(stage, Stage::Vertex | Stage::Fragment) {
+            continue;
+        }
         let cause = if *stage != Stage::Geometry && newest < FIRST_WITH_TESSELLATION {
             format!("needs OpenGL 4.0, and this driver stops at GLSL {newest}")
         } else if !has(Stage::Vertex) {

@@ -19,15 +19,17 @@ struct Bare<'a> {
 }
 
 struct Zeroer<'a> {
+    entry: &'a str,
     /// The macros that stand for a numeric type.
     aliases: Vec<&'a str>,
     structs: FxHashMap<&'a str, Vec<Bare<'a>>>,
     splices: Vec<Splice>,
 }
 
-pub fn zeroed(text: &Text) -> Text {
+/// `entry` is the function that the host calls. Its outputs are left alone, since the host gives them their values.
+pub fn zeroed(text: &Text, entry: &str) -> Text {
     let tokens = Tokens::new(text.as_str());
-    let mut zeroer = Zeroer { aliases: Vec::new(), structs: FxHashMap::default(), splices: Vec::new() };
+    let mut zeroer = Zeroer { entry, aliases: Vec::new(), structs: FxHashMap::default(), splices: Vec::new() };
     for define in tokens.named("define") {
         if define.arguments.len() == 2 && zeroer.is_numeric(define.arguments[1].text) {
             zeroer.aliases.push(define.first());
@@ -66,7 +68,7 @@ impl<'a> Zeroer<'a> {
                 at = end + 1;
                 continue;
             }
-            if token.text == "(" && depth == 0 && !is_macro && before(1) != "mainImage" {
+            if token.text == "(" && depth == 0 && !is_macro && before(1) != self.entry {
                 self.zero_outputs(run, at);
             } else if (starts_statement || starts_loop) && self.is_type(token.text) {
                 let may_add_statements = starts_statement && !is_macro;
@@ -179,7 +181,7 @@ mod tests {
             ("void h(out vec3 o, inout int i) { }", "void h(out vec3 o, inout int i) { o = vec3(0); }"),
             ("struct S { int a; }; void h() { S s; }", "struct S { int a; }; void h() { S s; s.a = int(0); }"),
         ] {
-            assert_eq!(zeroed(&Text::generated(text)).as_str(), wanted);
+            assert_eq!(zeroed(&Text::generated(text), "main").as_str(), wanted);
         }
     }
 }

@@ -90,10 +90,10 @@ pub fn stable_hash(bytes: &[u8]) -> u64 {
 pub struct File {
     pub path: PathBuf,
     pub text: String,
-    /// As they are on disk.
+    /// These are the bytes as they are on disk.
     pub bytes: Vec<u8>,
     line_starts: Vec<usize>,
-    /// For a pass of a JSON export: the export, and where in its text the string starts.
+    /// For code in a string literal, this is the file that holds it, and where in that text the string starts.
     host: Option<(Arc<Self>, usize)>,
 }
 
@@ -108,7 +108,7 @@ impl File {
     }
 
     /// Its path is the host's, with `#` and the title after it.
-    pub(super) fn inside(host: &Arc<Self>, title: &str, text: String, start: usize) -> Self {
+    pub(in crate::lang) fn inside(host: &Arc<Self>, title: &str, text: String, start: usize) -> Self {
         let mut path = host.path.clone().into_os_string();
         path.push(format!("#{title}"));
         Self { host: Some((Arc::clone(host), start)), ..Self::new(path.as_ref(), text.into()) }
@@ -128,8 +128,8 @@ impl File {
             let mut units = hidden + self.text[..offset].encode_utf16().count();
             while let Some(next) = host.text[at..].chars().next().filter(|_| units > 0) {
                 let escape = if host.text[at..].starts_with("\\u") { 6 } else { 2 };
-                (at, units) =
-                    (at + if next == '\\' { escape } else { next.len_utf8() }, units.saturating_sub(next.len_utf16()));
+                at += if next == '\\' { escape } else { next.len_utf8() };
+                units = units.saturating_sub(next.len_utf16());
             }
             at
         };
@@ -153,7 +153,7 @@ impl File {
         Place::on_line(&self.path, &self.text, span.clone(), self.line_of(span.start))
     }
 
-    /// For a pass of an export, just its title.
+    /// The name of a file inside another is just its title.
     pub fn name(&self) -> String {
         let name = file_name(&self.path);
         name[self.host.as_ref().map_or(0, |host| host.0.name().len() + 1)..].into()
@@ -161,7 +161,7 @@ impl File {
 }
 
 pub struct Files<'r> {
-    pub(super) reader: &'r dyn Reader,
+    pub(in crate::lang) reader: &'r dyn Reader,
     loaded: BTreeMap<PathBuf, Arc<File>>,
     pub wanted: BTreeSet<Wanted>,
 }
@@ -176,12 +176,12 @@ impl<'r> Files<'r> {
     }
 
     /// Lists a file that is no file on disk among those that were read.
-    pub(super) fn adopt(&mut self, file: File) -> Arc<File> {
+    pub(in crate::lang) fn adopt(&mut self, file: File) -> Arc<File> {
         Arc::clone(self.loaded.entry(file.path.clone()).or_insert(Arc::new(file)))
     }
 
     /// `None` if there is no such file.
-    pub(super) fn find(&mut self, path: &Path) -> Result<Option<Arc<File>>, Diagnostic> {
+    pub(in crate::lang) fn find(&mut self, path: &Path) -> Result<Option<Arc<File>>, Diagnostic> {
         if let Some(file) = self.loaded.get(path) {
             return Ok(Some(Arc::clone(file)));
         }
@@ -205,7 +205,7 @@ impl<'r> Files<'r> {
     }
 
     /// A file that must exist and hold something.
-    pub(super) fn open(&mut self, path: &Path) -> Result<Arc<File>, Diagnostic> {
+    pub(in crate::lang) fn open(&mut self, path: &Path) -> Result<Arc<File>, Diagnostic> {
         match self.find(path)? {
             None => Err(Diagnostic::about(path, Code::Unreadable, "no such file")),
             Some(file) if file.text.trim().is_empty() => {

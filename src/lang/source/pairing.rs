@@ -3,24 +3,16 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{File, Files, Reader, posts, shadertoy, split};
+use super::files::{File, Files, Reader};
+use super::stage_words::{stage_of_code, stage_of_word};
+use super::{posts, split};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Stage;
-use crate::base::paths::file_name;
-use crate::base::paths::has_extension;
+use crate::base::paths::{file_name, has_extension};
 use crate::base::watch::Wanted;
 use crate::lang::glsl::name::{Name, is_one_of};
 use crate::lang::glsl::outline::{Outline, Variable};
 use crate::lang::glsl::token::Tokens;
-
-/// Extensions, and words in file names, markers and macros.
-const STAGE_WORDS: [(&str, Stage); 5] = [
-    ("vert|vs|vsh|vertex|vertexshader|vshader|glslv|vp|v", Stage::Vertex),
-    ("frag|fs|fsh|fragment|fragmentshader|fshader|glslf|fp|pixel|ps|f", Stage::Fragment),
-    ("geom|gs|gsh|geometry", Stage::Geometry),
-    ("tesc|tcs", Stage::Control),
-    ("tese|tes", Stage::Evaluation),
-];
 
 pub const SHADER_EXTENSIONS: &[&str] = &[
     "frag",
@@ -42,27 +34,22 @@ pub const SHADER_EXTENSIONS: &[&str] = &[
 /// In a folder of several shaders, one with such a name opens first.
 const FIRST_NAMES: &str = "default|main|shader";
 
-pub fn stage_of_word(word: &str) -> Option<Stage> {
-    STAGE_WORDS.iter().find(|(words, _)| is_one_of(word, words)).map(|row| row.1)
-}
-
-pub fn stage_of_code(text: &str) -> Stage {
-    let tokens = Tokens::new(text);
-    let signs = [
-        ("EmitVertex", Stage::Geometry),
-        ("gl_TessCoord", Stage::Evaluation),
-        ("gl_TessLevelOuter", Stage::Control),
-        ("gl_Position", Stage::Vertex),
-    ];
-    signs.iter().find(|(word, _)| tokens.mentions(word)).map_or(Stage::Fragment, |sign| sign.1)
+/// A file, and the stage that it is taken for.
+#[derive(Clone)]
+pub struct StageFile {
+    pub stage: Stage,
+    pub file: Arc<File>,
 }
 
 /// The stage that a file's name gives, and the other words of the name, which its partners share.
 fn read_name(path: &Path) -> (Option<Stage>, Vec<String>) {
     let name = Name::new(&file_name(path));
     let mut words: Vec<String> = name.words().map(str::to_owned).collect();
-    let stage =
-        words.iter().rposition(|word| stage_of_word(word).is_some()).and_then(|at| stage_of_word(&words.remove(at)));
+    let mut stage = None;
+    if let Some(at) = words.iter().rposition(|word| stage_of_word(word).is_some()) {
+        let word = words.remove(at);
+        stage = stage_of_word(&word);
+    }
     words.retain(|word| !matches!(word.as_str(), "glsl" | "txt"));
     // Letters outside ASCII are in no word, but they tell names apart.
     words.push(file_name(path).chars().filter(|c| !c.is_ascii()).collect());
@@ -91,7 +78,8 @@ fn is_shader(path: &Path) -> bool {
     !is_hidden && (names_a_stage || has_extension(path, SHADER_EXTENSIONS))
 }
 
-pub(super) fn neighbours(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {
+/// The shader files in `folder`, without those for post-processing.
+pub fn neighbours(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {
     let mut paths = reader.list(folder).unwrap_or_default();
     paths.retain(|path| is_shader(path) && posts::owner(path).is_none());
     paths.sort();
@@ -104,59 +92,78 @@ pub fn shaders_in(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {
     paths.retain(|path| read_name(path).0.is_none_or(|stage| stage == Stage::Fragment));
     paths.sort_by_cached_key(|path| {
         let stem = path.file_stem().unwrap_or_default();
-        (
-            read_name(path).0.is_none(),
-            Some(stem) != folder.file_name() && !is_one_of(&stem.to_string_lossy(), FIRST_NAMES),
-        )
+        let names_a_stage = read_name(path).0.is_some();
+        let has_first_name = Some(stem) == folder.file_name() || is_one_of(&stem.to_string_lossy(), FIRST_NAMES);
+        (!names_a_stage, !has_first_name)
     });
     paths
 }
 
 /// The given files and their partners by name, in pipeline order.
-pub fn choose(files: &mut Files, paths: &[PathBuf]) -> Result<Vec<(Stage, Arc<File>)>, Diagnostic> {
-    let mut chosen: Vec<(Stage, Arc<File>)> = Vec::new();
+///
+/// `main_file` gives the file to open in place of one that is a lesser part of a shader.
+pub fn choose(
+    files: &mut Files,
+    paths: &[PathBuf],
+    main_file: impl Fn(&mut Files, &File) -> Option<Arc<File>>,
+) -> Result<Vec<StageFile>, Diagnostic> {
+    let mut chosen: Vec<StageFile> = Vec::new();
     for path in paths {
-        let file = if files.reader.list(path).is_ok() { first_in(files, path)? } else { files.open(path)? };
-        let file = shadertoy::image_beside(files, &file.path).unwrap_or(file);
-        if chosen.iter().all(|known| known.1.path != file.path) {
-            chosen.push((stage_of(&file), file));
+        let is_folder = files.reader.list(path).is_ok();
+        let file = if is_folder { first_in(files, path)? } else { files.open(path)? };
+        let file = main_file(files, &file).unwrap_or(file);
+        if chosen.iter().all(|known| known.file.path != file.path) {
+            chosen.push(StageFile { stage: stage_of(&file), file });
         }
     }
-    if let [(own_stage, file)] = &chosen.clone()[..]
-        && !holds_all_stages(file)
+    if let [only] = &chosen[..]
+        && !holds_all_stages(&only.file)
     {
-        let (folder, own_words) = (file.path.parent().unwrap_or(Path::new("")), read_name(&file.path).1);
-        // Of two partners, such as `a.vert` and `a.vs`, the one that is spelled most like this file.
-        let mut candidates = neighbours(files.reader, folder);
-        candidates.sort_by_key(|path| strsim::levenshtein(&path.to_string_lossy(), &file.path.to_string_lossy()));
-        for path in candidates {
-            if let (Some(stage), words) = read_name(&path)
-                && words == own_words
-                && path != file.path
-                && chosen.iter().all(|known| known.0 != stage)
-            {
-                chosen.push((stage, files.open(&path)?));
-            }
-        }
-        // A stage that is written later joins in.
-        let middle = [Stage::Control, Stage::Evaluation, Stage::Geometry];
-        files.wanted.extend(middle.map(|stage| Wanted::File(file.path.with_extension(stage.extension()))));
-        if chosen.len() == 1 {
-            files.wanted.insert(Wanted::Folder(folder.to_owned(), SHADER_EXTENSIONS));
-            if *own_stage == Stage::Vertex {
-                let outputs = varyings(Outline::new(&Tokens::new(&file.text).code).outputs());
-                let is_fed = |outline: &Outline| {
-                    let inputs = varyings(outline.inputs());
-                    inputs.iter().all(|input| outputs.contains(input)).then_some(inputs.len())
-                };
-                chosen.extend(
-                    best_neighbour(files, &file.path, Stage::Fragment, is_fed).map(|file| (Stage::Fragment, file)),
-                );
-            }
+        let partners = partners(files, only)?;
+        chosen.extend(partners);
+    }
+    chosen.sort_by_key(|own| own.stage);
+    Ok(chosen)
+}
+
+/// The other stages that go with a file that was given alone.
+fn partners(files: &mut Files, given: &StageFile) -> Result<Vec<StageFile>, Diagnostic> {
+    let own_path = &given.file.path;
+    let folder = own_path.parent().unwrap_or(Path::new(""));
+    let (_, own_words) = read_name(own_path);
+    // Of two partners, such as `a.vert` and `a.vs`, the one that is spelled most like this file wins.
+    let mut candidates = neighbours(files.reader, folder);
+    candidates.sort_by_key(|path| strsim::levenshtein(&path.to_string_lossy(), &own_path.to_string_lossy()));
+    let mut partners: Vec<StageFile> = Vec::new();
+    for path in candidates {
+        let (Some(stage), words) = read_name(&path) else { continue };
+        let is_taken = stage == given.stage || partners.iter().any(|known| known.stage == stage);
+        if words == own_words && path != *own_path && !is_taken {
+            partners.push(StageFile { stage, file: files.open(&path)? });
         }
     }
-    chosen.sort_by_key(|(stage, _)| *stage);
-    Ok(chosen)
+    // A stage that is written later joins in.
+    for stage in [Stage::Control, Stage::Evaluation, Stage::Geometry] {
+        files.wanted.insert(Wanted::File(own_path.with_extension(stage.extension())));
+    }
+    if partners.is_empty() {
+        files.wanted.insert(Wanted::Folder(folder.to_owned(), SHADER_EXTENSIONS));
+        if given.stage == Stage::Vertex
+            && let Some(file) = fragment_by_varyings(files, &given.file)
+        {
+            partners.push(StageFile { stage: Stage::Fragment, file });
+        }
+    }
+    Ok(partners)
+}
+
+/// A fragment shader beside `vertex` whose inputs are all among its outputs.
+fn fragment_by_varyings(files: &mut Files, vertex: &File) -> Option<Arc<File>> {
+    let outputs = varyings(Outline::new(&Tokens::new(&vertex.text).code).outputs());
+    best_neighbour(files, &vertex.path, Stage::Fragment, |outline| {
+        let inputs = varyings(outline.inputs());
+        inputs.iter().all(|input| outputs.contains(input)).then_some(inputs.len())
+    })
 }
 
 fn first_in(files: &mut Files, folder: &Path) -> Result<Arc<File>, Diagnostic> {
@@ -172,7 +179,9 @@ fn first_in(files: &mut Files, folder: &Path) -> Result<Arc<File>, Diagnostic> {
 /// A vertex shader beside `main` whose outputs supply all the inputs of the fragment shader `text`.
 pub fn vertex_by_varyings(files: &mut Files, main: &Path, text: &str) -> Option<Arc<File>> {
     let inputs = varyings(Outline::new(&Tokens::new(text).code).inputs());
-    inputs.first()?;
+    if inputs.is_empty() {
+        return None;
+    }
     best_neighbour(files, main, Stage::Vertex, |outline| {
         let outputs = varyings(outline.outputs());
         inputs.iter().all(|input| outputs.contains(input)).then(|| usize::MAX - outputs.len())

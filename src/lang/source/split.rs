@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::pairing::{stage_of_code, stage_of_word};
+use super::stage_words::{stage_of_code, stage_of_word};
 use crate::base::interface::Stage;
 use crate::lang::glsl::name::{Name, is_one_of};
 use crate::lang::glsl::outline::Outline;

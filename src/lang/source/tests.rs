@@ -1,7 +1,9 @@
 use std::io;
-use std::path::Component;
+use std::path::{Component, Path, PathBuf};
 
 use super::*;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::interface::Stage;
 use crate::base::watch::Wanted;
 
 struct Memory(Vec<(&'static str, &'static str)>);
@@ -20,8 +22,13 @@ impl Reader for Memory {
 
     fn identity(&self, path: &Path) -> PathBuf {
         let mut plain = PathBuf::new();
-        path.components()
-            .for_each(|part| if part == Component::ParentDir { _ = plain.pop() } else { plain.push(part) });
+        for part in path.components() {
+            if part == Component::ParentDir {
+                plain.pop();
+            } else {
+                plain.push(part);
+            }
+        }
         plain
     }
 }
@@ -29,8 +36,13 @@ impl Reader for Memory {
 const VERTEX: &str = "out vec3 n; void main() { gl_Position = vec4(0); }";
 const FRAGMENT: &str = "in vec3 n; void main() {}";
 
+fn gather(files: &mut Files, paths: &[PathBuf], folders: &[PathBuf]) -> Result<Vec<StageText>, Diagnostic> {
+    let chosen = pairing::choose(files, paths, |_, _| None)?;
+    read_stages(files, &chosen, folders)
+}
+
 /// Opens the first file, with `/inc` as the include folder.
-fn open(files: &[(&'static str, &'static str)]) -> Result<Sources, Diagnostic> {
+fn open(files: &[(&'static str, &'static str)]) -> Result<Vec<StageText>, Diagnostic> {
     gather(&mut Files::new(&Memory(files.into())), &[files[0].0.into()], &["/inc".into()])
 }
 
@@ -38,8 +50,8 @@ fn words(stage: &StageText) -> String {
     stage.text.as_str().split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-fn file_names(sources: &Sources) -> Vec<String> {
-    sources.stages.iter().map(|stage| stage.text.files().next().unwrap().name()).collect()
+fn file_names(stages: &[StageText]) -> Vec<String> {
+    stages.iter().map(|stage| stage.text.files().next().unwrap().name()).collect()
 }
 
 #[test]
@@ -73,15 +85,14 @@ fn one_file_splits_in_each_convention() {
         "#version 330\nvoid main() { gl_Position = V; }\n// Fragment\n#version 330\nvoid main() { F; }",
         "void main() { gl_Position = V; }\nvoid main() { F; }",
     ] {
-        let stages = open(&[("/s/a.glsl", text)]).unwrap().stages;
+        let stages = open(&[("/s/a.glsl", text)]).unwrap();
         let seen: Vec<_> = stages
             .iter()
             .map(|stage| (stage.stage, words(stage).contains("V;"), words(stage).contains("F;")))
             .collect();
         assert_eq!(seen, [(Stage::Vertex, true, false), (Stage::Fragment, false, true)], "{text}");
     }
-    let stages =
-        open(&[("/s/a.glsl", "#ifdef VS_BUILD\nvoid main() {}\n#else\nvoid main() {}\n#endif")]).unwrap().stages;
+    let stages = open(&[("/s/a.glsl", "#ifdef VS_BUILD\nvoid main() {}\n#else\nvoid main() {}\n#endif")]).unwrap();
     assert_eq!(stages.iter().map(|stage| stage.selector.as_deref()).collect::<Vec<_>>(), [Some("VS_BUILD"), None]);
 }
 
@@ -94,7 +105,7 @@ fn includes_nest_resolve_from_their_own_file_and_come_once() {
         ("/inc/c.glsl", "wrong"),
         ("/inc/d.glsl", "D"),
     ];
-    let stage = &open(&files).unwrap().stages[0];
+    let stage = &open(&files).unwrap()[0];
     assert_eq!(words(stage), "C B D A");
     let at = stage.text.as_str().find('B').unwrap();
     assert_eq!(stage.text.place(at..at + 1).unwrap().to_string(), "/s/lib/b.glsl:2:1");
@@ -104,7 +115,7 @@ fn includes_nest_resolve_from_their_own_file_and_come_once() {
 fn a_conditional_include_neither_fails_nor_uses_up_the_file() {
     let files =
         [("/s/a.frag", "#ifdef X\n#include \"b\"\n#include \"gone\"\n#endif\n#include \"b\""), ("/s/b", "BODY")];
-    let text = words(&open(&files).unwrap().stages[0]);
+    let text = words(&open(&files).unwrap()[0]);
     assert_eq!((text.matches("#define RLX_INCLUDED_0 BODY #endif").count(), text.matches("#error").count()), (2, 1));
 }
 
@@ -125,7 +136,7 @@ fn every_place_where_a_missing_include_could_appear_is_wanted() {
 
 #[test]
 fn places_survive_splices() {
-    let text = open(&[("/s/a.frag", "one two\nthree")]).unwrap().stages.remove(0).text;
+    let text = open(&[("/s/a.frag", "one two\nthree")]).unwrap().remove(0).text;
     let text =
         text.spliced(vec![Splice::new(4..7, "2\n2"), Splice::insert(0, "zero\n")]).spliced(vec![Splice::new(5..8, "")]);
     let place = |word: &str| {

@@ -220,8 +220,7 @@ impl Params {
             param.ty.sampler().is_some() && !matches!(param.default, Value::Picture(Picture::Pass(_), _))
         };
         let mut samplers: Vec<_> = self.list.iter().filter(is_free).collect();
-        // glslViewer numbers its textures by the order of the images.
-        let number = |param: &Param| param.name.strip_prefix("u_tex")?.parse().ok();
+        let number = |param: &Param| crate::lang::dialects::image_number(&param.name);
         samplers.sort_by_key(|param| (param.role() == Role::ShadowMap, number(param).unwrap_or(u8::MAX)));
         samplers
     }

@@ -13,7 +13,7 @@ use crate::lang::glsl::complaint::Complaint;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::rewrite::remedies::{Remedy, Symptom, remedies};
 use crate::lang::rewrite::{Build, foreign_characters};
-use crate::lang::source::{Disk, File, Files, Overlay, Splice, gather};
+use crate::lang::source::{Disk, File, Files, Overlay, Splice};
 use crate::render::gpu::Gpu;
 
 /// Each trial is an analysis and a compile with no link, and the error waits for them all.
@@ -104,7 +104,8 @@ impl<'a> Adviser<'a> {
         self.trials_left = self.trials_left.checked_sub(1)?;
         let remedies = cases.iter().zip(chosen).filter_map(|(case, index)| case.remedies.get((*index)?));
         let reader = Overlay { base: &Disk, texts: edited(remedies.flat_map(|remedy| &remedy.edits)) };
-        let sources = gather(&mut Files::new(&reader), &self.request.paths, &self.request.include_folders).ok()?;
+        let sources =
+            dialects::read(&mut Files::new(&reader), &self.request.paths, &self.request.include_folders).ok()?;
         let programs = dialects::complete(&sources, self.choices, self.gpu.device.glsl_version).ok()?;
         let mut errors = Vec::new();
         for code in Code::of_all(&sources.main, &programs) {

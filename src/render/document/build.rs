@@ -13,7 +13,7 @@ use crate::base::interface::{ProgramKey, ProgramText, Size};
 use crate::lang::binding::Meaning;
 use crate::lang::dialects;
 use crate::lang::rewrite::Build;
-use crate::lang::source::{Disk, File, Files, gather};
+use crate::lang::source::{Disk, File, Files};
 use crate::model::params::collect;
 use crate::render::gpu::{Gpu, Linked};
 
@@ -53,7 +53,7 @@ impl Document {
             return Self { starts: Arc::default(), ..self.clone() }.rebuild(gpu, demand);
         }
         let mut files = Files::new(&Disk);
-        let sources = gather(&mut files, &self.request.paths, &self.request.include_folders);
+        let sources = dialects::read(&mut files, &self.request.paths, &self.request.include_folders);
         let main = sources.as_ref().map_or(self.main(), |sources| &sources.main).to_owned();
         let mut all: Vec<Arc<File>> = files.loaded().cloned().collect();
         all.sort_by_key(|file| (file.path != main, file.path.parent() != main.parent()));

@@ -15,7 +15,8 @@ use crate::base::paths::{quoted_for_shell, shown_path};
 use crate::base::watch::Method;
 use crate::lab::export::Timeline;
 use crate::lab::{checks, plots, probe};
-use crate::lang::source::{Disk, Files, main_file};
+use crate::lang::dialects::main_file;
+use crate::lang::source::{Disk, Files};
 use crate::model::store::{FileEdit, examples, presets};
 use crate::render::document::{Moment, Shot, Unpainted, explain};
 

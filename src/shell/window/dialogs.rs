@@ -10,7 +10,7 @@ use crate::app::Command;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::paths::{file_name, unused_path};
 use crate::lab::compare::Reference;
-use crate::lang::source::SHADER_EXTENSIONS;
+use crate::lang::dialects;
 use crate::model::params::Picture;
 use crate::model::scene::{MODEL_EXTENSIONS, ModelSource, images::IMAGE_EXTENSIONS};
 use crate::shell::ui::Dialog;
@@ -26,7 +26,7 @@ pub fn ask(dialog: Dialog, shader: &Path, answer: impl FnOnce(Option<Command>) +
     let picked: Pin<Box<dyn Future<Output = Option<FileHandle>> + Send>> = match &dialog {
         Dialog::Shader | Dialog::Reference => Box::pin(
             base.set_title("Open a shader")
-                .add_filter("Shaders", &[SHADER_EXTENSIONS, &["json"]].concat())
+                .add_filter("Shaders", &dialects::extensions())
                 .add_filter("All files", &["*"])
                 .pick_file(),
         ),

@@ -57,10 +57,9 @@ pub fn arrange(params: &Params, search: &str) -> Vec<Card> {
             .light
             .filter(|_| matches!(content, Content::Light(_)))
             .map(|light| params.lights[light].name.as_str());
+        let written = crate::lang::dialects::written_name(&param.name);
         let short = match (param.kind, &content) {
-            (ParamKind::Uniform, _) if param.name.starts_with("buffer") && param.name.contains("_iChannel") => {
-                param.name.rsplit('_').next()
-            }
+            (ParamKind::Uniform, _) if written.is_some() => written,
             (ParamKind::Number, Content::Light(_)) if is_counted(&param.name) => {
                 param.role().name().strip_prefix("light.")
             }

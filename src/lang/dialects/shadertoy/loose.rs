@@ -4,15 +4,24 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{BUFFERS, Channel, IMAGE, Tab, Toy, is_tab};
+use super::tabs::{BUFFERS, Channel, IMAGE, Tab, Toy};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::paths::has_extension;
 use crate::base::watch::Wanted;
-use crate::lang::glsl::token::Tokens;
+use crate::lang::glsl::token::{Directive, Tokens};
 use crate::lang::source::pairing::neighbours;
 use crate::lang::source::{File, Files, SHADER_EXTENSIONS, Splice, include};
 
 const AS_A_BUFFER: &str = ", linear, clamp";
+
+/// Whether the file has a `mainImage`, and no `main` of its own to call it.
+pub fn is_tab(file: &File) -> bool {
+    if !file.text.contains("mainImage") {
+        return false;
+    }
+    let tokens = Tokens::new(&file.text);
+    tokens.mentions("mainImage") && tokens.procedures("main").next().is_none()
+}
 
 /// The tab that a file such as `Buffer A.glsl`, `buf_a.frag` or `Common.glsl` is named after.
 fn tab_named(path: &Path) -> Option<&'static str> {
@@ -24,8 +33,8 @@ fn tab_named(path: &Path) -> Option<&'static str> {
 }
 
 fn siblings(files: &Files, path: &Path) -> Vec<(&'static str, PathBuf)> {
-    let all = tab_named(path).and(path.parent()).map(|folder| neighbours(files.reader, folder)).unwrap_or_default();
-    all.into_iter().filter_map(|path| Some((tab_named(&path)?, path))).collect()
+    let Some(folder) = path.parent().filter(|_| tab_named(path).is_some()) else { return Vec::new() };
+    neighbours(files.reader, folder).into_iter().filter_map(|path| Some((tab_named(&path)?, path))).collect()
 }
 
 /// For a file that is named after a tab, the image that it belongs to.
@@ -35,21 +44,24 @@ pub fn image_beside(files: &mut Files, path: &Path) -> Option<Arc<File>> {
 }
 
 pub fn read(files: &mut Files, image: &Arc<File>, folders: &[PathBuf]) -> Result<Toy, Diagnostic> {
-    let siblings = Some(siblings(files, &image.path)).filter(|_| tab_named(&image.path) == Some(IMAGE));
-    let find = |tab: &str| siblings.iter().flatten().find(|own| own.0 == tab).map(|own| own.1.clone());
-    if let Some(folder) = image.path.parent().filter(|_| siblings.is_some()) {
+    let mut others = Vec::new();
+    if tab_named(&image.path) == Some(IMAGE)
+        && let Some(folder) = image.path.parent()
+    {
+        others = siblings(files, &image.path);
         files.wanted.insert(Wanted::Folder(folder.to_owned(), SHADER_EXTENSIONS));
     }
-    let common = find("common").map(|path| files.find(&path)).transpose()?.flatten();
+    let find = |wanted: &str| others.iter().find(|(tab, _)| *tab == wanted).map(|(_, path)| path.clone());
+    let common = match find("common") {
+        Some(path) => files.find(&path)?,
+        None => None,
+    };
     let mut reading = Reading { files, folders, common, buffers: BUFFERS.map(find) };
     let mut tabs = vec![reading.tab(IMAGE, image)?];
     // A buffer can name another, which is read in its turn.
-    let is_read = |tabs: &[Tab], index: usize| tabs.iter().any(|tab| tab.name == BUFFERS[index]);
-    while let Some((index, path)) =
-        (0..4).filter(|&index| !is_read(&tabs, index)).find_map(|index| Some((index, reading.buffers[index].clone()?)))
-    {
+    while let Some((name, path)) = reading.unread_buffer(&tabs) {
         let file = reading.files.open(&path)?;
-        tabs.push(reading.tab(BUFFERS[index], &file)?);
+        tabs.push(reading.tab(name, &file)?);
     }
     tabs.sort_by(|a, b| a.name.cmp(&b.name));
     let note = |path: PathBuf| Diagnostic::warning(Code::SkippedPass, "a sound pass is not run").in_file(&path);
@@ -64,6 +76,18 @@ struct Reading<'r, 'f> {
 }
 
 impl Reading<'_, '_> {
+    /// The name and the file of a buffer that is not yet among `tabs`.
+    fn unread_buffer(&self, tabs: &[Tab]) -> Option<(&'static str, PathBuf)> {
+        for (name, path) in BUFFERS.into_iter().zip(&self.buffers) {
+            if let Some(path) = path
+                && tabs.iter().all(|tab| tab.name != name)
+            {
+                return Some((name, path.clone()));
+            }
+        }
+        None
+    }
+
     fn tab(&mut self, name: &str, file: &Arc<File>) -> Result<Tab, Diagnostic> {
         let parts: Vec<_> =
             self.common.iter().chain([file]).map(|file| (Arc::clone(file), 0..file.text.len())).collect();
@@ -114,15 +138,15 @@ impl Reading<'_, '_> {
 struct Line<'l> {
     span: Range<usize>,
     channel: usize,
-    /// In lower case.
+    /// The key is in lower case.
     key: String,
     value: &'l str,
 }
 
 fn lines(text: &str) -> Vec<Line<'_>> {
-    let line = |directive: &crate::lang::glsl::token::Directive| {
+    let line = |directive: &Directive| {
         let channel = directive.name.strip_prefix("iChannel")?.parse().ok().filter(|channel| *channel < 4)?;
-        // To the end of the line, since the `//` in a value is no comment.
+        // This reads to the end of the line, since the `//` in a value is no comment.
         let whole = text[directive.span.start..].lines().next()?;
         let mut parts = whole.split(['"', '\'']);
         let key = parts.next()?.split_once("::").map_or("", |(_, key)| key).trim().to_lowercase();

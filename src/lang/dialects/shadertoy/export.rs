@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::Value as Json;
 use serde_json::value::RawValue;
 
-use super::{BUFFERS, Channel, IMAGE, Tab, Toy};
+use super::tabs::{BUFFERS, Channel, IMAGE, Tab, Toy};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::lang::source::{File, Files, Text};
 
@@ -58,41 +58,58 @@ fn word(object: &Json, keys: &[&str]) -> Option<String> {
     Some(value.as_str().map_or_else(|| value.to_string(), str::to_owned))
 }
 
+fn not_an_export(file: &File, cause: &str) -> Diagnostic {
+    Diagnostic::about(&file.path, Code::NoShader, format!("this is not a Shadertoy export: {cause}"))
+}
+
 pub fn read(files: &mut Files, file: &Arc<File>) -> Result<Toy, Diagnostic> {
-    let fault =
-        |cause: &str| Diagnostic::about(&file.path, Code::NoShader, format!("this is not a Shadertoy export: {cause}"));
-    let all = match file.text.trim_start().starts_with('[') {
-        true => serde_json::from_str::<Vec<Export>>(&file.text),
-        false => serde_json::from_str(&file.text).map(|one| vec![one]),
+    let fault = |cause: &str| not_an_export(file, cause);
+    let parsed = if file.text.trim_start().starts_with('[') {
+        serde_json::from_str::<Vec<Export>>(&file.text)
+    } else {
+        serde_json::from_str(&file.text).map(|one| vec![one])
     };
-    let passes = all.map_err(|error| fault(&error.to_string()))?.into_iter().next().and_then(Export::passes);
-    let passes = passes.ok_or_else(|| fault("it has no `renderpass`"))?;
+    let exports = parsed.map_err(|error| fault(&error.to_string()))?;
+    let passes = exports.into_iter().next().and_then(Export::passes).ok_or_else(|| fault("it has no `renderpass`"))?;
     let of_kind = |kind: &'static str| passes.iter().filter(move |pass| pass.kind() == kind);
     let buffers = named(of_kind("buffer").collect()).ok_or_else(|| fault("it has more than four buffers"))?;
     let image = of_kind(IMAGE).next().ok_or_else(|| fault("it has no image pass"))?;
-    let mut text_of = |pass: &Pass, title: &str| {
-        let code: String =
-            serde_json::from_str(pass.code.get()).map_err(|_| fault("the code of a pass is not text"))?;
-        let start = pass.code.get().as_ptr() as usize - file.text.as_ptr() as usize + 1;
-        let (inner, mut text) = (files.adopt(File::inside(file, title, code, start)), Text::default());
-        text.push_copy(&inner, 0..inner.text.len());
-        Ok::<_, Diagnostic>(text)
+    let common = match of_kind("common").next() {
+        Some(pass) => text_of(files, file, pass, "Common")?,
+        None => Text::default(),
     };
-    let common = of_kind("common").next().map(|pass| text_of(pass, "Common")).transpose()?.unwrap_or_default();
-    let tab = |&(name, pass): &(&str, &Pass)| {
-        let title =
-            name.strip_prefix("buffer-").map_or("Image".into(), |letter| format!("Buffer {}", letter.to_uppercase()));
-        let input = |index: usize| pass.inputs.iter().flatten().find(|input| input["channel"] == index);
-        let channels =
-            [0, 1, 2, 3].map(|index| input(index).map_or(Channel::of("black", ""), |input| channel(input, &buffers)));
-        Ok(Tab { name: name.into(), text: common.followed_by(&text_of(pass, &title)?), channels })
+    let mut toy = Toy { tabs: Vec::new(), notes: Vec::new() };
+    for &(name, pass) in buffers.iter().chain([&(IMAGE, image)]) {
+        let title = match name.strip_prefix("buffer-") {
+            Some(letter) => format!("Buffer {}", letter.to_uppercase()),
+            None => "Image".to_owned(),
+        };
+        let channels = [0, 1, 2, 3].map(|index: usize| {
+            let input = pass.inputs.iter().flatten().find(|input| input["channel"] == index);
+            input.map_or(Channel::of("black", ""), |input| channel(input, &buffers))
+        });
+        let text = common.followed_by(&text_of(files, file, pass, &title)?);
+        toy.tabs.push(Tab { name: name.into(), text, channels });
+    }
+    for pass in passes.iter().filter(|pass| !["common", "buffer", IMAGE].contains(&pass.kind())) {
+        let note = Diagnostic::warning(Code::SkippedPass, format!("its {} pass is not run", pass.kind()));
+        toy.notes.push(note.in_file(&file.path));
+    }
+    Ok(toy)
+}
+
+/// The code of a pass, as a file of its own inside the export.
+fn text_of(files: &mut Files, export: &Arc<File>, pass: &Pass, title: &str) -> Result<Text, Diagnostic> {
+    let quoted = pass.code.get();
+    let Ok(code) = serde_json::from_str::<String>(quoted) else {
+        return Err(not_an_export(export, "the code of a pass is not text"));
     };
-    let tabs = buffers.iter().chain([&(IMAGE, image)]).map(tab).collect::<Result<_, _>>()?;
-    let skipped = passes.iter().filter(|pass| !["common", "buffer", IMAGE].contains(&pass.kind()));
-    let note = |pass: &Pass| {
-        Diagnostic::warning(Code::SkippedPass, format!("its {} pass is not run", pass.kind())).in_file(&file.path)
-    };
-    Ok(Toy { tabs, notes: skipped.map(note).collect() })
+    // The raw value is a slice of the export's text, and the code starts after its opening quote.
+    let start = quoted.as_ptr() as usize - export.text.as_ptr() as usize + 1;
+    let inner = files.adopt(File::inside(export, title, code, start));
+    let mut text = Text::default();
+    text.push_copy(&inner, 0..inner.text.len());
+    Ok(text)
 }
 
 /// Each buffer with its name, which comes from its id, or else from the last letter of its title, or is the first free.

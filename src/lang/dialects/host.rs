@@ -1,0 +1,88 @@
+//! The work that all dialects share: from the stages of one pass to a whole program.
+
+use std::path::Path;
+
+use super::program::{Choices, Program, Slot, Turn};
+use super::stages;
+use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::interface::Stage;
+use crate::lang::glsl::limits;
+use crate::lang::glsl::token::Tokens;
+use crate::lang::rewrite::vertex::{Coverage, Wish};
+use crate::lang::rewrite::{Home, for_core_context, snippet, vertex, with_header};
+use crate::lang::source::{StageText, Text};
+
+/// Stands in for the program that a shader was written for.
+pub struct Host<'h> {
+    /// The file that the shader goes by.
+    pub main: &'h Path,
+    pub choices: &'h Choices,
+    /// The driver's GLSL version.
+    pub newest: u32,
+    /// The GLSL of a text that has no `#version`.
+    pub home: Home,
+}
+
+impl Host<'_> {
+    /// What the main pass should cover, unless its dialect knows better.
+    pub fn usual_wish(&self) -> Wish {
+        if self.choices.has_model { Wish::Textured } else { Wish::ByInputs }
+    }
+
+    /// The stages, with the vertex shader that they lack, and with `defines` beside the user's own.
+    pub fn program(
+        &self,
+        mut slot: Slot,
+        sources: &[StageText],
+        defines: &[String],
+        wish: Wish,
+    ) -> Result<Program, Diagnostic> {
+        stages::check(sources, self.newest)?;
+        let mut stages = Vec::new();
+        let mut notes = Vec::new();
+        let mut coverage = Coverage::Model;
+        let mut entries = None;
+        for source in sources {
+            let tokens = Tokens::new(source.text.as_str());
+            if slot.turn == Turn::Before && tokens.mentions("discard") {
+                slot.discards = true;
+            }
+            if let Err((span, message)) = limits::check(&tokens) {
+                return Err(Diagnostic::error(Code::Limit, message).at(source.text.place(span)));
+            }
+            let defines: Vec<String> =
+                self.choices.defines.iter().chain(defines).chain(&source.selector).cloned().collect();
+            let (text, versions) = with_header(&source.text, &defines, self.home, self.newest, &mut notes);
+            let mut text = for_core_context(&text, source.stage, versions, &mut notes);
+            if source.stage == Stage::Fragment {
+                let entry = self.choices.entry.as_deref().filter(|_| slot.turn == Turn::Main);
+                if let Some(completed) = snippet::complete(&text, entry).map_err(|error| self.with_file(error))? {
+                    text = completed.text;
+                    entries = Some((completed.entry, completed.entries));
+                }
+                if stages.is_empty() {
+                    let (vertex, covered) = vertex::supply(&text, versions, wish);
+                    stages.push((Stage::Vertex, vertex));
+                    coverage = covered;
+                }
+            }
+            stages.push((source.stage, text));
+        }
+        notes.dedup_by(|a, b| a.message == b.message);
+        let primitive = stages::primitive(&stages)?;
+        let has_own_vertex_shader = sources.iter().map(|source| source.stage).eq([Stage::Vertex, Stage::Fragment]);
+        let is_coverage_open = has_own_vertex_shader && wish == Wish::ByInputs;
+        Ok(Program { slot, stages, coverage, is_coverage_open, primitive, entries, conventions: Vec::new(), notes })
+    }
+
+    /// A pass of one fragment shader that covers its surface.
+    pub fn covering(&self, slot: Slot, text: Text, defines: &[String]) -> Result<Program, Diagnostic> {
+        let fragment = StageText { stage: Stage::Fragment, text, selector: None };
+        self.program(slot, &[fragment], defines, Wish::Screen)
+    }
+
+    /// An error that names no file is about the main one.
+    fn with_file(&self, error: Diagnostic) -> Diagnostic {
+        if error.file.is_none() { error.in_file(self.main) } else { error }
+    }
+}

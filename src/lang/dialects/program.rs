@@ -1,0 +1,70 @@
+//! What a dialect makes of a shader: one whole program for each pass.
+
+use super::conventions::Convention;
+use crate::base::diagnostic::Diagnostic;
+use crate::base::interface::{Primitive, Size, Stage};
+use crate::lang::rewrite::vertex::Coverage;
+use crate::lang::source::Text;
+
+/// What the user has chosen that changes the text of a program.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Choices {
+    /// `NAME` or `NAME=VALUE`.
+    pub defines: Vec<String>,
+    /// The function to show, in a file with no `main`.
+    pub entry: Option<String>,
+    pub has_model: bool,
+    /// The model's vertices have colours.
+    pub has_colors: bool,
+}
+
+/// When in a frame a pass runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Turn {
+    Before,
+    /// The pass draws on the main pass's own surface.
+    Behind,
+    Main,
+    After,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Extent {
+    /// The pass is this share of the picture's size.
+    Share(f32),
+    Fixed(Size),
+}
+
+/// A program's place among the passes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Slot {
+    /// What a sampler calls it.
+    pub name: String,
+    pub turn: Turn,
+    pub extent: Extent,
+    /// What it leaves transparent is then filled in from the colours around.
+    pub is_filled: bool,
+    /// It is a buffer, and so keeps the pixels that it discards from the frame before.
+    pub discards: bool,
+}
+
+impl Slot {
+    pub(super) fn new(name: &str, turn: Turn) -> Self {
+        Self { name: name.into(), turn, extent: Extent::Share(1.0), is_filled: false, discards: false }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Program {
+    pub slot: Slot,
+    /// In pipeline order, from vertex to fragment.
+    pub stages: Vec<(Stage, Text)>,
+    pub coverage: Coverage,
+    /// The user wrote the vertex shader and chose no model, so the analysis decides between the model and the picture.
+    pub is_coverage_open: bool,
+    pub primitive: Primitive,
+    /// For a file with no `main`: the function that is shown, and all that could be.
+    pub entries: Option<(String, Vec<String>)>,
+    pub conventions: Vec<Convention>,
+    pub notes: Vec<Diagnostic>,
+}
