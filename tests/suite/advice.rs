@@ -85,3 +85,54 @@ fn what_the_window_fails_to_do_is_not_the_shaders_problem() {
     assert_eq!(session.state().problems, []);
     assert_eq!(session.state().failure.as_ref().map(|failure| failure.code), Some(Code::Editor));
 }
+
+/// Checks that `code`, which starts on line 3, gives one error, at `line`, whose message holds `message`.
+fn assert_one_error(code: &str, line: usize, message: &str) {
+    let folder = Folder::with("a.frag", format!("#version 330 core\nout vec4 o;\n{code}"));
+    let found = words(&folder);
+    assert!(found.len() == 1 && found[0].0.contains(message), "{code}: {found:?}");
+    let places = folder.check("a.frag");
+    assert!(places[0].starts_with(&format!("compile a.frag:{line}:")), "{code}: {places:?}");
+}
+
+#[test]
+fn a_missing_brace_is_reported_where_its_block_should_end() {
+    let main = "void main() {\no = vec4(f(1.0));\n}";
+    for (function, line) in [
+        ("float f(float x) {\nreturn x;\n", 4),
+        ("float f(float x) {\nif (x > 0.0) {\nreturn x;\nreturn 0.0;\n}", 7),
+        ("float f(float x) {\n  if (x > 0.0) {\n    return x;\n  return 0.0;\n}", 5),
+        ("float f(float x) {\n  return x;\nuniform float u;", 4),
+    ] {
+        assert_one_error(&format!("{function}\n{main}"), line, "a `}` is missing");
+    }
+    let in_main = "void main() {\n  for (int i = 0; i < 2; i++) {\n    o.x += 0.1;\n  o.y = 1.0;\n}";
+    assert_one_error(in_main, 5, "a `}` is missing");
+}
+
+#[test]
+fn an_extra_brace_is_reported_where_it_stands() {
+    for (code, line) in [
+        ("void main() {\no = vec4(1);\n}\no.x = 1.0;\n}", 5),
+        ("void main() {\no = vec4(1);\n}\n}", 6),
+        ("void main() {\n  o = vec4(1);\n  }\n  float a = 1.0;\n}", 5),
+        ("void main() {\n  if (true) {\n    o = vec4(1);\n    }\n  }\n  o.x = 1.0;\n}", 6),
+    ] {
+        assert_one_error(code, line, "there is one `}` too many");
+    }
+}
+
+#[test]
+fn a_macro_that_is_written_like_a_statement_is_blamed_at_its_definition() {
+    for (defines, message) in [
+        ("#define K 0.5;", "`K` takes the `;`"),
+        ("#define K = 0.5", "`K` takes the `=`"),
+        ("#define K = 0.5;", "`K` takes the `=` and the `;`"),
+        ("#define HALF(x) x * 0.5;\n#define K HALF(1.0)", "`HALF` takes the `;`"),
+        ("#define J 0.5;\n#define L 0.5;\n#define K J * L", "`J` takes the `;`"),
+    ] {
+        assert_one_error(&format!("{defines}\nvoid main() {{\no = vec4(2.0 * K);\no += K;\n}}"), 3, message);
+    }
+    let meant = "#define CLEAR o = vec4(0);\nvoid main() {\nCLEAR o.x = 1.0\no.y = 1.0;\n}";
+    assert_one_error(meant, 5, "a `;` is missing after `1.0`");
+}

@@ -101,3 +101,38 @@ fn long_loops_that_end_are_drawn_rightly_or_not_at_all() {
         assert!(ran.err.contains("too-many-turns") && ran.err.contains("llvmpipe"), "{}", ran.err);
     }
 }
+
+#[test]
+fn a_while_loop_with_a_plain_counter_is_known_to_end() {
+    for body in [
+        "while (i < 100000) { x += 1.0; i++; }",
+        "while (i < 200000) { i += 2; if (x < 0.0) continue; x += 1.0; }",
+        "while (i++ < 100000) x += 1.0;",
+        "while (x > 0.0 && --i > -100000) x += 1.0;",
+        "do { x += 1.0; i = i + 1; } while (i < 100000);",
+        "do x += 1.0; while (++i < 100000);",
+    ] {
+        let found = check_loop(body);
+        assert!(found.len() == 1 && found[0].starts_with("too-many-turns"), "{body}: {found:?}");
+    }
+}
+
+#[test]
+fn a_counter_that_may_not_advance_proves_nothing() {
+    for body in [
+        "while (i < 4) { x += 1.0; if (x > 0.0) continue; i++; }",
+        "while (i < 4) { x += 1.0; if (x < 0.0) i++; }",
+        "while (i < 4) { i++; x += 1.0; i--; }",
+        "while (i < 4) { x += 1.0; { int i = 0; i++; } }",
+        "while (i < 4) { int k = 0; x += 1.0; i += k; }",
+        "while (i++ < 4) { x += 1.0; i = 0; }",
+    ] {
+        assert_eq!(check_loop(body), ["endless-loop a.frag:2:1"], "{body}");
+    }
+}
+
+/// What `check` says of a loop on line 2 that works with `x` and `i`.
+fn check_loop(body: &str) -> Vec<String> {
+    let start = "void main() { float x = gl_FragCoord.x; int i = 0, k = 1;";
+    Folder::with("a.frag", format!("{start}\n{body}\ngl_FragColor = vec4(x); }}")).check("a.frag --size 4x4")
+}

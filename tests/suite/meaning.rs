@@ -59,3 +59,30 @@ fn a_vertex_shader_with_no_transform_gets_the_corners_of_the_picture() {
         }
     }
 }
+
+#[test]
+fn a_word_that_a_later_version_has_taken_stays_the_users() {
+    let words = "uint uvec2 mat2x3 dmat3 isampler2D sampler2DArray samplerBuffer image2D atomic_uint case highp";
+    let uses = [
+        "float f() { float $ = 0.2; return $; }",
+        "float f() { float a = 0.1, $; $ = a; return a + $; }",
+        "float $(float x) { return x; } float f() { return $(0.2); }",
+        "struct $ { float x; }; float f() { $ own = $(0.2); return own.x; }",
+    ];
+    for code in uses {
+        let own = |word| code.replace('$', word).replace("f()", &format!("f_{word}()"));
+        let functions: Vec<String> = words.split(' ').map(own).collect();
+        let calls: Vec<String> = words.split(' ').map(|word| format!("f_{word}()")).collect();
+        let main = format!("void main() {{ gl_FragColor = vec4(({}) / {}.0); }}", calls.join(" + "), calls.len());
+        let folder = Folder::with("a.frag", format!("#version 110\n{}\n{main}", functions.join("\n")));
+        assert_eq!(folder.colour("a.frag"), [51; 3], "{code}");
+    }
+}
+
+#[test]
+fn a_later_type_stays_a_type_in_a_text_with_no_version() {
+    let text = "precision highp usampler2D; float f(float a, uint, in uvec2);
+        float f(float a, uint b, in uvec2 c) { return a * float(b + c.x); }
+        void main() { gl_FragColor = vec4(f(0.1, uint(1), uvec2(1))); }";
+    assert_eq!(Folder::with("a.frag", text).colour("a.frag"), [51; 3]);
+}

@@ -34,6 +34,12 @@ const WORDINGS: [(&str, Complaint); 17] = [
     ("type mismatch", Complaint::Echo),
 ];
 
+/// Whether a message says that the text ended too soon. What the compiler expected may be the end too, so that is cut off.
+pub fn is_about_end(message: &str) -> bool {
+    let found = message.split("expecting").next().unwrap_or(message);
+    found.contains("end of file") || found.contains("$end")
+}
+
 impl Complaint {
     pub fn of(message: &str) -> Self {
         let message = message.to_lowercase();

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::later_words::type_since;
 use crate::base::interface::Type;
 use crate::lang::glsl::token::{Token, nesting, text_at, text_before};
 
@@ -16,14 +17,20 @@ pub struct Declared<'a> {
     pub structs: FxHashSet<&'a str>,
 }
 
+fn is_type(word: &str) -> bool {
+    Type::named(word).is_some() || type_since(word).is_some()
+}
+
 impl<'a> Declared<'a> {
     pub fn of(code: &[Token<'a>]) -> Self {
         let mut declared = Self::default();
         let mut depth = 0;
+        let mut open_parentheses = 0;
         // The depth of the declaration that is being read. A comma at that depth is followed by another name.
         let mut list_depth = None;
         for (at, token) in code.iter().enumerate() {
             depth += nesting(token);
+            open_parentheses += i32::from(token.text == "(") - i32::from(token.text == ")");
             if token.text == ";" || list_depth.is_some_and(|own| depth < own) {
                 list_depth = None;
             }
@@ -32,11 +39,20 @@ impl<'a> Declared<'a> {
                 declared.structs.insert(token.text);
             }
             // A word that another follows is a type or a qualifier.
-            if !token.is_word() || code.get(at + 1).is_some_and(Token::is_word) || Type::named(token.text).is_some() {
+            if !token.is_word() || code.get(at + 1).is_some_and(Token::is_word) {
                 continue;
             }
             let follows_type = before == "]" || (at > 0 && code[at - 1].is_word() && !NOT_TYPES.contains(&before));
             let is_listed = before == "," && list_depth == Some(depth);
+            if is_type(token.text) {
+                // Old code may use a later type's word as a name. In a list of parameters, though, a type can stand
+                // alone after a comma, and anywhere it can stand after a qualifier.
+                let is_after_type = is_type(before) || before == "void" || declared.structs.contains(before);
+                let is_in_list = is_listed && (open_parentheses == 0 || matches!(text_at(code, at + 1), "=" | ";"));
+                if !is_after_type && !is_in_list {
+                    continue;
+                }
+            }
             if follows_type && text_at(code, at + 1) == "(" {
                 // Inside a function, only a macro can put a word before a call.
                 if depth == 0 {

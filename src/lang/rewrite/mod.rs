@@ -1,12 +1,15 @@
 //! Each change to a shader's text, as splices that keep the line map. Knows nothing of files, GL or the UI.
 
+mod braces;
 mod built_ins;
 mod declared;
 mod fixed_function;
 mod fixes;
 mod guards;
 mod header;
+mod later_words;
 mod live;
+mod macro_slips;
 mod modern;
 mod own_names;
 mod packing;

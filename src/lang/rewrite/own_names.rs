@@ -1,4 +1,4 @@
-//! Renames what a shader calls by a name that GLSL has taken, for a keyword or for a built-in function.
+//! Renames what a shader calls by a name that GLSL has taken, for a keyword, a type or a built-in function.
 //!
 //! Old code was free to use names that later versions reserve. And drivers disagree about a function that overloads a
 //! built-in one: NVIDIA's adds it to the built-in overloads, Mesa's lets it hide them, and some refuse it. Under a new
@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 use super::built_ins::BuiltIn;
 use super::declarations_start;
 use super::declared::Declared;
+use super::later_words::taken_since;
 use super::versions::Versions;
 use crate::base::interface::{RENAMED, Type};
 use crate::lang::glsl::outline::Outline;
@@ -19,7 +20,8 @@ use crate::lang::source::Splice;
 
 /// Words that were free in GLSL 1.10 or in GLSL ES, and that a later desktop version reserves.
 const KEYWORDS: &str = "active buffer centroid coherent common filter flat invariant layout noperspective partition patch \
-    precise readonly resource restrict row_major sample shared smooth subroutine superp writeonly";
+    precise readonly resource restrict row_major sample shared smooth subroutine superp writeonly \
+    lowp mediump highp precision";
 
 /// Functions that strict drivers still declare, so that a shader's own function of that name clashes. Nothing is lost
 /// by hiding them: the noise is always zero, and a core context is not meant to have the rest.
@@ -35,7 +37,8 @@ fn lists(names: &str, name: &str) -> bool {
 struct Taken<'a> {
     variables: FxHashSet<&'a str>,
     functions: FxHashSet<&'a str>,
-    structs: FxHashSet<&'a str>,
+    /// These mean nothing but the user's own thing, wherever they stand.
+    everywhere: FxHashSet<&'a str>,
 }
 
 /// `tokens` are the active ones of `text`.
@@ -46,9 +49,16 @@ pub fn renamed(text: &str, tokens: &Tokens, declared: &Declared, versions: Versi
     };
     let mut taken = Taken {
         variables: declared.variables.iter().copied().filter(is_reserved).collect(),
-        structs: declared.structs.iter().copied().filter(is_reserved).collect(),
+        everywhere: declared.structs.iter().copied().filter(is_reserved).collect(),
         ..Taken::default()
     };
+    let home = versions.home.as_desktop();
+    for &name in declared.variables.iter().chain(&declared.functions).chain(&declared.structs) {
+        let was_free = taken_since(name).is_some_and(|since| home.is_none_or(|home| home < since));
+        if was_free && !tokens.defines(name) {
+            taken.everywhere.insert(name);
+        }
+    }
     let mut forwarders = Vec::new();
     for &name in &declared.functions {
         if let Some(passed_on) = function_renaming(name, tokens, versions).filter(|_| !tokens.defines(name)) {
@@ -125,7 +135,7 @@ fn renames_in(run: &[Token], taken: &Taken) -> Vec<Splice> {
         // An array's `.length()` is no call of a function.
         let is_method = is_call && text_before(run, at) == ".";
         let names = if is_call { &taken.functions } else { &taken.variables };
-        if taken.structs.contains(token.text) || (names.contains(token.text) && !is_qualifier && !is_method) {
+        if taken.everywhere.contains(token.text) || (names.contains(token.text) && !is_qualifier && !is_method) {
             splices.push(Splice::new(token.span(), format!("{RENAMED}{}", token.text)));
         }
     }

@@ -2,9 +2,11 @@
 
 use std::sync::Arc;
 
+use super::braces::Braces;
 use super::built_ins;
 use super::declared::Declared;
 use super::fixes::{declaration, same_input, type_by_name};
+use super::macro_slips::{self, Slip};
 use crate::base::diagnostic::Place;
 use crate::base::interface::{HIDDEN, Stage, Type, user_spelling};
 use crate::lang::binding::spellings;
@@ -68,7 +70,7 @@ pub fn remedies(symptom: &Symptom, stages: &[(Stage, Text)]) -> Vec<Remedy> {
     let Some(at) = tokens.code.iter().position(is_meant) else { return Vec::new() };
     let site = ErrorSite { text, tokens: &tokens, declared: Declared::of(&tokens.code), at, symptom };
     match symptom.complaint {
-        Complaint::Syntax => site.for_syntax(),
+        Complaint::Syntax => [site.for_macros(), site.for_braces(), site.for_syntax()].concat(),
         // Some drivers call an unknown function a variable, or an overload that is missing.
         Complaint::UnknownVariable | Complaint::UnknownFunction | Complaint::NoOverload if site.is_call() => {
             site.for_function()
@@ -110,8 +112,8 @@ struct ErrorSite<'s, 'a> {
     symptom: &'s Symptom,
 }
 
-impl ErrorSite<'_, '_> {
-    fn code(&self) -> &[Token<'_>] {
+impl<'a> ErrorSite<'_, 'a> {
+    fn code(&self) -> &[Token<'a>] {
         &self.tokens.code
     }
 
@@ -162,6 +164,59 @@ impl ErrorSite<'_, '_> {
         Some(Remedy { edits: vec![(spot.file, Splice::insert(spot.span.end, missing))], help: None, mistake })
     }
 
+    /// Takes out the token at `index`.
+    fn removal(&self, index: usize) -> Option<Remedy> {
+        let spot = self.spot(index)?;
+        let mistake = Some((format!("there is one `{}` too many", self.code()[index].text), spot.place()));
+        Some(Remedy { edits: vec![(spot.file, Splice::new(spot.span, ""))], help: None, mistake })
+    }
+
+    /// The statements on the error's line. A driver's column means little once it has expanded a macro.
+    fn statements_around(&self) -> &[Token<'a>] {
+        let code = self.code();
+        let is_boundary = |index: usize| {
+            let between = code[index].start.min(code[self.at].start)..code[index].start.max(code[self.at].start);
+            matches!(code[index].text, ";" | "{" | "}") && self.text.as_str()[between].contains('\n')
+        };
+        let start = (0..self.at).rev().find(|&index| is_boundary(index)).unwrap_or(0);
+        let end = (self.at..code.len()).find(|&index| is_boundary(index)).unwrap_or(code.len());
+        &code[start..end]
+    }
+
+    fn for_macros(&self) -> Vec<Remedy> {
+        let near = macro_slips::behind(self.statements_around(), self.tokens);
+        let mut remedies: Vec<Remedy> = near.iter().filter_map(|slip| self.without_slip(slip)).collect();
+        // Whoever writes one macro so writes them all so, and the next would hide that this one is mended.
+        if let Some(mut together) = remedies.first().cloned() {
+            let all = macro_slips::behind(self.code(), self.tokens);
+            together.edits = all.iter().filter_map(|slip| self.without_slip(slip)).flat_map(|own| own.edits).collect();
+            remedies.extend((all.len() > 1).then_some(together));
+        }
+        remedies
+    }
+
+    fn without_slip(&self, slip: &Slip) -> Option<Remedy> {
+        let spots: Vec<Spot> = slip.strays.iter().map(|stray| self.text.spot(stray.span())).collect::<Option<_>>()?;
+        let strays: Vec<String> = slip.strays.iter().map(|stray| format!("the `{}`", stray.text)).collect();
+        let message = format!("the macro `{}` takes {} along to wherever it is used", slip.name, strays.join(" and "));
+        let mistake = Some((message, spots.first()?.place()));
+        let help = Some(format!("remove {}: a `#define` is just a name and what it stands for", strays.join(" and ")));
+        let edits = spots.into_iter().map(|spot| (spot.file, Splice::new(spot.span, ""))).collect();
+        Some(Remedy { edits, help, mistake })
+    }
+
+    fn for_braces(&self) -> Vec<Remedy> {
+        let braces = Braces { text: self.text.as_str(), code: self.code() };
+        let mut remedies: Vec<Remedy> =
+            braces.extra(self.at).into_iter().filter_map(|index| self.removal(index)).collect();
+        // An error before the end of the function is another mistake.
+        if let Some(unclosed) = braces.unclosed().filter(|unclosed| unclosed.last <= self.at) {
+            remedies.extend(unclosed.outdent.and_then(|index| self.insertion(index, "}")));
+            remedies.extend(self.insertion(unclosed.last, &"}".repeat(unclosed.depth)));
+        }
+        remedies
+    }
+
     fn for_syntax(&self) -> Vec<Remedy> {
         if self.symptom.is_at_end {
             return ["}", ";"].iter().filter_map(|missing| self.insertion(self.at, missing)).collect();
@@ -180,13 +235,15 @@ impl ErrorSite<'_, '_> {
             let renames = self.renames(code[index].text, known);
             remedies.extend(renames.into_iter().map(|remedy| Remedy { mistake: Some(mistake.clone()), ..remedy }));
         }
-        remedies.extend([";", ")", ",", "]"].iter().filter_map(|missing| self.insertion(before, missing)));
-        // A function whose `}` is missing runs on into the head of the next.
+        // A `;` would turn the head of a function into a prototype, which only moves the error further down.
+        let is_before_block = code[self.at].text == "{" && text_at(code, before) == ")";
+        let missing = [";", ")", ",", "]"].into_iter().filter(|missing| *missing != ";" || !is_before_block);
+        remedies.extend(missing.filter_map(|missing| self.insertion(before, missing)));
+        // A block whose `}` is missing may run on into an `else`, or into the end of a `struct`.
         let statement_end = code[..self.at].iter().rposition(|token| matches!(token.text, ";" | "}"));
         remedies.extend(statement_end.and_then(|end| self.insertion(end, "}")));
-        if let Some(spot) = self.spot(self.at).filter(|_| matches!(code[self.at].text, ")" | "]" | "}" | ",")) {
-            let mistake = Some((format!("there is one `{}` too many", code[self.at].text), spot.place()));
-            remedies.push(Remedy { edits: vec![(spot.file, Splice::new(spot.span, ""))], help: None, mistake });
+        if matches!(code[self.at].text, ")" | "]" | "}" | ",") {
+            remedies.extend(self.removal(self.at));
         }
         remedies
     }

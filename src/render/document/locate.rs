@@ -6,7 +6,7 @@ use std::path::Path;
 use super::plain::{nearest_overloads, plain_words};
 use crate::base::diagnostic::{Code, Diagnostic, Place, Severity};
 use crate::base::interface::{HIDDEN, Stage, user_spelling};
-use crate::lang::glsl::complaint::Complaint;
+use crate::lang::glsl::complaint::{Complaint, is_about_end};
 use crate::lang::glsl::token::{Token, TokenKind, Tokens};
 use crate::lang::rewrite::remedies::Symptom;
 use crate::lang::source::Text;
@@ -50,7 +50,7 @@ pub fn locate(messages: &[Message], texts: &[(Stage, Text)], main: &Path) -> Vec
         if is_ours && message.severity == Severity::Warning {
             continue;
         }
-        let is_at_end = message.text.contains("end of file") || message.text.contains("$end");
+        let is_at_end = is_about_end(&message.text);
         let token = tokens.as_ref().filter(|_| !is_at_end).and_then(|(own, tokens)| own.tokens.get(tokens.start));
         let code = if message.stage.is_some() { Code::Compile } else { Code::Link };
         let generated =

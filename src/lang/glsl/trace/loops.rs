@@ -7,6 +7,7 @@ use std::rc::Rc;
 
 use glsl_lang::ast::{self, BinaryOpData, ExprData, IterationStatementData as Loop};
 
+use super::stepping::{self, stepped_variable};
 use super::writes::Names;
 use super::{Tracer, Value};
 use crate::base::interface::{Scalar, Type};
@@ -35,11 +36,21 @@ impl Default for Nest {
     }
 }
 
-/// The variable that a `for` loop counts with.
+/// The variable that a loop counts with.
 #[derive(Clone, Copy)]
-struct Counter {
+struct Counter<'a> {
     slot: usize,
     node: NodeId,
+    step: &'a ast::Expr,
+    is_stepped_in_test: bool,
+}
+
+/// What a loop's test compares the counter with.
+struct Bound<'a> {
+    code: &'a ast::Expr,
+    node: NodeId,
+    /// It is 1 for an upper bound, and -1 for a lower one.
+    direction: f64,
 }
 
 /// How a counter approaches its bound.
@@ -48,9 +59,9 @@ struct Approach {
     bound: NodeId,
     /// The counter after a step.
     stepped: NodeId,
-    /// It is positive.
+    /// The size of a step, which is positive.
     step: f64,
-    /// 1 upwards, and -1 downwards.
+    /// It is 1 upwards, and -1 downwards.
     direction: f64,
 }
 
@@ -75,7 +86,10 @@ impl<'a> Tracer<'_, 'a> {
         if let Some(test) = test {
             written.extend(self.slots_written_by(&Names::of(test)));
         }
-        let counter = step.and_then(|step| self.count_with(step)).filter(|counter| !written.contains(&counter.slot));
+        let counter = match step {
+            Some(step) => self.count_with(step).filter(|counter| !written.contains(&counter.slot)),
+            None => test.and_then(|test| self.count_inside(test, body)),
+        };
         if let Some(step) = step {
             written.extend(self.slots_written_by(&Names::of(step)));
         }
@@ -90,7 +104,10 @@ impl<'a> Tracer<'_, 'a> {
             Some(test) => self.node(test),
             None => self.constant(1.0, Scalar::Bool),
         };
-        let approach = self.approach(test, step, condition, counter, &written);
+        let approach = match (test, counter) {
+            (Some(test), Some(counter)) => self.approach(test, is_tested_first.then_some(condition), counter, &written),
+            _ => None,
+        };
         let inner = self.note_loop(site, approach);
         let turn = |tracer: &mut Self| {
             let outer = std::mem::replace(&mut tracer.nest, inner);
@@ -118,27 +135,35 @@ impl<'a> Tracer<'_, 'a> {
     fn start_for(&mut self, start: &'a ast::ForInitStatement) {
         match &start.content {
             ast::ForInitStatementData::Declaration(declaration) => self.declare(declaration),
-            ast::ForInitStatementData::Expression(Some(start)) => _ = self.evaluate(start),
+            ast::ForInitStatementData::Expression(Some(start)) => {
+                self.evaluate(start);
+            }
             ast::ForInitStatementData::Expression(None) => {}
         }
     }
 
     /// Makes the variable that `step` changes a counter. Of several steps, the first counts.
-    fn count_with(&mut self, step: &ast::Expr) -> Option<Counter> {
-        let target = match &step.content {
-            ExprData::Comma(first, _) => return self.count_with(first),
-            ExprData::PostInc(target)
-            | ExprData::PostDec(target)
-            | ExprData::Unary(_, target)
-            | ExprData::Assignment(target, ..) => target,
-            _ => return None,
-        };
-        let ExprData::Variable(name) = &target.content else { return None };
-        let slot = self.variables.find(name.as_str())?;
+    fn count_with(&mut self, step: &'a ast::Expr) -> Option<Counter<'a>> {
+        let mut first_step = step;
+        while let ExprData::Comma(first, _) = &first_step.content {
+            first_step = first;
+        }
+        let slot = self.variables.find(stepped_variable(first_step)?)?;
         let Value::Node(first) = *self.variables.get(slot) else { return None };
         let node = self.add(Op::Counter, vec![first], self.graph[first].ty);
         self.variables.set(slot, Value::Node(node));
-        Some(Counter { slot, node })
+        Some(Counter { slot, node, step, is_stepped_in_test: false })
+    }
+
+    /// The counter of a loop that steps it in its test or in its body, and changes it nowhere else.
+    fn count_inside(&mut self, test: &'a ast::Expr, body: &'a ast::Statement) -> Option<Counter<'a>> {
+        let step = stepping::find(test, body)?;
+        let slot = self.variables.find(stepped_variable(step.code)?)?;
+        if step.rest.iter().any(|names| self.slots_written_by(names).contains(&slot)) {
+            return None;
+        }
+        let counter = self.count_with(step.code)?;
+        Some(Counter { is_stepped_in_test: step.is_in_test, ..counter })
     }
 
     /// Gives the variable the value that it has at the start of any turn, and returns that.
@@ -177,58 +202,64 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     /// `None` unless a constant step takes the counter toward a bound that the loop does not change.
+    ///
+    /// `condition` is the value of `test`, if that has been evaluated already.
     fn approach(
         &mut self,
-        test: Option<&'a ast::Expr>,
-        step: Option<&'a ast::Expr>,
-        condition: NodeId,
-        counter: Option<Counter>,
+        test: &'a ast::Expr,
+        condition: Option<NodeId>,
+        counter: Counter<'a>,
         written: &[usize],
     ) -> Option<Approach> {
-        let (test, step, counter) = (test?, step?, counter?);
         let mark = self.variables.mark();
-        self.evaluate(step);
-        let stepped = self.variables.roll_back(mark).get(&counter.slot)?.node()?;
-        let (bound_code, condition) = self.bounding_part(test, condition, counter.node)?;
+        let condition = condition.unwrap_or_else(|| self.node(test));
+        if !counter.is_stepped_in_test {
+            self.evaluate(counter.step);
+        }
+        let stepped = self.variables.get(counter.slot).node();
+        self.variables.roll_back(mark);
+        let stepped = stepped?;
+        let bound = self.bound_in(test, condition, counter)?;
         let graph = &*self.graph;
-        let [lower, upper] = graph[condition].args[..] else { return None };
-        let (bound, direction) = if lower == counter.node { (upper, 1.0) } else { (lower, -1.0) };
         let sign = match (&graph[stepped].op, &graph[stepped].args[..]) {
             (Op::Add, &[before, _]) if before == counter.node => 1.0,
             (Op::Subtract, &[before, _]) if before == counter.node => -1.0,
             _ => return None,
         };
-        let step = graph.constant(graph[stepped].args[1])? * sign * direction;
+        let step = graph.constant(graph[stepped].args[1])? * sign * bound.direction;
         // An unsigned counter wraps below zero.
-        let wraps = direction < 0.0 && graph[counter.node].ty.scalar() == Some(Scalar::Uint);
-        let names = Names::of(bound_code);
+        let wraps = bound.direction < 0.0 && graph[counter.node].ty.scalar() == Some(Scalar::Uint);
+        let names = Names::of(bound.code);
         let is_changed = |name: &ast::SmolStr| self.variables.find(name).is_some_and(|slot| written.contains(&slot));
         let is_steady =
             !names.mentioned.iter().any(is_changed) && !names.has_calls_of(|name| self.functions.contains_key(name));
         (step > 0.0 && !wraps && is_steady).then(|| Approach {
             first: graph[counter.node].args[0],
-            bound,
+            bound: bound.node,
             stepped,
             step,
-            direction,
+            direction: bound.direction,
         })
     }
 
-    /// The code of the counter's bound, and the node of the comparison with it. That may be one side of an `&&`.
-    fn bounding_part(&self, test: &'a ast::Expr, node: NodeId, counter: NodeId) -> Option<(&'a ast::Expr, NodeId)> {
+    /// The counter's bound in `test`, whose value is `node`. The comparison may be one side of an `&&`.
+    fn bound_in(&self, test: &'a ast::Expr, node: NodeId, counter: Counter) -> Option<Bound<'a>> {
         let ExprData::Binary(operator, left, right) = &test.content else { return None };
         let &[first, second] = &self.graph[node].args[..] else { return None };
-        match operator.content {
+        let (lesser, greater) = match operator.content {
             BinaryOpData::And => {
-                self.bounding_part(left, first, counter).or_else(|| self.bounding_part(right, second, counter))
+                return self.bound_in(left, first, counter).or_else(|| self.bound_in(right, second, counter));
             }
-            BinaryOpData::Lt | BinaryOpData::Lte if first == counter => Some((right, node)),
-            BinaryOpData::Lt | BinaryOpData::Lte if second == counter => Some((left, node)),
+            BinaryOpData::Lt | BinaryOpData::Lte => (left, right),
             // The graph has `a > b` as `b < a`.
-            BinaryOpData::Gt | BinaryOpData::Gte if first == counter => Some((left, node)),
-            BinaryOpData::Gt | BinaryOpData::Gte if second == counter => Some((right, node)),
-            _ => None,
+            BinaryOpData::Gt | BinaryOpData::Gte => (right, left),
+            _ => return None,
+        };
+        let is_counter = |code: &ast::Expr, node: NodeId| node == counter.node || std::ptr::eq(code, counter.step);
+        if is_counter(lesser, first) {
+            return Some(Bound { code: greater, node: second, direction: 1.0 });
         }
+        is_counter(greater, second).then_some(Bound { code: lesser, node: first, direction: -1.0 })
     }
 
     /// The turns of a loop whose start and bound are constants too.

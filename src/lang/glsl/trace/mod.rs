@@ -5,6 +5,7 @@ mod declarations;
 mod expressions;
 mod loops;
 mod statements;
+mod stepping;
 mod variables;
 mod varyings;
 mod writes;

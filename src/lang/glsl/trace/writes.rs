@@ -18,6 +18,7 @@ pub(super) struct Names {
     /// Each call, with the variable that each argument is a part of.
     calls: Vec<(SmolStr, Vec<Option<SmolStr>>)>,
     pub mentioned: FxHashSet<SmolStr>,
+    pub has_continue: bool,
 }
 
 impl Names {
@@ -52,9 +53,16 @@ fn callee_name(callee: &ast::FunIdentifier) -> Option<SmolStr> {
 }
 
 impl Visitor for Names {
+    fn visit_jump_statement(&mut self, jump: &ast::JumpStatement) -> Visit {
+        self.has_continue |= matches!(jump.content, ast::JumpStatementData::Continue);
+        Visit::Children
+    }
+
     fn visit_expr(&mut self, expression: &ast::Expr) -> Visit {
         match &expression.content {
-            ExprData::Variable(name) => _ = self.mentioned.insert(name.0.clone()),
+            ExprData::Variable(name) => {
+                self.mentioned.insert(name.0.clone());
+            }
             ExprData::Assignment(target, ..) | ExprData::PostInc(target) | ExprData::PostDec(target) => {
                 self.assigned.extend(root(target));
             }
@@ -108,7 +116,7 @@ impl Tracer<'_, '_> {
         names
     }
 
-    /// For each of its overloads.
+    /// The names in each overload of a function.
     fn names_in_function(&mut self, name: &SmolStr) -> Rc<[Names]> {
         let overloads = self.functions.get(name).into_iter().flatten();
         let scan = || overloads.map(|function| Names::of(&function.statement)).collect();
