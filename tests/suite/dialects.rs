@@ -16,7 +16,9 @@ fn diffuse(point: Vec3) -> Vec3 {
 #[track_caller]
 fn check(files: &[(&str, &str)], options: &str) {
     let folder = Folder::new();
-    files.iter().for_each(|(name, text)| folder.write(name, text));
+    for (name, text) in files {
+        folder.write(name, text);
+    }
     assert_matches(&folder.render(&format!("{} {ON_SPHERE} {options}", files[0].0)), diffuse);
 }
 
@@ -131,10 +133,8 @@ fn a_trial_render_finds_the_brightness_and_the_switches() {
     let fragment = "in vec3 p, n; uniform vec3 q, lightColor; uniform bool mystery; out vec4 o; void main() {
         vec3 l = q - p; o = vec4(float(!mystery) * lightColor * dot(normalize(n), normalize(l)) / (20.0 * dot(l, l)), 1); }";
     let picture = Folder::with("a.frag", fragment).render(&format!("a.frag {ON_SPHERE} --background 0,0,0"));
-    let (lit, white) = (
-        picture.pixels().filter(|pixel| pixel[0] > 90).count(),
-        picture.pixels().filter(|pixel| pixel[0] == 255).count(),
-    );
+    let lit = picture.pixels().filter(|pixel| pixel[0] > 90).count();
+    let white = picture.pixels().filter(|pixel| pixel[0] == 255).count();
     assert!(lit > 3000 && white < 3000, "{lit} lit, {white} white");
 }
 

@@ -27,13 +27,16 @@ const ANYWHERE: &str =
 /// Changes one of `seeds` in a few places, and gives the result to `target`, again and again.
 fn fuzz(seeds: &[&str], words: &str, target: impl Fn(&str)) {
     let seconds: Option<u64> = std::env::var("RELIGHT_FUZZ_SECONDS").ok().map(|text| text.parse().unwrap());
-    let (mut rng, started) = (seconds.map_or(Rng::with_seed(1), |_| Rng::new()), Instant::now());
+    let mut rng = seconds.map_or(Rng::with_seed(1), |_| Rng::new());
+    let started = Instant::now();
     let words: Vec<&str> = words.split('|').chain(ANYWHERE.split('|')).collect();
     let is_due = |round: &usize| seconds.map_or(*round < ROUNDS, |seconds| started.elapsed().as_secs() < seconds);
     let inputs = watchdog();
     let run = |_| {
         let mut text = rng.choice(seeds).unwrap().to_string();
-        (0..rng.usize(1..6)).for_each(|_| mutate(&mut text, &words, &mut rng));
+        for _ in 0..rng.usize(1..6) {
+            mutate(&mut text, &words, &mut rng);
+        }
         let _ = inputs.send(text.clone());
         assert!(catch_unwind(AssertUnwindSafe(|| target(&text))).is_ok(), "it panicked on {text:?}");
     };
@@ -59,7 +62,8 @@ fn mutate(text: &mut String, words: &[&str], rng: &mut Rng) {
         let longest = [1, 4, 16, 200][rng.usize(..4)];
         start..text.ceil_char_boundary(start + rng.usize(..=longest))
     };
-    let (here, there) = (span(), span());
+    let here = span();
+    let there = span();
     let word = rng.choice(words).unwrap();
     match rng.u8(..12) {
         0..4 => text.insert_str(here.start, word),
@@ -235,7 +239,9 @@ fn what_long_runs_have_found() {
         "void main() {}\n#if 1\n#endif\n#define CAT(a) a##\\",
     ];
     analyse("a = (b * c);\nvec3 shade(vec3 n) { return a * n; }");
-    ["void main() { float a, b, c; out vec4 o; }"].into_iter().chain(pasting).for_each(analyse);
+    for text in ["void main() { float a, b, c; out vec4 o; }"].into_iter().chain(pasting) {
+        analyse(text);
+    }
 }
 
 #[test]

@@ -57,13 +57,13 @@ impl Slot {
 #[derive(Clone, Debug)]
 pub struct Program {
     pub slot: Slot,
-    /// In pipeline order, from vertex to fragment.
+    /// The stages are in pipeline order, from vertex to fragment.
     pub stages: Vec<(Stage, Text)>,
     pub coverage: Coverage,
     /// The user wrote the vertex shader and chose no model, so the analysis decides between the model and the picture.
     pub is_coverage_open: bool,
     pub primitive: Primitive,
-    /// For a file with no `main`: the function that is shown, and all that could be.
+    /// For a file with no `main`, this is the function that is shown, and all that could be.
     pub entries: Option<(String, Vec<String>)>,
     pub conventions: Vec<Convention>,
     pub notes: Vec<Diagnostic>,

@@ -30,13 +30,63 @@ pub struct Annotation {
     pub faults: Vec<(Range<usize>, String)>,
 }
 
-/// What is in the brackets of each `@tag(...)` in the comments, with its comment.
-pub fn tagged<'t, 'a>(comments: &'t [Token<'a>], tag: &str) -> Vec<(&'t Token<'a>, &'a str)> {
-    let opening = format!("@{tag}(");
+/// One `@name` or `@name(...)` in a comment.
+struct Tag<'a> {
+    name: &'a str,
+    arguments: Arguments<'a>,
+    /// Where the tag stands in the comment's text.
+    span: Range<usize>,
+}
+
+enum Arguments<'a> {
+    Absent,
+    Closed(&'a str),
+    Unclosed,
+}
+
+/// The text of a comment without the mark that closes it.
+fn body_of<'a>(comment: &Token<'a>) -> &'a str {
+    comment.text.trim_end_matches("*/")
+}
+
+/// The tags in a comment. An `@` in prose, as in an address, is none.
+fn tags<'a>(comment: &Token<'a>) -> Vec<Tag<'a>> {
+    let body = body_of(comment);
+    let mut tags = Vec::new();
+    let mut at = 0;
+    while let Some(found) = body[at..].find('@') {
+        let start = at + found;
+        let after_mark = &body[start + 1..];
+        let name_length = after_mark.find(|c: char| !c.is_ascii_alphabetic()).unwrap_or(after_mark.len());
+        let (name, rest) = after_mark.split_at(name_length);
+        let (arguments, length) = match rest.strip_prefix('(').map(|inside| inside.split_once(')')) {
+            None => (Arguments::Absent, 0),
+            Some(None) => (Arguments::Unclosed, rest.len()),
+            Some(Some((inside, _))) => (Arguments::Closed(inside.trim()), inside.len() + "()".len()),
+        };
+        at = start + 1 + name_length + length;
+        let is_in_word = name.is_empty() || body[..start].ends_with(char::is_alphanumeric);
+        let is_like_a_tag = !matches!(arguments, Arguments::Absent)
+            || TAGS.iter().any(|tag| strsim::damerau_levenshtein(tag, name) <= 1);
+        if !is_in_word && is_like_a_tag {
+            tags.push(Tag { name, arguments, span: start..at });
+        }
+    }
+    tags
+}
+
+/// What is in the brackets of each `@name(...)` in the comments, with its comment.
+pub fn tagged<'t, 'a>(comments: &'t [Token<'a>], name: &str) -> Vec<(&'t Token<'a>, &'a str)> {
     let mut found = Vec::new();
-    for comment in comments {
-        let rests = comment.text.split(&opening).skip(1);
-        found.extend(rests.map(|rest| (comment, rest.split(')').next().unwrap_or_default().trim())));
+    for comment in comments.iter().filter(|comment| comment.text.contains(name)) {
+        for tag in tags(comment).into_iter().filter(|tag| tag.name == name) {
+            match tag.arguments {
+                Arguments::Closed(arguments) => found.push((comment, arguments)),
+                // The caller says what the brackets should have held.
+                Arguments::Unclosed => found.push((comment, "")),
+                Arguments::Absent => {}
+            }
+        }
     }
     found
 }
@@ -55,29 +105,19 @@ impl Annotation {
 
     fn new(comment: &Token) -> Self {
         let mut annotation = Self { span: comment.span(), ..Self::default() };
-        let body = comment.text.trim_end_matches("*/");
-        let (mut at, mut tooltip) = (body.len() - body.trim_start_matches(['/', '*']).len(), String::new());
-        while let Some(found) = body[at..].find('@') {
-            let start = at + found;
-            tooltip += &body[at..start];
-            let name_end =
-                body[start + 1..].find(|c: char| !c.is_ascii_alphabetic()).map_or(body.len(), |end| start + 1 + end);
-            let (name, rest) = (&body[start + 1..name_end], &body[name_end..]);
-            let arguments = rest.strip_prefix('(').map(|inside| inside.split_once(')').map(|(inside, _)| inside));
-            at = name_end + arguments.map_or(0, |closed| closed.map_or(rest.len(), |inside| inside.len() + 2));
-            let is_prose = name.is_empty() || body[..start].ends_with(char::is_alphanumeric);
+        let body = body_of(comment);
+        let mut at = body.len() - body.trim_start_matches(['/', '*']).len();
+        let mut tooltip = String::new();
+        for Tag { name, arguments, span } in tags(comment) {
+            tooltip += &body[at..span.start];
+            at = span.end;
             let outcome = match arguments {
-                _ if is_prose
-                    || (arguments.is_none() && !TAGS.iter().any(|tag| strsim::damerau_levenshtein(tag, name) <= 1)) =>
-                {
-                    tooltip += &body[start..at];
-                    Ok(())
-                }
-                Some(None) => Err(format!("`@{name}(` is never closed")),
-                _ => annotation.apply(name, arguments.flatten().unwrap_or_default().trim()),
+                Arguments::Absent => annotation.apply(name, ""),
+                Arguments::Closed(arguments) => annotation.apply(name, arguments),
+                Arguments::Unclosed => Err(format!("`@{name}(` is never closed")),
             };
             if let Err(fault) = outcome {
-                annotation.faults.push((comment.start + start..comment.start + at, fault));
+                annotation.faults.push((comment.start + span.start..comment.start + span.end, fault));
             }
         }
         annotation.tooltip = (tooltip + &body[at..]).split_whitespace().collect::<Vec<_>>().join(" ");

@@ -24,7 +24,7 @@ pub enum InputKind {
 
 #[derive(Clone, Debug)]
 pub struct Input {
-    /// As GL names it, with empty brackets for each array: `lights[].color`.
+    /// The name is as GL has it, with empty brackets for each array: `lights[].color`.
     pub name: String,
     pub kind: InputKind,
     pub ty: Type,
@@ -113,7 +113,7 @@ pub struct Graph {
     pub outputs: Vec<NodeId>,
     /// The functions that are called.
     pub functions: FxHashSet<SmolStr>,
-    /// By the keyword of each loop that runs.
+    /// How each loop that runs ends, by the site of its keyword.
     pub loops: FxHashMap<Site, Ending>,
     /// For each stage, the most turns that all its counted loops can take together.
     pub counted_turns: FxHashMap<Stage, f64>,
@@ -172,7 +172,9 @@ impl Graph {
     pub fn users(&self) -> Vec<Vec<NodeId>> {
         let mut users = vec![Vec::new(); self.nodes.len()];
         for (id, node) in self.nodes.iter().enumerate() {
-            node.args.iter().for_each(|&arg| users[arg].push(id));
+            for &arg in &node.args {
+                users[arg].push(id);
+            }
         }
         users
     }
@@ -184,14 +186,21 @@ impl Graph {
         decide: impl Fn(NodeId) -> Option<bool>,
     ) -> Vec<bool> {
         let mut reached = vec![false; self.nodes.len()];
-        roots.into_iter().for_each(|root| reached[root] = true);
+        for root in roots {
+            reached[root] = true;
+        }
         for (id, node) in self.nodes.iter().enumerate().rev() {
             if !reached[id] {
                 continue;
             }
-            match if node.op == Op::Select { decide(node.args[0]) } else { None } {
+            let decided = if node.op == Op::Select { decide(node.args[0]) } else { None };
+            match decided {
                 Some(holds) => reached[node.args[if holds { 1 } else { 2 }]] = true,
-                None => node.args.iter().for_each(|&arg| reached[arg] = true),
+                None => {
+                    for &arg in &node.args {
+                        reached[arg] = true;
+                    }
+                }
             }
         }
         reached
@@ -232,7 +241,8 @@ impl Graph {
         if let Some(value) = known(id) {
             return Some(value);
         }
-        let (node, depth) = (&self[id], depth.checked_sub(1)?);
+        let node = &self[id];
+        let depth = depth.checked_sub(1)?;
         let arg = |index: usize| self.evaluate_to(depth, *node.args.get(index)?, known);
         Some(match &node.op {
             Op::Constant(value) => *value,
@@ -251,8 +261,8 @@ impl Graph {
             Op::Compare(Comparison::LessOrEqual) => f64::from(arg(0)? <= arg(1)?),
             Op::Compare(Comparison::Equal) => f64::from(arg(0)? == arg(1)?),
             Op::And | Op::Or => {
-                let (decisive, sides) =
-                    (node.op == Op::Or, [arg(0), arg(1)].map(|side| side.map(|value| value != 0.0)));
+                let decisive = node.op == Op::Or;
+                let sides = [arg(0), arg(1)].map(|side| side.map(|value| value != 0.0));
                 f64::from(if sides.contains(&Some(decisive)) { decisive } else { sides[0].and(sides[1])? })
             }
             Op::BitAnd => (arg(0)? as i64 & arg(1)? as i64) as f64,

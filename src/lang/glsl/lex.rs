@@ -16,15 +16,28 @@ use super::token::{Token, Tokens};
 /// The preprocessor never returns from a text that ends inside a macro with `##`. A backslash may eat one line break.
 const END: &str = "\n\n";
 
-/// With spaces for comments, byte for byte: glsl-lang's lexer does not see the end of one that closes with `**/`.
+/// The text with a space for each byte of a comment. glsl-lang's lexer does not see the end of one that closes with
+/// `**/`.
 fn without_comments(text: &str, tokens: &Tokens) -> String {
     let mut bytes = text.as_bytes().to_vec();
-    tokens.comments.iter().for_each(|comment| bytes[comment.span()].fill(b' '));
+    for comment in &tokens.comments {
+        bytes[comment.span()].fill(b' ');
+    }
     // A quote that is never closed would hide the `END` from a macro.
     for define in tokens.named("define") {
-        bytes[define.span.clone()].iter_mut().filter(|byte| **byte == b'"').for_each(|byte| *byte = b' ');
+        for byte in &mut bytes[define.span.clone()] {
+            if *byte == b'"' {
+                *byte = b' ';
+            }
+        }
     }
     String::from_utf8(bytes).unwrap_or_default()
+}
+
+/// The offsets of a directive, and of the code after it, in the outline that the preprocessor is given.
+struct InOutline {
+    directive: usize,
+    code_after: usize,
 }
 
 /// The tokens of `text` without those in branches that the preprocessor skips.
@@ -34,13 +47,13 @@ pub fn active_tokens(text: &str) -> Tokens<'_> {
         return tokens;
     }
     // The code has no say in which branches are taken, so each stretch of it is handed over as one semicolon.
-    let (plain, mut outline) = (without_comments(text, &tokens), String::new());
-    // For each directive, where it and the stretch after it stand in the outline.
+    let plain = without_comments(text, &tokens);
+    let mut outline = String::new();
     let mut places = Vec::with_capacity(tokens.directives.len());
     for directive in &tokens.directives {
         let start = outline.len();
         outline.extend([&plain[directive.span.clone()], END]);
-        places.push([start, outline.len()]);
+        places.push(InOutline { directive: start, code_after: outline.len() });
         outline += ";\n";
     }
     let skipped: Vec<Range<usize>> = process(&(outline + END), ProcessorState::default())
@@ -56,13 +69,13 @@ pub fn active_tokens(text: &str) -> Tokens<'_> {
     let mut after = tokens.directives.iter().zip(&places).peekable();
     let mut is_in_active = true;
     tokens.code.retain(|token| {
-        while let Some((_, [_, stretch])) = after.next_if(|(directive, _)| directive.span.start < token.start) {
-            is_in_active = is_active(*stretch);
+        while let Some((_, place)) = after.next_if(|(directive, _)| directive.span.start < token.start) {
+            is_in_active = is_active(place.code_after);
         }
         is_in_active
     });
     let mut places = places.iter();
-    tokens.directives.retain(|_| places.next().is_some_and(|[own, _]| is_active(*own)));
+    tokens.directives.retain(|_| places.next().is_some_and(|place| is_active(place.directive)));
     tokens
 }
 
@@ -85,9 +98,11 @@ pub fn lexemes(text: &str, tokens: &Tokens) -> Vec<(Lexeme, NodeSpan)> {
             .collect();
         return all;
     }
-    let (mut known, mut all) = (FxHashMap::default(), Vec::with_capacity(tokens.code.len()));
+    let mut known = FxHashMap::default();
+    let mut all = Vec::with_capacity(tokens.code.len());
     // Each token still to come, with the number of macros that are open around it.
-    let (mut pending, mut open): (Vec<(&Token, usize)>, Vec<&str>) = (Vec::new(), Vec::new());
+    let mut pending: Vec<(&Token, usize)> = Vec::new();
+    let mut open: Vec<&str> = Vec::new();
     for outer in &tokens.code {
         let span =
             NodeSpan::new(FileId::default(), TextRange::new((outer.start as u32).into(), (outer.end() as u32).into()));
@@ -109,13 +124,9 @@ pub fn lexemes(text: &str, tokens: &Tokens) -> Vec<(Lexeme, NodeSpan)> {
                     .map(|(_, lexeme, _)| lexeme)
             };
             // What is reserved only in some version is a name here, or the driver would have refused it.
-            all.push((
-                known
-                    .entry(token.text)
-                    .or_insert_with(|| read().unwrap_or_else(|| Lexeme::Identifier(token.text.into())))
-                    .clone(),
-                span,
-            ));
+            let name = || Lexeme::Identifier(token.text.into());
+            let lexeme = known.entry(token.text).or_insert_with(|| read().unwrap_or_else(name));
+            all.push((lexeme.clone(), span));
         }
     }
     all

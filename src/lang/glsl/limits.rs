@@ -18,7 +18,8 @@ type Passed = (Range<usize>, String);
 /// The token at which a limit is passed, and which one.
 pub fn check(tokens: &Tokens) -> Result<(), Passed> {
     for run in std::iter::once(&tokens.code).chain(tokens.directives.iter().map(|directive| &directive.arguments)) {
-        let (mut depth, mut length) = (0, 0);
+        let mut depth = 0;
+        let mut length = 0;
         for token in run {
             depth = (depth + nesting(token)).max(0);
             length = if matches!(token.text, ";" | ",") { 0 } else { length + 1 };
@@ -43,25 +44,41 @@ pub fn check(tokens: &Tokens) -> Result<(), Passed> {
         }
     }
     let outline = Outline::new(&tokens.code);
-    check_calls(&tokens.code, &outline).and_then(|()| check_variables(&tokens.code, &outline))
+    check_calls(&tokens.code, &outline)?;
+    check_variables(&tokens.code, &outline)
+}
+
+/// A function with all its calls inlined.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Inlined {
+    /// The number of its tokens.
+    size: u64,
+    /// How deep its calls nest.
+    depth: i32,
 }
 
 /// Drivers inline every call. Of several functions with one name the smallest counts, so that no sound text is refused.
 fn check_calls(code: &[Token], outline: &Outline) -> Result<(), Passed> {
-    let mut known: FxHashMap<&str, (u64, i32)> = FxHashMap::default();
+    let mut known: FxHashMap<&str, Inlined> = FxHashMap::default();
     for function in &outline.functions {
         let own = &code[function.tokens.clone()];
         let calls =
             own.windows(2).skip(2).filter(|pair| pair[1].text == "(").filter_map(|pair| known.get(pair[0].text));
-        let (size, depth) =
-            calls.fold((own.len() as u64, 0), |all, call| (all.0.saturating_add(call.0), all.1.max(call.1 + 1)));
+        let mut size = own.len() as u64;
+        let mut depth = 0;
+        for callee in calls {
+            size = size.saturating_add(callee.size);
+            depth = depth.max(callee.depth + 1);
+        }
         if function.name == "main" && (size > MOST_INLINED_TOKENS || depth > MOST_NESTING) {
             let message = format!(
                 "calls inline to more than {MOST_INLINED_TOKENS} tokens, or nest more than {MOST_NESTING} deep"
             );
             return Err((own[1].span(), message));
         }
-        known.entry(function.name).and_modify(|least| *least = (size, depth).min(*least)).or_insert((size, depth));
+        let inlined = Inlined { size, depth };
+        let least = known.entry(function.name).or_insert(inlined);
+        *least = inlined.min(*least);
     }
     Ok(())
 }
@@ -95,12 +112,16 @@ struct Macros<'t, 'a> {
 impl<'a> Macros<'_, 'a> {
     /// An estimate of the tokens that `run` expands to: a macro's arguments count once for each use in its body.
     fn size(&mut self, run: &[Token<'a>], depth: i32) -> Result<u64, Range<usize>> {
-        let (mut total, mut weights, mut next_weight) = (0_u64, vec![1_u64], 1);
+        let mut total = 0_u64;
+        let mut weights = vec![1_u64];
+        let mut next_weight = 1;
         for token in run {
             let weight = weights.last().copied().unwrap_or(1);
             match token.text {
                 "(" => weights.push(weight.saturating_mul(next_weight)),
-                ")" if weights.len() > 1 => _ = weights.pop(),
+                ")" if weights.len() > 1 => {
+                    weights.pop();
+                }
                 _ => {}
             }
             let body = self.bodies.get(token.text).copied();

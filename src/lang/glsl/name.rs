@@ -13,9 +13,13 @@ pub struct Name(Vec<String>);
 
 impl Name {
     pub fn new(identifier: &str) -> Self {
-        let (bytes, mut words, mut start) = (identifier.as_bytes(), Vec::new(), 0);
+        let bytes = identifier.as_bytes();
+        let mut words = Vec::new();
+        let mut start = 0;
         for end in 1..=bytes.len() {
-            let (last, next, after) = (bytes[end - 1], bytes.get(end), bytes.get(end + 1));
+            let last = bytes[end - 1];
+            let next = bytes.get(end);
+            let after = bytes.get(end + 1);
             let goes_on = next.is_some_and(|next| {
                 let starts_word = next.is_ascii_uppercase()
                     && (last.is_ascii_lowercase() || after.is_some_and(u8::is_ascii_lowercase));

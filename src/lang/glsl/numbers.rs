@@ -43,14 +43,15 @@ pub struct Literal {
 
 #[derive(Debug, Default)]
 pub struct Literals {
-    /// In the order of the text.
+    /// The literals come in the order of the text.
     pub found: Vec<Literal>,
     /// Each `const` that must go when unpinned literals become uniforms.
     pub loose_consts: Vec<Range<usize>>,
 }
 
 pub fn find(tokens: &Tokens) -> Literals {
-    let (code, pinned) = (&tokens.code, Pinned::new(tokens));
+    let code = &tokens.code;
+    let pinned = Pinned::new(tokens);
     let mut finder = Finder { pinned: &pinned, found: Vec::new(), scope: String::new(), changed: FxHashSet::default() };
     let mut at = 0;
     for function in Outline::new(code).functions {
@@ -149,12 +150,15 @@ impl<'a> Finder<'_, 'a> {
 
     /// `whole` says what a literal is, and what type it is given, if it makes up all of `tokens`.
     fn expression(&mut self, tokens: &[Token], variable: &str, whole: Option<(Form, Option<Type>)>) {
-        let (mut at, mut calls) = (0, Vec::new());
+        let mut at = 0;
+        let mut calls = Vec::new();
         while at < tokens.len() {
             let Some((mut literal, end)) = vector(tokens, at).or_else(|| scalar(tokens, at)) else {
                 match tokens[at].text {
                     "(" => calls.push(text_before(tokens, at)),
-                    ")" => _ = calls.pop(),
+                    ")" => {
+                        calls.pop();
+                    }
                     _ => {}
                 }
                 at += 1;
@@ -263,7 +267,9 @@ fn vector(tokens: &[Token], at: usize) -> Option<(Literal, usize)> {
         return None;
     }
     let ty = Type::named(tokens[at].text)?;
-    let (mut value, mut parts, mut end) = (Vec::new(), Vec::new(), at + 1);
+    let mut value = Vec::new();
+    let mut parts = Vec::new();
+    let mut end = at + 1;
     while parts.is_empty() || text_at(tokens, end) == "," {
         let (part, next) = scalar(tokens, end + 1)?;
         value.extend(part.value);

@@ -30,9 +30,9 @@ const QUALIFIERS: [&str; 19] = [
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Variable<'a> {
     pub qualifiers: Vec<&'a str>,
-    /// For a struct or a block, its name.
+    /// The type of a struct or a block is its name.
     pub ty: &'a str,
-    /// Empty for a block with no instance name, or a struct on its own.
+    /// The name is empty for a block with no instance name, or a struct on its own.
     pub name: &'a str,
     /// The array brackets, if any, with what is in them.
     pub array: String,
@@ -51,7 +51,7 @@ pub struct Function<'a> {
     pub returns: &'a str,
     pub name: &'a str,
     pub parameters: Vec<Variable<'a>>,
-    /// Indices of the tokens from the return type to the closing brace.
+    /// The indices of the tokens from the return type to the closing brace.
     pub tokens: Range<usize>,
 }
 
@@ -63,14 +63,21 @@ pub struct Outline<'a> {
 
 impl<'a> Outline<'a> {
     pub fn new(code: &[Token<'a>]) -> Self {
-        let (mut outline, mut start, mut at, mut last_open) = (Self::default(), 0, 0, 0);
+        let mut outline = Self::default();
+        let mut start = 0;
+        let mut at = 0;
+        let mut last_open = 0;
         while at < code.len() {
             match code[at].text {
-                "(" => (last_open, at) = (at, closing(code, at)),
+                "(" => {
+                    last_open = at;
+                    at = closing(code, at);
+                }
                 "{" if last_open >= start + 2 && code[at - 1].text == ")" => {
                     let parameters =
                         split(&code[last_open + 1..at - 1], ",").flat_map(|part| variables(part, false)).collect();
-                    let (returns, name) = (code[last_open - 2].text, code[last_open - 1].text);
+                    let returns = code[last_open - 2].text;
+                    let name = code[last_open - 1].text;
                     at = closing(code, at);
                     start = code.len().min(at + 1);
                     outline.functions.push(Function { returns, name, parameters, tokens: last_open - 2..start });
@@ -105,7 +112,9 @@ impl<'a> Outline<'a> {
 
 /// The variables of one declaration, given without its semicolon.
 fn variables<'a>(tokens: &[Token<'a>], may_have_members: bool) -> Vec<Variable<'a>> {
-    let (mut qualifiers, mut location, mut at) = (Vec::new(), None, 0);
+    let mut qualifiers = Vec::new();
+    let mut location = None;
+    let mut at = 0;
     loop {
         match text_at(tokens, at) {
             "layout" => {
@@ -118,7 +127,8 @@ fn variables<'a>(tokens: &[Token<'a>], may_have_members: bool) -> Vec<Variable<'
         }
         at += 1;
     }
-    let (ty, mut members) = (text_at(tokens, at), Vec::new());
+    let ty = text_at(tokens, at);
+    let mut members = Vec::new();
     at += 1;
     if may_have_members && text_at(tokens, at) == "{" {
         let end = closing(tokens, at);

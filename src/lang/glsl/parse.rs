@@ -19,7 +19,7 @@ struct Feed {
     lexemes: Peekable<std::vec::IntoIter<(Lexeme, NodeSpan)>>,
     context: ParseContext,
     is_after_type_or_dot: bool,
-    /// Of the last lexeme that was taken.
+    /// Where the last lexeme that was taken starts.
     offset: usize,
 }
 

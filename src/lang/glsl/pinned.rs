@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::token::{Token, Tokens, closing, text_at, text_before};
 
 pub struct Pinned {
-    /// Sorted, and not overlapping.
+    /// The spans are sorted, and do not overlap.
     spans: Vec<Range<usize>>,
     /// The `const` of each declaration that is not pinned.
     pub loose_consts: Vec<Range<usize>>,
@@ -59,9 +59,11 @@ impl Pinned {
                 }
             }
         }
-        let (mut spans, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut spans = Vec::new();
+        let mut seen = FxHashSet::default();
         while let Some(run) = work.pop() {
-            let (Some(first), Some(last)) = (run.first(), run.last()) else { continue };
+            let Some(first) = run.first() else { continue };
+            let last = run.last().unwrap_or(first);
             if seen.insert((first.start, last.start)) {
                 spans.push(first.start..last.end());
                 // A type name is "defined" by `const float[2] a`; following it would pin every such constant.

@@ -40,7 +40,7 @@ pub struct Directive<'a> {
     /// The word after the `#`.
     pub name: &'a str,
     pub arguments: Vec<Token<'a>>,
-    /// From the `#` to the end of the last argument.
+    /// The span runs from the `#` to the end of the last argument.
     pub span: Range<usize>,
 }
 
@@ -78,7 +78,9 @@ pub struct Tokens<'a> {
 impl<'a> Tokens<'a> {
     pub fn new(text: &'a str) -> Self {
         let mut tokens = Self { code: Vec::with_capacity(text.len() / 4), ..Self::default() };
-        let (mut at, mut line_is_blank, mut in_directive) = (0, true, false);
+        let mut at = 0;
+        let mut line_is_blank = true;
+        let mut in_directive = false;
         while let Some(&byte) = text.as_bytes().get(at) {
             let rest = &text[at..];
             if byte == b'\\' && (rest.starts_with("\\\n") || rest.starts_with("\\\r\n")) {
@@ -87,7 +89,8 @@ impl<'a> Tokens<'a> {
             }
             if byte.is_ascii_whitespace() {
                 if byte == b'\n' {
-                    (line_is_blank, in_directive) = (true, false);
+                    line_is_blank = true;
+                    in_directive = false;
                 }
                 at += 1;
                 continue;

@@ -37,7 +37,8 @@ pub(super) fn near_miss<'a>(name: &str, declared: &BTreeSet<&'a str>) -> Option<
             words.words().enumerate().filter(|(at, word)| (*at > 0 || word.len() > 1) && word.parse::<u32>().is_err());
         kept.map(|(_, word)| word).collect::<String>().replace("colour", "color")
     };
-    let (own, known) = (plain(name), || WELL_KNOWN.iter().chain(declared).map(|known| (*known, plain(known))));
+    let own = plain(name);
+    let known = || WELL_KNOWN.iter().chain(declared).map(|known| (*known, plain(known)));
     if own.len() < 5 || known().any(|(_, known)| known == own || format!("{known}s") == own) {
         return None;
     }

@@ -18,7 +18,7 @@ const CUT_SHORT: u8 = 255;
 struct Loop {
     stage: Stage,
     keyword: Range<usize>,
-    /// Empty in `for (;;)`.
+    /// The span is empty in `for (;;)`.
     condition: Range<usize>,
     ending: Ending,
     /// The indices of the numbers that a count of its turns rests on.
@@ -47,7 +47,7 @@ pub struct Loops {
 /// The guards that a program needs, with its numbers as they are set.
 pub struct Guards<'l> {
     loops: &'l Loops,
-    /// Indices of the loops.
+    /// The indices of the loops that get a guard.
     pub guarded: Vec<usize>,
 }
 
@@ -152,7 +152,8 @@ impl Guards<'_> {
 
     pub fn splices(&self, stage: Stage, text: &str, has_middle_stage: bool) -> Vec<Splice> {
         let reports_vertex = !has_middle_stage && self.watches(Stage::Vertex);
-        if !self.watches(stage) && !(stage == Stage::Fragment && reports_vertex) {
+        let passes_report_on = stage == Stage::Fragment && reports_vertex;
+        if !self.watches(stage) && !passes_report_on {
             return Vec::new();
         }
         let most_turns = if self.loops.is_unlimited { i32::MAX as u32 } else { MOST_TURNS };

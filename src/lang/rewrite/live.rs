@@ -24,14 +24,15 @@ const LARGEST_LIFTED_INTEGER: f64 = 16_777_216.0;
 pub struct Number {
     /// Unique in the program.
     pub name: String,
-    /// For a number that goes by a count: the code around it, and its ordinal if others of its name have the same.
+    /// A number that goes by a count is recognised by the code around it, and by its ordinal if others of its name
+    /// have the same.
     pub context: Option<String>,
-    /// With its spans as they are in the user's file.
+    /// The literal's spans are as they are in the user's file.
     pub literal: Literal,
     pub file: Arc<File>,
     /// Where it stands in each stage that has it.
     copies: Vec<(Stage, Literal)>,
-    /// Its first component in the uniform variant's uniform array. `None` if it cannot be lifted.
+    /// Where its first component is in the array that the uniform variant reads. It is `None` if it cannot be lifted.
     slot: Option<usize>,
 }
 
@@ -93,7 +94,8 @@ impl Live {
             loops: Loops::default(),
             skeleton: 0,
         };
-        let (mut hasher, mut known) = (DefaultHasher::new(), BTreeMap::new());
+        let mut hasher = DefaultHasher::new();
+        let mut known = BTreeMap::new();
         // The fragment stage first, so that its numbers count from 1.
         for ((stage, text), tokens) in stages.iter().zip(tokens).rev() {
             let literals = numbers::find(tokens);
@@ -156,7 +158,8 @@ impl Live {
         for number in order {
             let size = number.literal.value.len();
             if next + size <= MOST_LIFTED && number.copies.iter().all(|(_, copy)| !copy.pinned) {
-                (number.slot, next) = (Some(next), next + size);
+                number.slot = Some(next);
+                next += size;
             }
         }
     }
@@ -170,9 +173,11 @@ impl Live {
             .map(|number| (number.literal.stem.as_str(), Vec::new()))
             .collect();
         for ((stage, _), tokens) in self.stages.iter().zip(tokens) {
-            tokens.code.iter().for_each(|token| {
-                macro_uses.get_mut(token.text).into_iter().for_each(|uses| uses.push((*stage, token.span())))
-            });
+            for token in &tokens.code {
+                if let Some(uses) = macro_uses.get_mut(token.text) {
+                    uses.push((*stage, token.span()));
+                }
+            }
         }
         let track = |number: &'l Number| {
             let is_blank =
@@ -245,23 +250,25 @@ impl Live {
         (self.skeleton, *build == Build::Exact).hash(&mut hasher);
         self.guards(values).hash(&mut hasher);
         for (number, value) in self.numbers.iter().zip(values) {
-            match Self::lifted(number, value, build) {
-                Some(slot) => (slot, "lifted").hash(&mut hasher),
-                None => value.iter().for_each(|&component| {
-                    (if number.literal.ty.is_real() { f64::from(component as f32) } else { component })
-                        .to_bits()
-                        .hash(&mut hasher)
-                }),
+            if let Some(slot) = Self::lifted(number, value, build) {
+                (slot, "lifted").hash(&mut hasher);
+                continue;
+            }
+            for &component in *value {
+                let compiled = if number.literal.ty.is_real() { f64::from(component as f32) } else { component };
+                compiled.to_bits().hash(&mut hasher);
             }
         }
         ProgramKey(hasher.finish())
     }
 
-    /// The uniform variant's uniforms, each a `vec4`.
+    /// The values that the uniform variant reads its numbers from, each a `vec4`.
     pub fn variant_uniforms(&self, values: &[&[f64]]) -> Vec<(String, Vec<f64>)> {
         let mut all = vec![0.0; 4 * self.variant_length()];
         for (number, value) in self.numbers.iter().zip(values) {
-            number.slot.into_iter().for_each(|slot| all[slot..slot + value.len()].copy_from_slice(value));
+            if let Some(slot) = number.slot {
+                all[slot..slot + value.len()].copy_from_slice(value);
+            }
         }
         all.chunks(4).enumerate().map(|(index, four)| (format!("rlx_numbers[{index}]"), four.into())).collect()
     }

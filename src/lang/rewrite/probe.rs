@@ -7,7 +7,7 @@ use crate::lang::glsl::token::{Token, closing, nesting, split, text_at, text_bef
 use crate::lang::source::{Splice, Spot, Text};
 
 const TEMPLATE: &str = include_str!("../../../assets/glsl/probe.glsl");
-/// Of structs inside structs.
+/// Structs inside structs are followed this deep.
 const DEEPEST: usize = 4;
 
 /// A place in the code at which a variable has a new value.
@@ -24,7 +24,8 @@ pub struct Note {
 /// The text, and its notes in the order of their numbers.
 pub fn instrumented(text: &Text) -> (Text, Vec<Note>) {
     let tokens = active_tokens(text.as_str());
-    let (code, outline) = (&tokens.code, Outline::new(&tokens.code));
+    let code = &tokens.code;
+    let outline = Outline::new(&tokens.code);
     let (head, main) = TEMPLATE.split_once("//: main").unwrap_or_default();
     let mut writer = Writer {
         text,
@@ -104,7 +105,8 @@ impl<'a> Writer<'_, 'a> {
             opening
                 .extend(named(code, parameter.name).into_iter().flat_map(|token| self.calls(&scope, parameter, token)));
         }
-        let (outside, mut blocks) = (self.visible.len(), Vec::new());
+        let outside = self.visible.len();
+        let mut blocks = Vec::new();
         self.visible.extend(function.parameters.iter().cloned());
         let mut at = closing(code, 2) + 1;
         let mut start = at;
@@ -166,7 +168,8 @@ impl<'a> Writer<'_, 'a> {
     fn changed(&self, statement: &[Token<'a>]) -> Vec<Token<'a>> {
         let mut changed = Vec::new();
         for (at, token) in statement.iter().enumerate().filter(|(_, token)| token.is_word()) {
-            let (before, mut after) = (text_before(statement, at), at + 1);
+            let before = text_before(statement, at);
+            let mut after = at + 1;
             while matches!(text_at(statement, after), "." | "[") {
                 after = if statement[after].text == "." { after + 2 } else { closing(statement, after) + 1 };
             }
@@ -216,7 +219,8 @@ impl<'a> Writer<'_, 'a> {
         let mut leaves = Vec::new();
         self.leaves(variable.name, variable, DEEPEST, &mut leaves);
         let call = |(path, components): (String, usize)| {
-            let (name, site) = (user_spelling(&format!("{scope}{path}")), self.notes.len());
+            let name = user_spelling(&format!("{scope}{path}"));
+            let site = self.notes.len();
             let variable = *self.first_notes.entry(name.clone()).or_insert(site);
             self.notes.push(Note { name, variable, components, spot: self.text.spot(at.span()) });
             format!("rlx_note({site}, {variable}, vec4({path}{}))", ", 0.0".repeat(4 - components))

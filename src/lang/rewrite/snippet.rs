@@ -118,11 +118,15 @@ impl<'s, 'a> Snippet<'s, 'a> {
                 })
                 .map(|pair| pair[0].text),
         );
-        let (globals, mut seen) = (snippet.declared.clone(), BTreeSet::new());
+        let globals = snippet.declared.clone();
+        let mut seen = BTreeSet::new();
         for function in &outline.functions {
-            let (mut locals, mut depth, mut declaring_at) = (BTreeSet::new(), 0, None);
+            let mut locals = BTreeSet::new();
+            let mut depth = 0;
+            let mut declaring_at = None;
             for at in function.tokens.clone().skip(2) {
-                let (token, before) = (&code[at], &code[at - 1]);
+                let token = &code[at];
+                let before = &code[at - 1];
                 depth += nesting(token);
                 declaring_at = declaring_at.filter(|&own| token.text != ";" && depth >= own);
                 if !is_name(token)
@@ -191,7 +195,8 @@ impl<'s, 'a> Snippet<'s, 'a> {
 
     /// The type of an undeclared variable or member, from its name and from all its uses.
     fn type_at(&self, first: usize, is_member: bool) -> Type {
-        let (code, name) = (self.code, self.code[first].text);
+        let code = self.code;
+        let name = self.code[first].text;
         let mut ty = type_by_name(&Name::new(name), is_member);
         for at in (first..code.len()).filter(|&at| code[at].text == name && (text_before(code, at) == ".") == is_member)
         {
@@ -200,7 +205,8 @@ impl<'s, 'a> Snippet<'s, 'a> {
             } else {
                 at
             };
-            let (before, after) = (text_before(code, start), text_at(code, self.past(at)));
+            let before = text_before(code, start);
+            let after = text_at(code, self.past(at));
             let statement =
                 code[..at].iter().rposition(|token| matches!(token.text, ";" | "{" | "}")).map_or(0, |end| end + 1);
             let open = (statement.max(1)..start).rev().find(|&open| {
@@ -246,10 +252,12 @@ impl<'s, 'a> Snippet<'s, 'a> {
     }
 
     fn main_for(&self, function: &Function) -> String {
-        let (mut declarations, mut arguments) = (String::new(), Vec::new());
+        let mut declarations = String::new();
+        let mut arguments = Vec::new();
         let mut inputs = BTreeSet::new();
         for parameter in &function.parameters {
-            let (name, ty) = (Name::new(parameter.name), Type::named(parameter.ty));
+            let name = Name::new(parameter.name);
+            let ty = Type::named(parameter.ty);
             let supply = match (name.words().collect::<Vec<_>>().as_slice(), ty.map(Type::rows)) {
                 (["v" | "e"], Some(3)) => Some(Supply::ToCamera),
                 (["p"], Some(3)) => Some(Supply::Position),

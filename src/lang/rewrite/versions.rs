@@ -100,7 +100,7 @@ impl Versions {
         Some(Self { home, compiled: needed.fold(OLDEST_CORE, u32::max).min(newest), newest })
     }
 
-    /// For a text whose `#version` is left for the driver to refuse.
+    /// The versions for a text whose `#version` is left for the driver to refuse.
     pub fn unknown(newest: u32) -> Self {
         Self { home: Home::Unstated, compiled: OLDEST_CORE, newest }
     }

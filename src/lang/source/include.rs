@@ -8,7 +8,8 @@ use std::ops::Range;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::{File, Files, MOST_SOURCE_BYTES, Text};
+use super::files::{File, Files, MOST_SOURCE_BYTES};
+use super::text::Text;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::lang::glsl::token::{Directive, TokenKind, Tokens};
 
@@ -30,33 +31,50 @@ pub fn expand(files: &mut Files, parts: &[(Arc<File>, Range<usize>)], folders: &
     for (file, span) in parts {
         let identity = expander.files.reader.identity(&file.path);
         // A whole file that stands in front counts as included.
-        if let Some((earlier, _)) = expander.open.pop().filter(|earlier| earlier.0 != identity) {
-            expander.included.insert(earlier, (expander.included.len(), vec![Vec::new()]));
+        if let Some(earlier) = expander.open.pop()
+            && earlier.identity != identity
+        {
+            let included = Included { guard: expander.included.len(), under: vec![Vec::new()] };
+            expander.included.insert(earlier.identity, included);
             expander.text.push_generated("\n");
         }
-        expander.open.push((identity, Arc::clone(file)));
+        expander.open.push(Open { identity, file: Arc::clone(file) });
         expander.copy(file, span.clone())?;
     }
     Ok(expander.text)
+}
+
+/// A file that is being copied.
+struct Open {
+    identity: PathBuf,
+    file: Arc<File>,
+}
+
+struct Included {
+    /// The number in the name of its guard macro.
+    guard: usize,
+    /// For each copy of the file, the `#if` branches that enclose it.
+    under: Vec<Vec<usize>>,
 }
 
 struct Expander<'e, 'r> {
     files: &'e mut Files<'r>,
     folders: &'e [PathBuf],
     text: Text,
-    /// The files being copied, outermost first, each with its identity.
-    open: Vec<(PathBuf, Arc<File>)>,
+    /// The files being copied, outermost first.
+    open: Vec<Open>,
     /// The `#if` branches that enclose the end of the text.
     branches: Vec<usize>,
     branch_count: usize,
-    /// For each file, the number of its guard and the branches under which it has been copied.
-    included: BTreeMap<PathBuf, (usize, Vec<Vec<usize>>)>,
+    /// The files that have been copied, by their identities.
+    included: BTreeMap<PathBuf, Included>,
     count: usize,
 }
 
 impl Expander<'_, '_> {
     fn copy(&mut self, file: &Arc<File>, span: Range<usize>) -> Result<(), Diagnostic> {
-        let (tokens, outer) = (Tokens::new(&file.text[span.clone()]), self.branches.len());
+        let tokens = Tokens::new(&file.text[span.clone()]);
+        let outer = self.branches.len();
         let mut at = span.start;
         // A file's own guard is always open, since the file is included once.
         for directive in tokens.directives.iter().skip(usize::from(has_guard_macro(&tokens))) {
@@ -102,11 +120,10 @@ impl Expander<'_, '_> {
         else {
             let message = format!("cannot find the include `{name}`");
             if self.branches.is_empty() {
-                let help = match name.starts_with("lygia/") {
-                    true => {
-                        "LYGIA's licence does not let relight bundle it: get a copy from lygia.xyz, and name its folder with -I"
-                    }
-                    false => "includes are looked for beside the including file, and then in each -I folder",
+                let help = if name.starts_with("lygia/") {
+                    "LYGIA's licence does not let relight bundle it: get a copy from lygia.xyz, and name its folder with -I"
+                } else {
+                    "includes are looked for beside the including file, and then in each -I folder"
                 };
                 return Err(fault(Code::MissingInclude, message).with_help(help.to_owned()));
             }
@@ -114,16 +131,16 @@ impl Expander<'_, '_> {
             return Ok(());
         };
         let identity = self.files.reader.identity(&file.path);
-        if let Some(first) = self.open.iter().position(|open| open.0 == identity) {
+        if let Some(first) = self.open.iter().position(|open| open.identity == identity) {
             let tokens = Tokens::new(&file.text);
             if has_guard_macro(&tokens) || tokens.named("pragma").any(|pragma| pragma.first() == "once") {
                 return Ok(());
             }
-            let chain: Vec<_> = self.open[first..].iter().map(|open| open.1.name()).chain([file.name()]).collect();
+            let chain: Vec<_> = self.open[first..].iter().map(|open| open.file.name()).chain([file.name()]).collect();
             return Err(fault(Code::IncludeCycle, format!("include cycle: {}", chain.join(" includes "))));
         }
-        let next_guard = self.included.len();
-        let (guard, earlier) = self.included.entry(identity.clone()).or_insert((next_guard, Vec::new()));
+        let first_time = Included { guard: self.included.len(), under: Vec::new() };
+        let Included { guard, under: earlier } = self.included.entry(identity.clone()).or_insert(first_time);
         if earlier.iter().any(|branches| self.branches.starts_with(branches)) {
             return Ok(());
         }
@@ -140,7 +157,7 @@ impl Expander<'_, '_> {
         if let Some(guard) = guard {
             self.text.push_generated(&format!("#ifndef RLX_INCLUDED_{guard}\n#define RLX_INCLUDED_{guard}\n"));
         }
-        self.open.push((identity, Arc::clone(&file)));
+        self.open.push(Open { identity, file: Arc::clone(&file) });
         self.copy(&file, 0..file.text.len())?;
         self.open.pop();
         self.text.push_generated(if guard.is_some() { "\n#endif" } else { "\n" });
@@ -152,10 +169,13 @@ impl Expander<'_, '_> {
         // `-I` may name a library's own folder, as well as the one that holds it.
         let holders =
             self.folders.iter().filter(|folder| folder.file_name().is_some_and(|own| Path::new(name).starts_with(own)));
-        let mut folders = folders.chain(holders.filter_map(|folder| folder.parent()));
-        folders
-            .find_map(|folder| self.files.find(&folder.join(name).components().collect::<PathBuf>()).transpose())
-            .transpose()
+        for folder in folders.chain(holders.filter_map(|folder| folder.parent())) {
+            let path: PathBuf = folder.join(name).components().collect();
+            if let Some(file) = self.files.find(&path)? {
+                return Ok(Some(file));
+            }
+        }
+        Ok(None)
     }
 }
 

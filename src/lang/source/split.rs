@@ -29,15 +29,14 @@ fn by_markers(text: &str, tokens: &Tokens) -> Option<Vec<(Stage, Vec<Range<usize
             Some((stage_of_word(&word.to_lowercase())?, directive.span.clone()))
         })
         .collect();
-    let shared = 0..markers.first()?.1.start;
-    let ends = markers.iter().skip(1).map(|marker| marker.1.start).chain([text.len()]);
-    Some(
-        markers
-            .iter()
-            .zip(ends)
-            .map(|((stage, marker), end)| (*stage, vec![shared.clone(), marker.end..end]))
-            .collect(),
-    )
+    let (_, first) = markers.first()?;
+    let shared = 0..first.start;
+    let mut sections = Vec::new();
+    for (index, (stage, marker)) in markers.iter().enumerate() {
+        let end = markers.get(index + 1).map_or(text.len(), |(_, next)| next.start);
+        sections.push((*stage, vec![shared.clone(), marker.end..end]));
+    }
+    Some(sections)
 }
 
 /// Whole shaders, one after another, as a tutorial prints them.
@@ -76,14 +75,17 @@ pub fn selectors(text: &str) -> Option<Vec<(Stage, Option<String>)>> {
     {
         let name = Name::new(token.text);
         let mut telling = name.words().filter(|word| !is_one_of(word, SELECTOR_FILLERS));
-        if let (Some(stage), None) = (telling.next().and_then(stage_of_word), telling.next())
+        if let Some(stage) = telling.next().and_then(stage_of_word)
+            && telling.next().is_none()
             && !tokens.defines(token.text)
             && selectors.iter().all(|known| known.0 != stage)
         {
             selectors.push((stage, Some(token.text.into())));
         }
     }
-    selectors.first()?;
+    if selectors.is_empty() {
+        return None;
+    }
     for stage in [Stage::Vertex, Stage::Fragment] {
         if selectors.iter().all(|known| known.0 != stage) {
             selectors.push((stage, None));

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::File;
+use super::files::File;
 use crate::base::diagnostic::Place;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -97,8 +97,8 @@ impl Text {
             if *start >= span.end {
                 break;
             }
-            let (from, to) =
-                (span.start.max(*start), other.stretches.get(index + 1).map_or(span.end, |next| next.0.min(span.end)));
+            let from = span.start.max(*start);
+            let to = other.stretches.get(index + 1).map_or(span.end, |next| next.0.min(span.end));
             let origin = match origin {
                 Origin::Copied(file, offset) => Origin::Copied(Arc::clone(file), offset + from - start),
                 other => other.clone(),
@@ -114,7 +114,8 @@ impl Text {
     /// Splices at one place keep their order. One that overlaps an earlier one is dropped.
     pub fn spliced(&self, mut splices: Vec<Splice>) -> Self {
         splices.sort_by_key(|splice| (splice.span.start, !splice.span.is_empty()));
-        let (mut result, mut at) = (Self::default(), 0);
+        let mut result = Self::default();
+        let mut at = 0;
         for Splice { span, text } in splices {
             if span.start < at {
                 continue;

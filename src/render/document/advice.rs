@@ -13,7 +13,7 @@ use crate::lang::glsl::complaint::Complaint;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::rewrite::remedies::{Remedy, Symptom, remedies};
 use crate::lang::rewrite::{Build, foreign_characters};
-use crate::lang::source::{Disk, File, Files, Overlay, Splice};
+use crate::lang::source::{Disk, File, Files, Overlay, Splice, Text};
 use crate::render::gpu::Gpu;
 
 /// Each trial is an analysis and a compile with no link, and the error waits for them all.
@@ -78,8 +78,10 @@ impl<'a> Adviser<'a> {
     fn prove(&mut self, cases: &[Case]) -> Vec<Option<usize>> {
         let mut chosen: Vec<Option<usize>> =
             cases.iter().map(|case| (!case.remedies.is_empty()).then_some(0)).collect();
-        let first = chosen.iter().any(Option::is_some).then(|| self.errors_after(cases, &chosen));
-        let Some(mut remaining) = first.flatten() else { return vec![None; cases.len()] };
+        if chosen.iter().all(Option::is_none) {
+            return chosen;
+        }
+        let Some(mut remaining) = self.errors_after(cases, &chosen) else { return vec![None; cases.len()] };
         for (index, case) in cases.iter().enumerate() {
             for remedy in 1..case.remedies.len() {
                 if chosen[index].is_some_and(|own| case.is_mended(own, &remaining)) {
@@ -120,9 +122,16 @@ fn is_syntax_error(located: &Located) -> bool {
     located.symptom.as_ref().is_some_and(|symptom| symptom.complaint == Complaint::Syntax)
 }
 
-/// A syntax error stops the compiler, and so may hide any number of others.
-fn weight(errors: &[Located]) -> (bool, usize) {
-    (errors.iter().any(is_syntax_error), errors.len())
+/// How bad some errors are together. The first field counts for more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Weight {
+    /// A syntax error stops the compiler, and so may hide any number of others.
+    has_syntax_error: bool,
+    count: usize,
+}
+
+fn weight(errors: &[Located]) -> Weight {
+    Weight { has_syntax_error: errors.iter().any(is_syntax_error), count: errors.len() }
 }
 
 /// The text of each file on disk that the edits change.
@@ -137,8 +146,7 @@ fn edited<'e>(edits: impl Iterator<Item = &'e (Arc<File>, Splice)>) -> BTreeMap<
             splices.push(splice);
         }
     }
-    let apply =
-        |file: &File, splices| crate::lang::source::Text::generated(&file.text).spliced(splices).as_str().to_owned();
+    let apply = |file: &File, splices| Text::generated(&file.text).spliced(splices).as_str().to_owned();
     by_file.into_iter().map(|(path, (file, splices))| (path.to_owned(), apply(file, splices))).collect()
 }
 

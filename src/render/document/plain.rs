@@ -46,7 +46,11 @@ pub fn plain_words(message: &Message, complaint: Complaint, name: &str, token: O
 fn reworded(text: &str) -> String {
     for (theirs, ours) in REWORDINGS {
         if let Some(parts) = matched(theirs, text) {
-            return parts.iter().fold(ours.to_owned(), |plain, part| plain.replacen("{}", part, 1));
+            let mut plain = ours.to_owned();
+            for part in parts {
+                plain = plain.replacen("{}", part, 1);
+            }
+            return plain;
         }
     }
     text.to_owned()

@@ -125,7 +125,8 @@ fn named<'p, 'e>(buffers: Vec<&'p Pass<'e>>) -> Option<Vec<(&'static str, &'p Pa
 }
 
 fn channel(input: &Json, buffers: &[(&str, &Pass)]) -> Channel {
-    let (id, sampler) = (word(input, &["id"]), &input["sampler"]);
+    let id = word(input, &["id"]);
+    let sampler = &input["sampler"];
     let known = |key, words: &[&str]| word(sampler, &[key]).filter(|word| words.contains(&word.as_str()));
     let options = [known("filter", &["nearest", "linear", "mipmap"]), known("wrap", &["clamp", "repeat"])];
     let options: String = options.iter().flatten().map(|word| format!(", {word}")).collect();

@@ -22,8 +22,8 @@ impl<'a> Tracer<'_, 'a> {
                     self.call(&name.0, arguments)
                 }
                 _ => {
-                    let (shape, values) =
-                        (self.shape(specifier), arguments.iter().map(|argument| self.evaluate(argument)).collect());
+                    let shape = self.shape(specifier);
+                    let values = arguments.iter().map(|argument| self.evaluate(argument)).collect();
                     self.construct(&shape, values)
                 }
             },
@@ -53,7 +53,9 @@ impl<'a> Tracer<'_, 'a> {
             let ty = self.built_in_type(name, &args);
             return Value::Node(self.add(Op::Call(name.into()), args, ty));
         };
-        let (outer, mark, unset) = (self.site, self.variables.enter_function(), self.unknown());
+        let outer = self.site;
+        let mark = self.variables.enter_function();
+        let unset = self.unknown();
         let result = self.variables.declare("return".into(), unset);
         let mut written_back = Vec::new();
         for ((parameter, value), argument) in function.prototype.parameters.iter().zip(values).zip(arguments) {
@@ -75,7 +77,9 @@ impl<'a> Tracer<'_, 'a> {
         if !self.is_exhausted() {
             self.site = outer;
         }
-        written_back.into_iter().for_each(|(target, value)| self.assign(target, value));
+        for (target, value) in written_back {
+            self.assign(target, value);
+        }
         result
     }
 

@@ -36,12 +36,14 @@ impl<'a> Tracer<'_, 'a> {
     pub(super) fn declare(&mut self, declaration: &'a ast::Declaration) {
         match &declaration.content {
             DeclarationData::InitDeclaratorList(list) => {
-                let (head, qualifier) = (&list.head, list.head.ty.qualifier.as_ref());
+                let head = &list.head;
+                let qualifier = list.head.ty.qualifier.as_ref();
                 let shape = self.shape(&head.ty.ty);
                 let first = head.name.iter().map(|name| (name, &head.array_specifier, &head.initializer));
                 let rest = list.tail.iter().map(|next| (&next.ident.ident, &next.ident.array_spec, &next.initializer));
                 for (name, array, initialiser) in first.chain(rest) {
-                    let (shape, initialiser) = (arrayed(shape.clone(), array.as_ref()), initialiser.as_ref());
+                    let shape = arrayed(shape.clone(), array.as_ref());
+                    let initialiser = initialiser.as_ref();
                     self.introduce(Declared {
                         name,
                         shape,
@@ -67,12 +69,14 @@ impl<'a> Tracer<'_, 'a> {
                         owners: "",
                     });
                 }
-                for (field, member) in
-                    block.fields.iter().flat_map(|field| field.identifiers.iter().map(move |member| (field, member)))
-                {
-                    let (name, shape) = (&member.ident, arrayed(self.shape(&field.ty), member.array_spec.as_ref()));
-                    let (outer_name, owners) = (name.0.clone(), block.name.as_str());
-                    self.introduce(Declared { name, shape, qualifier, initialiser: None, outer_name, owners });
+                for field in &block.fields {
+                    for member in &field.identifiers {
+                        let name = &member.ident;
+                        let shape = arrayed(self.shape(&field.ty), member.array_spec.as_ref());
+                        let outer_name = name.0.clone();
+                        let owners = block.name.as_str();
+                        self.introduce(Declared { name, shape, qualifier, initialiser: None, outer_name, owners });
+                    }
                 }
             }
             _ => {}
@@ -83,7 +87,9 @@ impl<'a> Tracer<'_, 'a> {
         let Declared { name, shape, qualifier, initialiser, outer_name, owners } = declared;
         self.site = self.site_of(name);
         let is = |storage| has_storage(qualifier, &storage);
-        let (is_uniform, is_in, is_out) = (is(Storage::Uniform), is(Storage::In), is(Storage::Out));
+        let is_uniform = is(Storage::Uniform);
+        let is_in = is(Storage::In);
+        let is_out = is(Storage::Out);
         let keys: Vec<SmolStr> = if is_in || is_out {
             self.location(qualifier).into_iter().chain([outer_name.clone()]).collect()
         } else {

@@ -19,7 +19,8 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     pub(super) fn evaluate(&mut self, expression: &'a ast::Expr) -> Value {
-        let (outer, site) = (self.site, self.site_of(expression));
+        let outer = self.site;
+        let site = self.site_of(expression);
         self.site = site;
         let value =
             self.nested(|tracer| tracer.tracked_number(expression).unwrap_or_else(|| tracer.compute(expression)));
@@ -67,11 +68,14 @@ impl<'a> Tracer<'_, 'a> {
             ExprData::PostInc(operand) => self.step(operand, Op::Add),
             ExprData::PostDec(operand) => self.step(operand, Op::Subtract),
             ExprData::Binary(operator, left, right) => {
-                let (left, right) = (self.node(left), self.node(right));
+                let left = self.node(left);
+                let right = self.node(right);
                 self.binary(operator, left, right)
             }
             ExprData::Ternary(condition, yes, no) => {
-                let (condition, yes, no) = (self.node(condition), self.evaluate(yes), self.evaluate(no));
+                let condition = self.node(condition);
+                let yes = self.evaluate(yes);
+                let no = self.evaluate(no);
                 return self.join(Some(condition), &yes, &no);
             }
             ExprData::Assignment(target, operator, source) => return self.assignment(target, operator, source),
@@ -133,7 +137,8 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn step(&mut self, target: &'a ast::Expr, op: Op) -> NodeId {
-        let (before, one) = (self.node(target), self.constant(1.0, Scalar::Int));
+        let before = self.node(target);
+        let one = self.constant(1.0, Scalar::Int);
         let after = self.arithmetic(op, before, one);
         self.assign(target, Value::Node(after));
         after
@@ -164,7 +169,8 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn arithmetic(&mut self, op: Op, left: NodeId, right: NodeId) -> NodeId {
-        let (a, b) = (self.graph[left].ty, self.graph[right].ty);
+        let a = self.graph[left].ty;
+        let b = self.graph[right].ty;
         let ty = match (a.is_matrix(), b.is_matrix()) {
             (true, false) if b.rows() > 1 => Type::vector(a.rows() as u8),
             (false, true) if a.rows() > 1 => Type::vector(b.columns() as u8),
@@ -210,7 +216,8 @@ impl<'a> Tracer<'_, 'a> {
                 AssignmentOpData::Div => Op::Divide,
                 _ => Op::Unknown,
             };
-            let (left, right) = (self.node(target), self.flatten(&value));
+            let left = self.node(target);
+            let right = self.flatten(&value);
             value = Value::Node(self.arithmetic(op, left, right));
         }
         self.assign(target, value.clone());
@@ -220,11 +227,10 @@ impl<'a> Tracer<'_, 'a> {
     pub(super) fn assign(&mut self, target: &'a ast::Expr, value: Value) {
         let (base, member) = match &target.content {
             ExprData::Variable(name) => {
-                return self
-                    .variables
-                    .find(name.as_str())
-                    .into_iter()
-                    .for_each(|slot| self.variables.set(slot, value.clone()));
+                if let Some(slot) = self.variables.find(name.as_str()) {
+                    self.variables.set(slot, value);
+                }
+                return;
             }
             ExprData::Dot(base, member) => (base, Some(member.as_str())),
             ExprData::Bracket(base, index) => {
@@ -243,7 +249,8 @@ impl<'a> Tracer<'_, 'a> {
             }
             Value::Array(element) => Value::Array(Rc::new(self.join(None, &value, &element))),
             Value::Node(old) => {
-                let (new, ty) = (self.flatten(&value), self.graph[old].ty);
+                let new = self.flatten(&value);
+                let ty = self.graph[old].ty;
                 // Writing `.xyz` or `.rgb` replaces all that matters.
                 let replaces = member.is_some_and(|components| components.len() >= 3);
                 let (op, args) = if replaces { (Op::Construct, vec![new]) } else { (Op::Merge, vec![old, new]) };

@@ -56,7 +56,9 @@ fn trace_here(stages: &[(Stage, &str, &Tokens)], numbers: &[Tracked]) -> Result<
         .iter()
         .map(|&(stage, text, tokens)| Ok((stage, parse(stage, text, tokens)?)))
         .collect::<Result<Vec<_>, _>>()?;
-    let (mut graph, mut inputs, mut handed_on) = (Graph::default(), FxHashMap::default(), None);
+    let mut graph = Graph::default();
+    let mut inputs = FxHashMap::default();
+    let mut handed_on = None;
     for (stage, unit) in &units {
         let spans = numbers.iter().flat_map(|number| number.spans.iter().map(move |span| (span, number)));
         let mut tracer = Tracer {

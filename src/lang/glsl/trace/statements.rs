@@ -48,7 +48,9 @@ impl<'a> Tracer<'_, 'a> {
         match &statement.content {
             StatementData::Declaration(declaration) => self.declare(declaration),
             StatementData::Expression(expression) => {
-                expression.0.iter().for_each(|expression| _ = self.evaluate(expression))
+                if let Some(expression) = &expression.0 {
+                    self.evaluate(expression);
+                }
             }
             StatementData::Compound(block) => {
                 let mark = self.variables.mark();
@@ -74,11 +76,12 @@ impl<'a> Tracer<'_, 'a> {
         // A function that is passed a literal `true` or `false` takes only one of its branches.
         if let Op::Constant(holds) = self.graph[condition].op {
             if holds != 0.0 {
-                self.nested(yes)
+                self.nested(yes);
             } else {
-                self.nested(no)
-            };
-            return self.variables.leave(mark);
+                self.nested(no);
+            }
+            self.variables.leave(mark);
+            return;
         }
         self.conditions.push(condition);
         self.nested(yes);

@@ -11,7 +11,7 @@ use crate::lang::glsl::graph::NodeId;
 pub enum Value {
     Node(NodeId),
     Record(Rc<[(SmolStr, Value)]>),
-    /// Its typical element.
+    /// An array is held as one typical element.
     Array(Rc<Value>),
 }
 
@@ -76,7 +76,8 @@ impl Variables {
     }
 
     pub fn set(&mut self, slot: usize, value: Value) {
-        self.journal.push((slot, std::mem::replace(&mut self.slots[slot].1, value)));
+        let before = std::mem::replace(&mut self.slots[slot].1, value);
+        self.journal.push((slot, before));
     }
 
     pub fn mark(&self) -> Mark {

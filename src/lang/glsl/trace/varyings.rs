@@ -10,7 +10,7 @@ use crate::base::interface::{Stage, user_spelling};
 use crate::lang::glsl::graph::{NodeId, Op, Unwritten};
 
 pub(super) struct Output {
-    /// Its location, if it has one, and its name or that of its block.
+    /// An output is found by its location, if it has one, and by its name or that of its block.
     pub keys: Vec<SmolStr>,
     pub slot: usize,
     /// The value that it had when it was declared.
@@ -18,7 +18,7 @@ pub(super) struct Output {
 }
 
 pub(super) struct Varyings {
-    /// By each of their keys.
+    /// The outputs are listed under each of their keys.
     values: FxHashMap<SmolStr, Value>,
     /// The parts of them that were declared and never assigned to.
     unset: FxHashSet<NodeId>,
