@@ -9,7 +9,7 @@ use super::pinned::Pinned;
 use super::token::{Token, TokenKind, Tokens, closing, nesting, split, text_at, text_before};
 use crate::base::interface::{Scalar, Type, user_spelling};
 
-/// Tokens on each side.
+/// A literal's context has this many tokens on each side.
 const CONTEXT: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Form {
 /// A literal, or a vector of literals, in the text of one stage.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Literal {
-    /// `function.variable`, or the variable alone at file scope. Not yet unique.
+    /// The stem is `function.variable`, or the variable alone at file scope. It is not yet unique.
     pub stem: String,
     pub form: Form,
     /// The code on both sides of it, by which it is known again if another number takes its count.
@@ -63,7 +63,9 @@ pub fn find(tokens: &Tokens) -> Literals {
     finder.scope.clear();
     for define in tokens.named("define") {
         let Some((name, mut body)) = define.arguments.split_first() else { continue };
-        if text_at(body, 0) == "(" && body[0].start > name.end() && closing(body, 0) == body.len() - 1 {
+        let is_in_brackets =
+            text_at(body, 0) == "(" && body[0].start > name.end() && closing(body, 0) == body.len() - 1;
+        if is_in_brackets {
             body = &body[1..body.len() - 1];
         }
         finder.expression(body, name.text, Some((Form::Defined, None)));
@@ -130,11 +132,8 @@ impl<'a> Finder<'_, 'a> {
             }
             let Some((ty, declarators)) = declaration(statement) else {
                 let first_word = statement.iter().find(|token| token.is_word() && token.text != "else");
-                self.expression(
-                    statement,
-                    assigned(statement).or(first_word.map(|token| token.text)).unwrap_or("value"),
-                    None,
-                );
+                let variable = assigned(statement).or(first_word.map(|token| token.text)).unwrap_or("value");
+                self.expression(statement, variable, None);
                 continue;
             };
             for declarator in split(declarators, ",").filter(|declarator| !declarator.is_empty()) {

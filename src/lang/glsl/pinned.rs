@@ -5,6 +5,7 @@ use std::ops::Range;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::token::{Token, Tokens, closing, text_at, text_before};
+use crate::base::interface::Type;
 
 pub struct Pinned {
     /// The spans are sorted, and do not overlap.
@@ -19,8 +20,8 @@ impl Pinned {
         for define in tokens.named("define") {
             definitions.entry(define.first()).or_default().push(&define.arguments);
         }
-        let mut work: Vec<&[Token]> =
-            tokens.directives.iter().filter(|d| d.is_condition()).map(|d| &d.arguments[..]).collect();
+        let conditions = tokens.directives.iter().filter(|directive| directive.is_condition());
+        let mut work: Vec<&[Token]> = conditions.map(|condition| &condition.arguments[..]).collect();
         let needs_constants =
             |body: &&[Token]| body.iter().any(|token| matches!(token.text, "[" | "layout" | "case" | "#" | "##"));
         let strict_macros: FxHashSet<&str> = definitions
@@ -31,7 +32,9 @@ impl Pinned {
         let mut consts = Vec::new();
         for run in tokens.runs() {
             let until = |at: usize, end: &str| {
-                &run[at..run[at..].iter().position(|t| t.text == end).map_or(run.len(), |n| at + n)]
+                let rest = &run[at..];
+                let length = rest.iter().position(|token| token.text == end).unwrap_or(rest.len());
+                &rest[..length]
             };
             for (at, token) in run.iter().enumerate() {
                 match token.text {
@@ -67,19 +70,11 @@ impl Pinned {
             if seen.insert((first.start, last.start)) {
                 spans.push(first.start..last.end());
                 // A type name is "defined" by `const float[2] a`; following it would pin every such constant.
-                let names = run.iter().filter(|token| crate::base::interface::Type::named(token.text).is_none());
+                let names = run.iter().filter(|token| Type::named(token.text).is_none());
                 work.extend(names.filter_map(|token| definitions.remove(token.text)).flatten());
             }
         }
-        spans.sort_by_key(|span| span.start);
-        spans.dedup_by(|next, kept| {
-            let overlaps = next.start < kept.end;
-            if overlaps {
-                kept.end = kept.end.max(next.end);
-            }
-            overlaps
-        });
-        let pinned = Self { spans, loose_consts: Vec::new() };
+        let pinned = Self { spans: merged(spans), loose_consts: Vec::new() };
         consts.retain(|span| !pinned.holds(span.start));
         Self { loose_consts: consts, ..pinned }
     }
@@ -87,4 +82,17 @@ impl Pinned {
     pub fn holds(&self, offset: usize) -> bool {
         self.spans.get(self.spans.partition_point(|span| span.end <= offset)).is_some_and(|span| span.contains(&offset))
     }
+}
+
+/// The spans in order, with those that overlap made one.
+fn merged(mut spans: Vec<Range<usize>>) -> Vec<Range<usize>> {
+    spans.sort_by_key(|span| span.start);
+    let mut merged: Vec<Range<usize>> = Vec::new();
+    for span in spans {
+        match merged.last_mut() {
+            Some(last) if span.start < last.end => last.end = last.end.max(span.end),
+            _ => merged.push(span),
+        }
+    }
+    merged
 }

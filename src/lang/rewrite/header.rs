@@ -31,16 +31,16 @@ pub fn with_header(
     notes: &mut Vec<Diagnostic>,
 ) -> (Text, Versions) {
     // Web pages pad code with no-break spaces.
-    let text = text.spliced(
-        foreign(&Tokens::new(text.as_str()))
-            .filter(|token| is_blank(token))
-            .map(|token| Splice::new(token.span(), " "))
-            .collect(),
-    );
+    let padded = Tokens::new(text.as_str());
+    let blanks = foreign(&padded).filter(|token| is_blank(token));
+    let text = text.spliced(blanks.map(|token| Splice::new(token.span(), " ")).collect());
     let tokens = Tokens::new(text.as_str());
     let Some(versions) = Versions::of(&tokens, usual, newest) else { return (text, Versions::unknown(newest)) };
     let stated = tokens.named("version").next();
-    if let Some((stated, wanted)) = stated.zip(versions.home.as_desktop().filter(|wanted| *wanted > newest)) {
+    if let Some(stated) = stated
+        && let Some(wanted) = versions.home.as_desktop()
+        && wanted > newest
+    {
         let message =
             format!("this driver stops at GLSL {newest}, so the shader is compiled as that and not as {wanted}");
         notes.push(Diagnostic::warning(Code::VersionLowered, message).at(text.place(stated.span.clone())));
@@ -87,20 +87,17 @@ fn version_macros<'a>(tokens: &Tokens<'a>) -> Vec<&'a str> {
 pub fn foreign_characters(text: &Text) -> Vec<Diagnostic> {
     let describe = |token: &Token| {
         let character = token.text.chars().next().unwrap_or_default();
-        let (message, help) = match character {
-            char::REPLACEMENT_CHARACTER => (
-                "a byte that is not UTF-8 stands in the code".to_owned(),
-                "it may be a no-break space: delete it, and type a space",
-            ),
-            _ => (
-                format!("`{}` (U+{:04X}) cannot stand in GLSL code", character.escape_debug(), u32::from(character)),
-                match character {
-                    '−' | '–' | '—' | '‐' | '‑' => "type a plain `-`",
-                    '×' | '·' | '∗' => "type a plain `*`",
-                    '‘' | '’' | '“' | '”' => "this is a curly quote, and GLSL has no strings: delete it",
-                    _ => "only ASCII is allowed outside comments",
-                },
-            ),
+        let message = if character == char::REPLACEMENT_CHARACTER {
+            "a byte that is not UTF-8 stands in the code".to_owned()
+        } else {
+            format!("`{}` (U+{:04X}) cannot stand in GLSL code", character.escape_debug(), u32::from(character))
+        };
+        let help = match character {
+            char::REPLACEMENT_CHARACTER => "it may be a no-break space: delete it, and type a space",
+            '−' | '–' | '—' | '‐' | '‑' => "type a plain `-`",
+            '×' | '·' | '∗' => "type a plain `*`",
+            '‘' | '’' | '“' | '”' => "this is a curly quote, and GLSL has no strings: delete it",
+            _ => "only ASCII is allowed outside comments",
         };
         Diagnostic::error(Code::ForeignCharacter, message).at(text.place(token.span())).with_help(help.to_owned())
     };

@@ -96,7 +96,7 @@ impl Live {
         };
         let mut hasher = DefaultHasher::new();
         let mut known = BTreeMap::new();
-        // The fragment stage first, so that its numbers count from 1.
+        // The fragment stage comes first, so that its numbers count from 1.
         for ((stage, text), tokens) in stages.iter().zip(tokens).rev() {
             let literals = numbers::find(tokens);
             live.loose_consts.extend(literals.loose_consts.into_iter().map(|span| (*stage, span)));
@@ -105,11 +105,8 @@ impl Live {
                 let Some((file, span)) = text.verbatim(copy.span.clone()) else { continue };
                 let index = *known.entry((file.path.clone(), span.start)).or_insert(live.numbers.len());
                 if index == live.numbers.len() {
-                    let parts = copy
-                        .parts
-                        .iter()
-                        .map(|part| span.start + part.start - copy.span.start..span.start + part.end - copy.span.start)
-                        .collect();
+                    let in_file = |offset: usize| span.start + offset - copy.span.start;
+                    let parts = copy.parts.iter().map(|part| in_file(part.start)..in_file(part.end)).collect();
                     let literal = Literal { span, parts, ..copy.clone() };
                     live.numbers.push(Number {
                         name: String::new(),
@@ -138,7 +135,8 @@ impl Live {
         let mut literals: Vec<&Literal> = Vec::new();
         let place = |number: &Number| (number.file.path.clone(), number.literal.span.start);
         for number in passes.iter().flat_map(|live| &live.numbers) {
-            if *indices.entry(place(number)).or_insert(literals.len()) == literals.len() {
+            let index = *indices.entry(place(number)).or_insert(literals.len());
+            if index == literals.len() {
                 literals.push(&number.literal);
             }
         }

@@ -190,7 +190,9 @@ impl<'a> ErrorSite<'_, 'a> {
         if let Some(mut together) = remedies.first().cloned() {
             let all = macro_slips::behind(self.code(), self.tokens);
             together.edits = all.iter().filter_map(|slip| self.without_slip(slip)).flat_map(|own| own.edits).collect();
-            remedies.extend((all.len() > 1).then_some(together));
+            if all.len() > 1 {
+                remedies.push(together);
+            }
         }
         remedies
     }

@@ -43,27 +43,22 @@ pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<Completed>, D
     let is_called = |function: &Function| tokens.code.iter().filter(|token| token.text == function.name).count() > 1;
     let Some(&first) = shown.iter().find(|function| !is_called(function)).or(shown.first()) else { return Ok(None) };
     let entries: Vec<String> = shown.iter().map(|function| function.name.to_owned()).collect();
-    let chosen = match entry.map(|name| (name, shown.iter().find(|function| function.name == name))) {
-        None => first,
-        Some((_, Some(function))) => function,
-        Some((name, None)) => {
+    let mut chosen = first;
+    if let Some(name) = entry {
+        let Some(&named) = shown.iter().find(|function| function.name == name) else {
             let near = suggestion(name, entries.iter().map(String::as_str));
             return Err(Diagnostic::error(Code::WrongCall, format!("there is no function `{name}` to show{near}")));
-        }
-    };
+        };
+        chosen = named;
+    }
     let snippet = Snippet::new(&tokens, &outline);
-    if let Some((token, meant)) = snippet
-        .missing
-        .iter()
-        .find_map(|&at| Some((tokens.code[at], near_miss(tokens.code[at].text, &snippet.declared)?)))
-    {
-        let error = Diagnostic::error(
-            Code::Typo,
-            format!("`{}` is not declared, and looks like a typo for `{meant}`", token.text),
-        );
-        return Err(error
-            .at(text.place(token.span()))
-            .with_help(format!("write `{meant}`, or declare `{}` yourself", token.text)));
+    for &at in &snippet.missing {
+        let token = tokens.code[at];
+        if let Some(meant) = near_miss(token.text, &snippet.declared) {
+            let message = format!("`{}` is not declared, and looks like a typo for `{meant}`", token.text);
+            let help = format!("write `{meant}`, or declare `{}` yourself", token.text);
+            return Err(Diagnostic::error(Code::Typo, message).at(text.place(token.span())).with_help(help));
+        }
     }
     let mut header: String =
         snippet.missing_types.iter().map(|ty| snippet.struct_for(ty, &snippet.variables_of(ty))).collect();
@@ -84,68 +79,87 @@ struct Snippet<'s, 'a> {
     missing_types: BTreeSet<&'a str>,
 }
 
+/// The code around one use of a variable. A part that is not there is empty.
+struct Use<'a> {
+    before: &'a str,
+    after: &'a str,
+    /// The function in whose arguments the variable stands.
+    callee: &'a str,
+    swizzle: &'a str,
+    /// The type that the statement declares or returns.
+    target: &'a str,
+}
+
+/// Whether the token could be the name of a variable or of a struct.
+fn is_name(token: &Token) -> bool {
+    let is_keyword = || KEYWORDS.split_whitespace().any(|word| word == token.text);
+    token.is_word() && Type::named(token.text).is_none() && !token.text.starts_with("gl_") && !is_keyword()
+}
+
+fn could_be_type(token: &Token) -> bool {
+    Type::named(token.text).is_some() || is_name(token) || token.text == "struct"
+}
+
 impl<'s, 'a> Snippet<'s, 'a> {
     fn new(tokens: &'s Tokens<'a>, outline: &'s Outline<'a>) -> Self {
         let code = &tokens.code[..];
-        let is_name = |token: &Token| {
-            token.is_word()
-                && Type::named(token.text).is_none()
-                && !token.text.starts_with("gl_")
-                && !KEYWORDS.split_whitespace().any(|word| word == token.text)
-        };
-        let is_type = |token: &Token| Type::named(token.text).is_some() || is_name(token) || token.text == "struct";
         let macros: BTreeSet<&str> = tokens.named("define").map(|define| define.first()).collect();
-        let mut snippet =
-            Self { code, outline, declared: macros.clone(), missing: Vec::new(), missing_types: BTreeSet::new() };
-        snippet.declared.extend(outline.variables.iter().flat_map(|variable| {
-            [variable.name]
-                .into_iter()
-                .chain(variable.members.iter().filter(|_| variable.is("uniform")).map(|member| member.name))
-        }));
-        let structs: BTreeSet<&str> = outline
-            .variables
-            .iter()
-            .filter(|variable| !variable.members.is_empty())
-            .map(|variable| variable.ty)
-            .collect();
-        snippet.missing_types.extend(
-            code.windows(2)
-                .filter(|pair| {
-                    is_name(&pair[0])
-                        && is_name(&pair[1])
-                        && !structs.contains(pair[0].text)
-                        && !macros.contains(pair[0].text)
-                })
-                .map(|pair| pair[0].text),
-        );
-        let globals = snippet.declared.clone();
-        let mut seen = BTreeSet::new();
-        for function in &outline.functions {
-            let mut locals = BTreeSet::new();
-            let mut depth = 0;
-            let mut declaring_at = None;
-            for at in function.tokens.clone().skip(2) {
-                let token = &code[at];
-                let before = &code[at - 1];
-                depth += nesting(token);
-                declaring_at = declaring_at.filter(|&own| token.text != ";" && depth >= own);
-                if !is_name(token)
-                    || before.text == "."
-                    || text_at(code, at + 1) == "("
-                    || code.get(at + 1).is_some_and(is_name)
-                {
-                    continue;
-                }
-                if is_type(before) || (before.text == "," && declaring_at == Some(depth)) {
-                    declaring_at = Some(depth);
-                    locals.insert(token.text);
-                } else if !locals.contains(token.text) && !globals.contains(token.text) && seen.insert(token.text) {
-                    snippet.missing.push(at);
-                }
+        let mut globals = macros.clone();
+        let mut structs = BTreeSet::new();
+        for variable in &outline.variables {
+            globals.insert(variable.name);
+            if variable.is("uniform") {
+                globals.extend(variable.members.iter().map(|member| member.name));
             }
-            snippet.declared.extend(locals);
+            if !variable.members.is_empty() {
+                structs.insert(variable.ty);
+            }
+        }
+        let mut missing_types = BTreeSet::new();
+        for pair in code.windows(2).filter(|pair| pair.iter().all(is_name)) {
+            let ty = pair[0].text;
+            if !structs.contains(ty) && !macros.contains(ty) {
+                missing_types.insert(ty);
+            }
+        }
+        let mut snippet = Self { code, outline, declared: globals.clone(), missing: Vec::new(), missing_types };
+        let mut known = globals;
+        for function in &outline.functions {
+            snippet.scan(function, &mut known);
         }
         snippet
+    }
+
+    /// Notes the variables that `function` declares, and those that it lacks. Those that it lacks are added to `known`.
+    fn scan(&mut self, function: &Function, known: &mut BTreeSet<&'a str>) {
+        let code = self.code;
+        let mut locals = BTreeSet::new();
+        let mut depth = 0;
+        // The depth of the declaration that is being read. A comma at that depth is followed by another name.
+        let mut declaring_at = None;
+        for at in function.tokens.clone().skip(2) {
+            let token = &code[at];
+            let before = &code[at - 1];
+            depth += nesting(token);
+            declaring_at = declaring_at.filter(|&own| token.text != ";" && depth >= own);
+            if !is_name(token) {
+                continue;
+            }
+            let is_member = before.text == ".";
+            let is_call = text_at(code, at + 1) == "(";
+            let is_type = code.get(at + 1).is_some_and(is_name);
+            if is_member || is_call || is_type {
+                continue;
+            }
+            let is_listed = before.text == "," && declaring_at == Some(depth);
+            if could_be_type(before) || is_listed {
+                declaring_at = Some(depth);
+                locals.insert(token.text);
+            } else if !locals.contains(token.text) && known.insert(token.text) {
+                self.missing.push(at);
+            }
+        }
+        self.declared.extend(locals);
     }
 
     fn variables_of(&self, ty: &str) -> Vec<&'a str> {
@@ -196,59 +210,64 @@ impl<'s, 'a> Snippet<'s, 'a> {
     /// The type of an undeclared variable or member, from its name and from all its uses.
     fn type_at(&self, first: usize, is_member: bool) -> Type {
         let code = self.code;
-        let name = self.code[first].text;
+        let name = code[first].text;
+        let is_use = |at: &usize| code[*at].text == name && (text_before(code, *at) == ".") == is_member;
         let mut ty = type_by_name(&Name::new(name), is_member);
-        for at in (first..code.len()).filter(|&at| code[at].text == name && (text_before(code, at) == ".") == is_member)
-        {
-            let start = if is_member {
-                (0..at).rev().find(|&owner| code[owner].is_word() && self.past(owner) == at - 1).unwrap_or(at)
-            } else {
-                at
-            };
-            let before = text_before(code, start);
-            let after = text_at(code, self.past(at));
-            let statement =
-                code[..at].iter().rposition(|token| matches!(token.text, ";" | "{" | "}")).map_or(0, |end| end + 1);
-            let open = (statement.max(1)..start).rev().find(|&open| {
-                code[open].text == "("
-                    && closing(code, open) > at
-                    && code[open - 1].is_word()
-                    && code[open - 1].text != "return"
-            });
-            let callee = open.map_or("", |open| code[open - 1].text);
-            let target = match text_at(code, statement) {
-                "return" => self
-                    .outline
-                    .functions
-                    .iter()
-                    .find(|function| function.tokens.contains(&at))
-                    .map_or("", |function| function.returns),
-                first_word => first_word,
-            };
-            let swizzle = if after == "." { text_at(code, self.past(at) + 1) } else { "" };
+        for at in (first..code.len()).filter(is_use) {
+            let Use { before, after, callee, swizzle, target } = self.use_at(at, is_member);
+            let is_in_lookup = callee.starts_with("tex");
+            if is_in_lookup && before == "(" && after == "," {
+                return Type::SAMPLER_2D;
+            }
+            if ty.is_matrix() {
+                continue;
+            }
+            if swizzle.contains(['a', 'w']) {
+                return Type::vector(4);
+            }
             let is_operand = matches!(before, "(" | "," | "-") && matches!(after, ")" | "," | "-");
-            ty = match ty {
-                _ if callee.starts_with("tex") && before == "(" && after == "," => return Type::SAMPLER_2D,
-                _ if ty.is_matrix() => ty,
-                _ if swizzle.contains(['a', 'w']) => return Type::vector(4),
-                _ if callee.starts_with("tex") && is_operand => Type::vector(2),
-                Type::FLOAT
-                    if !swizzle.is_empty()
-                        || (is_operand
-                            && matches!(callee, "dot" | "normalize" | "cross" | "reflect" | "length" | "distance")) =>
-                {
-                    Type::vector(3)
+            let wants_vector = matches!(callee, "dot" | "normalize" | "cross" | "reflect" | "length" | "distance");
+            let is_used_as_vector = !swizzle.is_empty() || (is_operand && wants_vector);
+            let goes_whole_into_target = callee.is_empty() && swizzle.is_empty();
+            if is_in_lookup && is_operand {
+                ty = Type::vector(2);
+            } else if ty == Type::FLOAT && is_used_as_vector {
+                ty = Type::vector(3);
+            } else if ty == Type::vector(3) && goes_whole_into_target {
+                match target {
+                    "vec4" => return Type::vector(4),
+                    "float" => return Type::FLOAT,
+                    _ => {}
                 }
-                _ if ty == Type::vector(3) && target == "vec4" && callee.is_empty() && swizzle.is_empty() => {
-                    return Type::vector(4);
-                }
-                _ if ty == Type::vector(3) && target == "float" && callee.is_empty() && swizzle.is_empty() => {
-                    return Type::FLOAT;
-                }
-                _ => ty,
-            };
+            }
         }
         ty
+    }
+
+    fn use_at(&self, at: usize, is_member: bool) -> Use<'a> {
+        let code = self.code;
+        let is_owner = |owner: &usize| code[*owner].is_word() && self.past(*owner) == at - 1;
+        let start = if is_member { (0..at).rev().find(is_owner).unwrap_or(at) } else { at };
+        let statement =
+            code[..at].iter().rposition(|token| matches!(token.text, ";" | "{" | "}")).map_or(0, |end| end + 1);
+        let opens_call_around = |open: &usize| {
+            let callee = &code[open - 1];
+            code[*open].text == "(" && closing(code, *open) > at && callee.is_word() && callee.text != "return"
+        };
+        let open = (statement.max(1)..start).rev().find(opens_call_around);
+        let mut target = text_at(code, statement);
+        if target == "return" {
+            let function = self.outline.functions.iter().find(|function| function.tokens.contains(&at));
+            target = function.map_or("", |function| function.returns);
+        }
+        let after = text_at(code, self.past(at));
+        Use {
+            before: text_before(code, start),
+            after,
+            callee: open.map_or("", |open| code[open - 1].text),
+            swizzle: if after == "." { text_at(code, self.past(at) + 1) } else { "" },
+            target,
+        }
     }
 
     fn main_for(&self, function: &Function) -> String {

@@ -26,7 +26,7 @@ pub fn locate(messages: &[Message], texts: &[(Stage, Text)], main: &Path) -> Vec
     let stages: Vec<StageTokens> = texts.iter().map(|(stage, text)| StageTokens::new(*stage, text)).collect();
     let severity = messages.iter().map(|message| message.severity).min();
     let mut all: Vec<Located> = Vec::new();
-    let mut faulty_statements = Vec::new();
+    let mut faulty_statements: Vec<(Stage, Option<usize>)> = Vec::new();
     for message in messages.iter().filter(|message| Some(message.severity) == severity) {
         let own = stages.iter().find(|own| Some(own.stage) == message.stage);
         let name = quoted(&message.text).unwrap_or_default();
@@ -34,8 +34,9 @@ pub fn locate(messages: &[Message], texts: &[(Stage, Text)], main: &Path) -> Vec
         let tokens = own.zip(message.line).map(|(own, line)| (own, own.tokens_meant(line, message.column, name)));
         // What is built on a mistake has no type, and the driver complains of that too. An unknown name is news, though.
         let statement = tokens.as_ref().map(|(own, tokens)| (own.stage, own.statement_of(tokens.start)));
-        let is_echo = faulty_statements.contains(&statement) || (complaint == Complaint::Echo && !all.is_empty());
-        faulty_statements.extend(statement.map(Some));
+        let is_in_faulty_statement = statement.is_some_and(|statement| faulty_statements.contains(&statement));
+        let is_echo = is_in_faulty_statement || (complaint == Complaint::Echo && !all.is_empty());
+        faulty_statements.extend(statement);
         if is_echo && message.severity == Severity::Error && !complaint.is_of_unknown_name() {
             continue;
         }
@@ -88,7 +89,7 @@ fn quoted(text: &str) -> Option<&str> {
 struct StageTokens<'t> {
     stage: Stage,
     text: &'t Text,
-    /// In order. A directive counts as one token.
+    /// The tokens are in order. A directive counts as one token.
     tokens: Vec<Token<'t>>,
     line_starts: Vec<usize>,
 }
