@@ -9,7 +9,7 @@ use super::pinned::Pinned;
 use super::token::{Token, TokenKind, Tokens, closing, nesting, split, text_at, text_before};
 use crate::base::interface::{Scalar, Type, user_spelling};
 
-/// Tokens on each side.
+/// A literal's context has this many tokens on each side.
 const CONTEXT: usize = 4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -25,7 +25,7 @@ pub enum Form {
 /// A literal, or a vector of literals, in the text of one stage.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Literal {
-    /// `function.variable`, or the variable alone at file scope. Not yet unique.
+    /// The stem is `function.variable`, or the variable alone at file scope. It is not yet unique.
     pub stem: String,
     pub form: Form,
     /// The code on both sides of it, by which it is known again if another number takes its count.
@@ -43,14 +43,15 @@ pub struct Literal {
 
 #[derive(Debug, Default)]
 pub struct Literals {
-    /// In the order of the text.
+    /// The literals come in the order of the text.
     pub found: Vec<Literal>,
     /// Each `const` that must go when unpinned literals become uniforms.
     pub loose_consts: Vec<Range<usize>>,
 }
 
 pub fn find(tokens: &Tokens) -> Literals {
-    let (code, pinned) = (&tokens.code, Pinned::new(tokens));
+    let code = &tokens.code;
+    let pinned = Pinned::new(tokens);
     let mut finder = Finder { pinned: &pinned, found: Vec::new(), scope: String::new(), changed: FxHashSet::default() };
     let mut at = 0;
     for function in Outline::new(code).functions {
@@ -62,7 +63,9 @@ pub fn find(tokens: &Tokens) -> Literals {
     finder.scope.clear();
     for define in tokens.named("define") {
         let Some((name, mut body)) = define.arguments.split_first() else { continue };
-        if text_at(body, 0) == "(" && body[0].start > name.end() && closing(body, 0) == body.len() - 1 {
+        let is_in_brackets =
+            text_at(body, 0) == "(" && body[0].start > name.end() && closing(body, 0) == body.len() - 1;
+        if is_in_brackets {
             body = &body[1..body.len() - 1];
         }
         finder.expression(body, name.text, Some((Form::Defined, None)));
@@ -129,11 +132,8 @@ impl<'a> Finder<'_, 'a> {
             }
             let Some((ty, declarators)) = declaration(statement) else {
                 let first_word = statement.iter().find(|token| token.is_word() && token.text != "else");
-                self.expression(
-                    statement,
-                    assigned(statement).or(first_word.map(|token| token.text)).unwrap_or("value"),
-                    None,
-                );
+                let variable = assigned(statement).or(first_word.map(|token| token.text)).unwrap_or("value");
+                self.expression(statement, variable, None);
                 continue;
             };
             for declarator in split(declarators, ",").filter(|declarator| !declarator.is_empty()) {
@@ -149,12 +149,15 @@ impl<'a> Finder<'_, 'a> {
 
     /// `whole` says what a literal is, and what type it is given, if it makes up all of `tokens`.
     fn expression(&mut self, tokens: &[Token], variable: &str, whole: Option<(Form, Option<Type>)>) {
-        let (mut at, mut calls) = (0, Vec::new());
+        let mut at = 0;
+        let mut calls = Vec::new();
         while at < tokens.len() {
             let Some((mut literal, end)) = vector(tokens, at).or_else(|| scalar(tokens, at)) else {
                 match tokens[at].text {
                     "(" => calls.push(text_before(tokens, at)),
-                    ")" => _ = calls.pop(),
+                    ")" => {
+                        calls.pop();
+                    }
                     _ => {}
                 }
                 at += 1;
@@ -263,7 +266,9 @@ fn vector(tokens: &[Token], at: usize) -> Option<(Literal, usize)> {
         return None;
     }
     let ty = Type::named(tokens[at].text)?;
-    let (mut value, mut parts, mut end) = (Vec::new(), Vec::new(), at + 1);
+    let mut value = Vec::new();
+    let mut parts = Vec::new();
+    let mut end = at + 1;
     while parts.is_empty() || text_at(tokens, end) == "," {
         let (part, next) = scalar(tokens, end + 1)?;
         value.extend(part.value);

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::interface::is_counted;
+use crate::lang::dialects;
 use crate::model::params::{Param, ParamKind, Params, Section, Widget};
 use crate::shell::ui::theme::ROW;
 
@@ -70,9 +71,7 @@ fn label<'p>(params: &Params, param: &'p Param, content: &Content) -> &'p str {
         _ => None,
     };
     let short = match (param.kind, content) {
-        (ParamKind::Uniform, _) if param.name.starts_with("buffer") && param.name.contains("_iChannel") => {
-            param.name.rsplit('_').next()
-        }
+        (ParamKind::Uniform, _) if let Some(written) = dialects::written_name(&param.name) => Some(written),
         (ParamKind::Number, Content::Light(_)) if is_counted(&param.name) => param.role().name().strip_prefix("light."),
         (ParamKind::Number, _) | (_, Content::Section(Section::Material)) => param.name.rsplit('.').next(),
         _ => owner.and_then(|owner| param.name.strip_prefix(owner)?.strip_prefix('.')),
