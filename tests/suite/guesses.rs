@@ -15,6 +15,7 @@ fn a_value_in_the_source_stands_unless_the_name_is_a_standard_one() {
         ("uniform vec2 gridResolution = vec2(0.2);", "gridResolution.x", 51),
         ("uniform float mouseWeight = 0.2; uniform vec2 mouseSpeed = vec2(1);", "mouseWeight * mouseSpeed.x", 51),
         ("uniform float farBlur = 0.2;", "farBlur", 51),
+        ("uniform float near = 0.2; uniform float far = 0.4;", "far - near", 51),
         ("uniform mat3 viewTint = mat3(0.2);", "viewTint * vec3(1)", 51),
         ("uniform float u_time = 0.2;", "u_time", 102),
         ("uniform vec2 resolution = vec2(640, 480);", "resolution.x / 240.0", 102),
@@ -93,6 +94,7 @@ fn the_two_colours_of_a_hemisphere_start_apart() {
         "mix(groundColor, skyColor, up())",
         "mix(skyColor, groundColor, 1.0 - up())",
         "skyColor * up() + groundColor * (1.0 - up())",
+        "groundColor + (skyColor - groundColor) * up()",
     ] {
         let picture = Folder::with("a.frag", flat(declarations, blend)).render(&format!("a.frag {ON_SPHERE}"));
         assert_matches(&picture, |point| vec3(0.85, 0.66, 0.5) * (0.2 + 0.8 * (point.y * 0.5 + 0.5)));
@@ -103,4 +105,42 @@ fn the_two_colours_of_a_hemisphere_start_apart() {
 fn a_uniform_of_a_type_that_cannot_be_fed_is_named() {
     let folder = Folder::with("a.frag", flat("uniform usampler2D ids;", "0.5 + float(texture(ids, vec2(0)).r)"));
     assert_eq!(folder.check("a.frag"), ["unfed-input a.frag:2:20"]);
+}
+
+/// The light that a matte point of the unit sphere takes.
+fn diffuse(point: Vec3) -> Vec3 {
+    Vec3::splat(point.dot((LIGHT - point).normalize()).max(0.0))
+}
+
+#[test]
+fn varyings_that_are_named_for_tangent_space_are_given_in_it() {
+    for (declarations, line) in [
+        ("in vec3 TangentLightPos, TangentViewPos, TangentFragPos;", "TangentLightPos - TangentFragPos"),
+        ("in vec3 LightDirection_tangentspace;", "LightDirection_tangentspace"),
+    ] {
+        let folder = Folder::with("a.frag", flat(declarations, &format!("max(normalize({line}).z, 0.0)")));
+        assert_matches(&folder.render(&format!("a.frag {ON_SPHERE}")), diffuse);
+    }
+}
+
+#[test]
+fn a_fragment_shader_that_expects_lighting_from_its_vertices_is_given_a_diffuse_term() {
+    for (ty, name) in [("vec3", "vLighting"), ("vec3", "vLightWeighting"), ("float", "intensity"), ("float", "NdotL")] {
+        let folder = Folder::with("a.frag", flat(&format!("in {ty} {name};"), name));
+        assert_matches(&folder.render(&format!("a.frag {ON_SPHERE}")), diffuse);
+    }
+}
+
+#[test]
+fn an_attribute_that_only_multiplies_is_one_and_is_named() {
+    for (ty, name) in [("float", "occlusion"), ("vec3", "instanceTint")] {
+        let folder = Folder::with("a.frag", flat("in vec3 shade;", "shade"));
+        let lit = "vec3(max(dot(normal, normalize(lightPos - position)), 0.0))";
+        let main = format!("void main() {{ shade = {name} * {lit}; {PLACED} }}");
+        folder.write("a.vert", format!("{TRANSFORMS} in {ty} {name}; uniform vec3 lightPos; out vec3 shade; {main}"));
+        assert_matches(&folder.render(&format!("a.frag {ON_SPHERE}")), diffuse);
+        assert!(
+            folder.run("check a.frag").err.contains(&format!("nothing feeds the attribute `{name}`, so it is one"))
+        );
+    }
 }

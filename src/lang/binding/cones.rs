@@ -4,111 +4,120 @@
 
 use strum::VariantArray;
 
-use super::anchors::Light;
-use super::{Binder, Meaning, Role, Unit};
-use crate::lang::glsl::graph::{InputId, InputKind, NodeId, Op};
+use super::binder::{Binder, Use};
+use super::evidence::Evidence;
+use super::lights::Light;
+use super::meaning::{Meaning, Unit};
+use super::role::Role;
+use super::spellings;
+use crate::lang::glsl::graph::{InputId, NodeId, Op};
 
 /// Any angle would do at which the units all differ.
 const TRIAL_DEGREES: f64 = 20.0;
 
-pub(super) fn bind(binder: &mut Binder, lights: &[Light]) {
+pub fn evidence(binder: &Binder, lights: &[Light]) -> Vec<Evidence> {
+    let mut found = Vec::new();
     for (index, light) in lights.iter().enumerate() {
         for &dot in &light.spot_nodes {
-            for (id, meaning, reason, node) in findings(binder, dot) {
-                if binder.give(id, meaning, reason, Some(node)) {
-                    binder.bound[id].light.get_or_insert(index);
-                }
-            }
+            found.extend(around_axis(binder, dot).into_iter().map(|evidence| evidence.for_light(index)));
         }
     }
+    found
 }
 
-fn findings(binder: &Binder, dot: NodeId) -> Vec<(InputId, Meaning, &'static str, NodeId)> {
+fn around_axis(binder: &Binder, dot: NodeId) -> Vec<Evidence> {
     let graph = binder.graph;
     let is_negated = binder.users[dot].iter().all(|&user| graph[user].op == Op::Negate);
-    let cosine = TRIAL_DEGREES.to_radians().cos() * if is_negated { -1.0 } else { 1.0 };
-    let at_trial = |node: NodeId| graph.evaluate(node, &|node| (node == dot).then_some(cosine));
-    // The cosine, and the angle in whatever form the shader goes on to put it.
-    let is_conversion = |user: NodeId| {
-        let by_constant = |arg: &NodeId| graph.constant(*arg).is_some();
-        matches!(graph[user].callee(), "acos" | "degrees" | "max" | "min" | "clamp" | "abs")
-            || graph[user].op == Op::Negate
-            || (matches!(graph[user].op, Op::Multiply | Op::Divide) && graph[user].args.iter().any(by_constant))
-    };
-    let forms = binder.spread(dot, |user, _| is_conversion(user) && at_trial(user).is_some());
+    let cosine = TRIAL_DEGREES.to_radians().cos();
+    let signed_cosine = if is_negated { -cosine } else { cosine };
+    let at_trial = |node: NodeId| graph.evaluate(node, &|node| (node == dot).then_some(signed_cosine));
     let mut found = Vec::new();
-    for form in forms {
+    // The forms are the cosine, and the angle in whatever unit the shader goes on to put it.
+    for form in binder.spread(dot, |user, _| is_conversion(binder, user) && at_trial(user).is_some()) {
         let Some(level) = at_trial(form) else { continue };
-        let is_cosine = (level - cosine.abs()).abs() < 1e-6;
-        let mut edge = |side: NodeId, role: Role, node: NodeId| {
-            if let Some((id, unit)) = binder.subject(side).and_then(|id| Some((id, unit_of(binder, id, side, level)?)))
-            {
-                let named = binder.leaves[id].look_up(&[("inner", Role::InnerCone), ("outer", Role::OuterCone)]);
-                found.push((
-                    id,
-                    Meaning { unit: Some(unit), ..named.unwrap_or(role).into() },
-                    "compared with the angle from a spotlight's axis",
-                    node,
-                ));
-            }
-        };
         let mut users = binder.users[form].clone();
         // A ramp tells the inner edge from the outer, and a plain comparison does not.
         users.sort_by_key(|&user| matches!(graph[user].op, Op::Compare(_)));
-        let mut exponents = Vec::new();
-        for user in users {
-            let other = |args: &[NodeId]| args.iter().copied().find(|&arg| arg != form);
-            match (&graph[user].op, graph[user].callee(), &graph[user].args[..]) {
-                (_, "smoothstep", &[low, high, _]) => {
-                    let is_inverted = binder.users[user]
-                        .iter()
-                        .any(|&next| graph[next].op == Op::Subtract && graph[next].args[1] == user);
-                    let (outer, inner) = if is_inverted { (high, low) } else { (low, high) };
-                    edge(outer, Role::OuterCone, user);
-                    edge(inner, Role::InnerCone, user);
-                }
-                (_, "pow", &[_, exponent]) if is_cosine => {
-                    exponents.extend(binder.subject(exponent).map(|id| (id, user)))
-                }
-                (Op::Subtract, _, args) => {
-                    let Some(zero_at) = other(args) else { continue };
-                    let is_inverted = |ramp: NodeId| {
-                        binder
-                            .uses(ramp)
-                            .iter()
-                            .any(|&(next, ramp)| graph[next].op == Op::Subtract && graph[next].args[1] == ramp)
-                    };
-                    let ramp = binder.users[user].iter().copied().find(|&next| graph[next].op == Op::Divide);
-                    let roles = if ramp.is_some_and(is_inverted) {
-                        [Role::InnerCone, Role::OuterCone]
-                    } else {
-                        [Role::OuterCone, Role::InnerCone]
-                    };
-                    edge(zero_at, roles[0], user);
-                    let width = ramp.map(|ramp| {
-                        std::iter::successors(Some(graph[ramp].args[1]), |&node| graph[node].args.first().copied())
-                    });
-                    if let Some(width) =
-                        width.and_then(|nested| nested.take(3).find(|&node| graph[node].op == Op::Subtract))
-                    {
-                        graph[width]
-                            .args
-                            .iter()
-                            .filter(|&&arg| binder.subject(arg) != binder.subject(zero_at))
-                            .for_each(|&arg| edge(arg, roles[1], user));
-                    }
-                }
-                (Op::Compare(_), _, args) | (_, "step", args) => {
-                    other(args).into_iter().for_each(|side| edge(side, Role::OuterCone, user))
-                }
-                _ => {}
+        for &user in &users {
+            for (side, role) in edges(binder, Use { user, carrier: form }) {
+                found.extend(cone(binder, side, role, level, user));
             }
         }
-        found.extend(exponents.into_iter().map(|(id, node)| {
-            (id, Role::SpotExponent.into(), "the power of the cosine from a spotlight's axis", node)
-        }));
+        let is_cosine = (level - cosine).abs() < 1e-6;
+        if is_cosine {
+            found.extend(users.iter().filter_map(|&user| exponent(binder, user)));
+        }
     }
     found
+}
+
+fn is_conversion(binder: &Binder, id: NodeId) -> bool {
+    let node = &binder.graph[id];
+    match node.op {
+        Op::Negate => true,
+        Op::Multiply | Op::Divide => node.args.iter().any(|&arg| binder.graph.constant(arg).is_some()),
+        _ => matches!(node.callee(), "acos" | "degrees" | "max" | "min" | "clamp" | "abs"),
+    }
+}
+
+fn is_subtracted(binder: &Binder, used: Use) -> bool {
+    let node = &binder.graph[used.user];
+    node.op == Op::Subtract && node.args[1] == used.carrier
+}
+
+/// The values that one use of the angle measures it against, each with the cone that it would be.
+fn edges(binder: &Binder, angle: Use) -> Vec<(NodeId, Role)> {
+    let node = &binder.graph[angle.user];
+    if let ("smoothstep", &[low, high, _]) = (node.callee(), &node.args[..]) {
+        let inverts = |&user: &NodeId| is_subtracted(binder, Use { user, carrier: angle.user });
+        let is_inverted = binder.users[angle.user].iter().any(inverts);
+        let (outer, inner) = if is_inverted { (high, low) } else { (low, high) };
+        return vec![(outer, Role::OuterCone), (inner, Role::InnerCone)];
+    }
+    let Some(other) = binder.other_operand(angle) else { return Vec::new() };
+    match node.op {
+        Op::Subtract => edges_of_ramp(binder, angle.user, other),
+        Op::Compare(_) => vec![(other, Role::OuterCone)],
+        _ if node.callee() == "step" => vec![(other, Role::OuterCone)],
+        _ => Vec::new(),
+    }
+}
+
+/// Reads `(angle - zero_at) / (one_at - zero_at)`, of which `difference` is the first subtraction.
+fn edges_of_ramp(binder: &Binder, difference: NodeId, zero_at: NodeId) -> Vec<(NodeId, Role)> {
+    let graph = binder.graph;
+    let Some(&ramp) = binder.users[difference].iter().find(|&&next| graph[next].op == Op::Divide) else {
+        return vec![(zero_at, Role::OuterCone)];
+    };
+    let is_inverted = binder.uses(ramp).iter().any(|&used| is_subtracted(binder, used));
+    let (at_zero, at_one) =
+        if is_inverted { (Role::InnerCone, Role::OuterCone) } else { (Role::OuterCone, Role::InnerCone) };
+    let mut edges = vec![(zero_at, at_zero)];
+    // The width may be wrapped in a guard, as in `max(inner - outer, 0.001)`.
+    let nested = std::iter::successors(Some(graph[ramp].args[1]), |&node| graph[node].args.first().copied());
+    if let Some(width) = nested.take(3).find(|&node| graph[node].op == Op::Subtract) {
+        for &end in &graph[width].args {
+            if binder.subject(end) != binder.subject(zero_at) {
+                edges.push((end, at_one));
+            }
+        }
+    }
+    edges
+}
+
+fn cone(binder: &Binder, side: NodeId, role: Role, level: f64, user: NodeId) -> Option<Evidence> {
+    let id = binder.subject(side)?;
+    let unit = unit_of(binder, id, side, level)?;
+    let role = binder.leaves[id].look_up(spellings::CONES).unwrap_or(role);
+    let meaning = Meaning { unit: Some(unit), ..role.into() };
+    Some(Evidence::of_use(id, meaning, "compared with the angle from a spotlight's axis", user))
+}
+
+fn exponent(binder: &Binder, user: NodeId) -> Option<Evidence> {
+    let node = &binder.graph[user];
+    let ("pow", &[_, exponent]) = (node.callee(), &node.args[..]) else { return None };
+    let reason = "the power of the cosine from a spotlight's axis";
+    Some(Evidence::of_use(binder.subject(exponent)?, Role::SpotExponent, reason, user))
 }
 
 /// The unit in which the trial angle, stored in the input, makes `side` come out as `level`.
@@ -117,8 +126,8 @@ fn unit_of(binder: &Binder, id: InputId, side: NodeId, level: f64) -> Option<Uni
     let fits = |unit: &Unit| {
         let side = binder.graph.evaluate(side, &|node| (node == input.node).then(|| unit.store(TRIAL_DEGREES)));
         // The 1 in `1.0 - cosine` is no cone.
-        let is_plausible = input.kind == InputKind::Uniform
-            || input.value.first().is_some_and(|&value| (0.5..89.5).contains(&unit.degrees(value)));
+        let is_angle = |&value: &f64| (0.5..89.5).contains(&unit.degrees(value));
+        let is_plausible = binder.is_uniform(id) || input.value.first().is_some_and(is_angle);
         is_plausible && side.is_some_and(|side| (side / level - 1.0).abs() < 2e-3)
     };
     Unit::VARIANTS.iter().copied().find(fits)

@@ -1,13 +1,34 @@
 //! Falloff terms, by the power of the distance to a light that each one multiplies.
 
-use super::geometry::{Geometry, Origin, VectorKind};
-use super::{Binder, Role};
+use super::binder::Binder;
+use super::evidence::Evidence;
+use super::geometry::Geometry;
+use super::reading::{Origin, VectorKind};
+use super::role::Role;
+use super::spellings;
 use crate::base::interface::is_counted;
-use crate::lang::glsl::graph::{InputId, InputKind, NodeId, Op};
+use crate::lang::glsl::graph::{InputId, NodeId, Op};
 
-/// By the power of the distance: the role, and a start that dims a light gently across the scene.
-pub const TERMS: [(Role, f64); 3] =
-    [(Role::ConstantFalloff, 1.0), (Role::LinearFalloff, 0.045), (Role::QuadraticFalloff, 0.02)];
+pub struct Coefficient {
+    pub role: Role,
+    /// Together the starts dim a light gently across the scene.
+    pub start: f64,
+    reason: &'static str,
+}
+
+/// The index is the power of the distance.
+pub const COEFFICIENTS: [Coefficient; 3] = [
+    Coefficient { role: Role::ConstantFalloff, start: 1.0, reason: "added to the terms of a light's distance" },
+    Coefficient { role: Role::LinearFalloff, start: 0.045, reason: "multiplies the distance to a light" },
+    Coefficient {
+        role: Role::QuadraticFalloff,
+        start: 0.02,
+        reason: "multiplies the square of the distance to a light",
+    },
+];
+
+/// In a vector of coefficients, a component that is none of them is most often a range.
+pub const SPARE_COMPONENT: f64 = 50.0;
 
 /// A multiple of a power of the distance to a light.
 #[derive(Clone, Copy)]
@@ -18,64 +39,74 @@ struct Term {
     factor: Option<NodeId>,
 }
 
-pub(super) fn bind(binder: &mut Binder, geometry: &Geometry) {
+struct Finding {
+    evidence: Evidence,
+    /// For a vector of coefficients, the component that was found and its start.
+    component: Option<(usize, f64)>,
+}
+
+pub fn bind(binder: &mut Binder, geometry: &Geometry) {
+    for Finding { evidence, component } in findings(binder, geometry) {
+        let id = evidence.input;
+        let is_upheld = !binder.weigh([evidence]).is_empty();
+        if is_upheld && let Some((component, value)) = component {
+            let start = &mut binder.traits[id].start;
+            start.resize(binder.inputs[id].ty.components(), SPARE_COMPONENT);
+            if let Some(slot) = start.get_mut(component) {
+                *slot = value;
+            }
+        }
+    }
+}
+
+fn findings(binder: &Binder, geometry: &Geometry) -> Vec<Finding> {
     let graph = binder.graph;
     let mut terms: Vec<Option<Term>> = Vec::with_capacity(graph.nodes.len());
     for id in 0..graph.nodes.len() {
-        terms.push(term(binder, geometry, &terms, id));
+        let term = term(binder, geometry, &terms, id);
+        terms.push(term.filter(|term| term.power < COEFFICIENTS.len()));
     }
-    // The light whose distance is in each sum.
+    // For each sum of terms, this holds the light that they are of.
     let mut sums: Vec<Option<usize>> = vec![None; graph.nodes.len()];
+    let mut found = Vec::new();
     for (id, node) in graph.nodes.iter().enumerate() {
         let &[left, right] = &node.args[..] else { continue };
         let light_in = |arg: NodeId| terms[arg].map(|term| term.light).or(sums[arg]);
         let Some(light) = light_in(left).or(light_in(right)).filter(|_| node.ty.is_scalar()) else { continue };
         for side in [left, right] {
-            match (&node.op, terms[side]) {
-                (Op::Add, Some(Term { power, factor: Some(factor), .. })) => {
-                    give_term(binder, factor, power, light, id)
-                }
-                (Op::Add, None) if sums[side].is_none() => give_term(binder, side, 0, light, id),
-                (Op::Divide, Some(Term { power, factor: Some(factor), .. })) if side == right => {
-                    give_term(binder, factor, power, light, id)
-                }
-                (Op::Divide | Op::Compare(_), None) if terms[left].is_some() || node.op != Op::Divide => {
-                    if let Some(range) = binder
-                        .subject(side)
-                        .filter(|&id| !is_counted(&binder.inputs[id].name) && !binder.names[id].has("bias|far|shadow*"))
-                        && binder.give(
-                            range,
-                            Role::LightRange,
-                            "the distance to a light is measured against it",
-                            Some(id),
-                        )
-                    {
-                        binder.bound[range].light.get_or_insert(light);
-                    }
-                }
-                _ => {}
-            }
+            let constant = Term { light, power: 0, factor: Some(side) };
+            found.extend(match (&node.op, terms[side]) {
+                (Op::Add, Some(term)) => coefficient(binder, Term { light, ..term }, id),
+                (Op::Add, None) if sums[side].is_none() => coefficient(binder, constant, id),
+                (Op::Divide, Some(term)) if side == right => coefficient(binder, Term { light, ..term }, id),
+                (Op::Divide, None) if terms[left].is_some() => range(binder, side, light, id),
+                (Op::Compare(_), None) => range(binder, side, light, id),
+                _ => None,
+            });
         }
         if node.op == Op::Add {
             sums[id] = Some(light);
         }
     }
+    found
 }
 
 fn term(binder: &Binder, geometry: &Geometry, terms: &[Option<Term>], id: NodeId) -> Option<Term> {
-    let (graph, node) = (binder.graph, &binder.graph[id]);
-    let light_at = |vector: NodeId, as_point: bool| {
-        geometry.of(vector).iter().filter(|reading| !reading.is_unit).find_map(|reading| match reading.kind {
-            VectorKind::To(Origin::Input(input)) if !as_point => binder.bound[input].light,
-            VectorKind::Free(Origin::Input(input)) if as_point => binder.bound[input].light,
+    let graph = binder.graph;
+    let node = &graph[id];
+    let light_at = |vector: NodeId, kind: fn(Origin) -> VectorKind| {
+        geometry.of(vector).iter().find_map(|reading| match reading.origin()? {
+            origin @ Origin::Input(input) if reading.kind == kind(origin) && !reading.is_unit => {
+                binder.traits[input].light
+            }
             _ => None,
         })
     };
     let plain = |light, power| Term { light, power, factor: None };
     match (&node.op, node.callee(), &node.args[..]) {
-        (_, "length", &[vector]) => Some(plain(light_at(vector, false)?, 1)),
-        (_, "distance", &[a, b]) => Some(plain(light_at(a, true).or(light_at(b, true))?, 1)),
-        (_, "dot", &[a, b]) if a == b => Some(plain(light_at(a, false)?, 2)),
+        (_, "length", &[line]) => Some(plain(light_at(line, VectorKind::To)?, 1)),
+        (_, "distance", &[a, b]) => Some(plain(light_at(a, VectorKind::Free).or(light_at(b, VectorKind::Free))?, 1)),
+        (_, "dot", &[a, b]) if a == b => Some(plain(light_at(a, VectorKind::To)?, 2)),
         (_, "sqrt", &[square]) => terms[square].filter(|term| term.power == 2).map(|term| plain(term.light, 1)),
         (_, "pow", &[base, exponent]) if graph.constant(exponent) == Some(2.0) => {
             terms[base].map(|term| Term { power: 2 * term.power, ..term })
@@ -89,37 +120,34 @@ fn term(binder: &Binder, geometry: &Geometry, terms: &[Option<Term>], id: NodeId
         },
         _ => None,
     }
-    .filter(|term| term.power < TERMS.len())
 }
 
-fn give_term(binder: &mut Binder, factor: NodeId, power: usize, light: usize, user: NodeId) {
-    let Some(id) = binder.subject(factor) else { return };
-    let (input, (role, start)): (&_, _) = (&binder.inputs[id], TERMS[power]);
-    let reason = [
-        "added to the terms of a light's distance",
-        "multiplies the distance to a light",
-        "multiplies the square of the distance to a light",
-    ][power];
-    let is_given = match binder.graph[factor].op {
-        _ if input.ty.is_scalar() => binder.give(id, role, reason, Some(user)),
-        // Only a vector that holds nothing else is the falloff. One that also holds a position keeps that role.
-        Op::Swizzle(component)
-            if input.kind == InputKind::Uniform
-                && binder.give(id, Role::Falloff, "its components are the terms of a light's falloff", Some(user)) =>
-        {
-            set_component(binder, id, component.into(), start);
-            true
-        }
-        _ => false,
-    };
-    if is_given {
-        binder.bound[id].light.get_or_insert(light);
+fn coefficient(binder: &Binder, term: Term, user: NodeId) -> Option<Finding> {
+    let factor = term.factor?;
+    let id = binder.subject(factor)?;
+    let coefficient = &COEFFICIENTS[term.power];
+    if binder.inputs[id].ty.is_scalar() {
+        let evidence = Evidence::of_use(id, coefficient.role, coefficient.reason, user).for_light(term.light);
+        return Some(Finding { evidence, component: None });
     }
+    let Op::Swizzle(component) = binder.graph[factor].op else { return None };
+    if !binder.is_uniform(id) || holds_more(binder, id) {
+        return None;
+    }
+    let evidence = Evidence::of_use(id, Role::Falloff, "its components are the terms of a light's falloff", user);
+    Some(Finding { evidence: evidence.for_light(term.light), component: Some((component.into(), coefficient.start)) })
 }
 
-fn set_component(binder: &mut Binder, id: InputId, component: usize, value: f64) {
-    let start = &mut binder.bound[id].start;
-    // A component that is no term is most often a range.
-    start.resize(binder.inputs[id].ty.components(), 50.0);
-    start.get_mut(component).into_iter().for_each(|slot| *slot = value);
+/// A vector that also holds a position or a direction is not the falloff.
+fn holds_more(binder: &Binder, id: InputId) -> bool {
+    binder.is_decided(id) && binder.role(id) != Role::Falloff
+}
+
+fn range(binder: &Binder, side: NodeId, light: usize, user: NodeId) -> Option<Finding> {
+    let id = binder.subject(side)?;
+    if is_counted(&binder.inputs[id].name) || binder.names[id].has(spellings::SHADOW_DISTANCE) {
+        return None;
+    }
+    let evidence = Evidence::of_use(id, Role::LightRange, "the distance to a light is measured against it", user);
+    Some(Finding { evidence: evidence.for_light(light), component: None })
 }

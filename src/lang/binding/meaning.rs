@@ -5,17 +5,8 @@ use std::str::FromStr;
 
 use strum::VariantArray;
 
-use super::role::{ROUTES, Role};
+use super::role::{ROUTES, Role, Space};
 use crate::base::diagnostic::suggestion;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::EnumString, strum::Display)]
-#[strum(serialize_all = "lowercase")]
-pub enum Space {
-    Model,
-    World,
-    View,
-    Clip,
-}
 
 /// How an angle from a cone's axis is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
@@ -97,10 +88,9 @@ impl Meaning {
 
     /// The matrix that leads from one space to another. Between a space and itself there is none.
     pub fn between(from: Space, to: Space) -> Self {
-        let role = ROUTES
-            .iter()
-            .find(|route| (route.1, route.2) == (from.min(to), from.max(to)))
-            .map_or(Role::None, |route| route.0);
+        let forward = (from.min(to), from.max(to));
+        let row = ROUTES.iter().find(|&&(_, start, end)| (start, end) == forward);
+        let role = row.map_or(Role::None, |&(role, ..)| role);
         Self { role, inverse: from > to, ..Self::default() }
     }
 
@@ -108,12 +98,17 @@ impl Meaning {
         self.role.route().map(|(from, to)| if self.inverse { (to, from) } else { (from, to) })
     }
 
-    /// With the details that it leaves open taken from `other`.
+    /// Takes the details that it leaves open from `other`.
     pub fn completed_by(self, other: Self) -> Self {
-        let (space, unit) = (self.space.or(other.space), self.unit.or(other.unit));
-        let (sense, vectors) = (self.sense.or(other.sense), self.vectors.or(other.vectors));
-        let (form, is_parallel) = (self.form.or(other.form), self.is_parallel || other.is_parallel);
-        Self { space, unit, sense, vectors, form, is_parallel, ..self }
+        Self {
+            space: self.space.or(other.space),
+            unit: self.unit.or(other.unit),
+            sense: self.sense.or(other.sense),
+            vectors: self.vectors.or(other.vectors),
+            form: self.form.or(other.form),
+            is_parallel: self.is_parallel || other.is_parallel,
+            ..self
+        }
     }
 
     /// Cones are most often stored as cosines.
@@ -145,7 +140,10 @@ impl fmt::Display for Meaning {
             self.is_parallel.then(|| "parallel".into()),
         ];
         write!(f, "{}", self.role)?;
-        details.iter().flatten().try_for_each(|detail| write!(f, ", {detail}"))
+        for detail in details.iter().flatten() {
+            write!(f, ", {detail}")?;
+        }
+        Ok(())
     }
 }
 
@@ -157,7 +155,8 @@ impl FromStr for Meaning {
         let role = words.next().unwrap_or_default();
         let unknown =
             |_| format!("unknown role `{role}`{}", suggestion(role, Role::VARIANTS.iter().map(|role| role.name())));
-        words.try_fold(Self::from(role.parse::<Role>().map_err(unknown)?), |meaning, word| {
+        let mut meaning = Self::from(role.parse::<Role>().map_err(unknown)?);
+        for word in words {
             let space = word.parse().ok().filter(|space| *space != Space::Clip);
             let detail = Self {
                 space,
@@ -168,14 +167,17 @@ impl FromStr for Meaning {
                 is_parallel: word == "parallel",
                 ..Self::default()
             };
-            match word {
-                "inverse" => Ok(Self { inverse: true, ..meaning }),
-                _ if detail == Self::default() => {
-                    Err(format!("`{word}` is not a detail such as `view`, `degrees`, `toward`, `rows` or `biased`"))
-                }
-                _ => Ok(meaning.completed_by(detail)),
+            if word == "inverse" {
+                meaning.inverse = true;
+            } else if detail == Self::default() {
+                return Err(format!(
+                    "`{word}` is not a detail such as `view`, `degrees`, `toward`, `rows` or `biased`"
+                ));
+            } else {
+                meaning = meaning.completed_by(detail);
             }
-        })
+        }
+        Ok(meaning)
     }
 }
 

@@ -1,134 +1,96 @@
 //! Facts to roles: which scene value feeds which name, in which space and unit. Knows nothing of GL or the UI.
 //!
-//! The rules run in order, and the first role given to an input stands. How a value is used goes before what it is
-//! called, since most spellings occur in only one project.
+//! Rules read the program and return [`evidence`], and [`decide`] alone turns evidence into roles. The rules run in
+//! stages, because some can only be asked once others are answered: a spotlight's cone is found from its axis.
 
 mod anchors;
 mod binder;
 mod cones;
+mod decide;
+mod evidence;
 mod falloff;
 mod geometry;
+mod lights;
 mod matrices;
 mod meaning;
 mod members;
+mod outcome;
+mod paths;
+mod planes;
 mod questions;
+mod reach;
+mod reading;
 mod role;
 mod samplers;
 mod shadows;
+mod spaces;
 pub mod spellings;
 mod starts;
 mod switches;
 mod vertices;
 
 use binder::Binder;
-pub use meaning::{Form, Meaning, Sense, Space, Unit, Vectors};
+use evidence::{Evidence, Strength};
+use geometry::Geometry;
+pub use meaning::{Form, Meaning, Sense, Unit, Vectors};
+pub use outcome::{Binding, Bindings, Choice, LightKind, LightPattern, SpaceClaim, SpaceConflict};
+use paths::Paths;
 pub use questions::{VectorUse, displaces, is_in_screen_space, is_seen_from_origin, vector_use};
-pub use role::Role;
+pub use reach::{Reach, Sources};
+pub use role::{Role, Space};
 
-use crate::lang::glsl::Site;
-use crate::lang::glsl::graph::{Graph, Input, InputId, InputKind};
+use crate::lang::glsl::graph::{Graph, Input, InputKind};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::VariantArray)]
-#[strum(serialize_all = "lowercase")]
-pub enum LightKind {
-    Point,
-    Spot,
-    Directional,
-}
-
-/// What has been decided about one input, and about all its elements if it is in an array.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Binding {
-    pub meaning: Meaning,
-    pub reason: String,
-    /// The code that the reason speaks of.
-    pub site: Option<Site>,
-    /// Index into [`Bindings::lights`].
-    pub light: Option<usize>,
-    /// A value that shows something. Positions and directions of lights have none: they depend on the other lights.
-    pub start: Vec<f64>,
-    /// For a switch, the values that the code tells apart.
-    pub choices: Vec<Choice>,
-    /// The start is a guess, which a trial render may improve on.
-    pub is_doubtful: bool,
-    /// Nothing that reaches the picture depends on it.
-    pub is_unused: bool,
-    /// The user has given the role, or the kind of shader has.
-    pub is_overruled: bool,
-    /// The source gives it a value and its role is only a guess, so a model's material does not replace that value.
-    pub keeps_own_value: bool,
-    /// For a count or a mask, the lights that it covers. For a shadow map or a light's matrix, those that it can serve.
-    pub covers: Vec<usize>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct Choice {
-    pub value: f64,
-    /// The constant that the code compares with, if it has a name.
-    pub label: Option<String>,
-    /// What this value makes of the switch's light. `None` puts it out.
-    pub kind: Option<LightKind>,
-}
-
-/// A light of the shader, or an array of them.
-#[derive(Clone, Debug, PartialEq)]
-pub struct LightPattern {
-    pub kind: LightKind,
-    /// The input that places it.
-    pub anchor: InputId,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Bindings {
-    /// One for each input.
-    pub inputs: Vec<Binding>,
-    pub lights: Vec<LightPattern>,
-}
+/// Gives the user's word on an input, and says how they gave it.
+type Overruled<'o> = &'o dyn Fn(&Input) -> Option<(Meaning, &'static str)>;
 
 /// `inputs` starts with the graph's own. Any after those are known from reflection alone, and go by their names.
-/// `overruled` has the user's word on an input, and how they gave it.
-pub fn bind(
-    graph: &Graph,
-    inputs: &[Input],
-    overruled: &dyn Fn(&Input) -> Option<(Meaning, &'static str)>,
-) -> Bindings {
+pub fn bind(graph: &Graph, inputs: &[Input], overruled: Overruled) -> Bindings {
     let mut binder = Binder::new(graph, inputs);
-    for (id, input) in inputs.iter().enumerate() {
-        if let Some((meaning, how)) = overruled(input) {
-            binder.bound[id].is_overruled = binder.give(id, meaning, how, None);
-        }
-    }
-    for id in binder.all(|id, input| input.kind != InputKind::Number && binder.is_unused(id)) {
-        binder.bound[id].is_unused = true;
-        if inputs[id].kind == InputKind::Uniform {
-            binder.give(id, Role::None, "nothing that reaches the picture depends on it", None);
-        }
-    }
-    let paths = matrices::Paths::new(&binder);
+    binder.weigh(users_word(&binder, overruled));
+    binder.weigh(unused(&binder));
+
+    // The surface comes first: its attributes, the matrices that move it, and its maps.
+    let paths = Paths::new(&binder);
     vertices::bind(&mut binder, &paths);
     matrices::bind_transforms(&mut binder, &paths);
     samplers::bind(&mut binder);
-    let geometry = geometry::Geometry::new(&binder, &paths);
+
+    // The lights and the camera are found by how they meet the surface.
+    let geometry = Geometry::new(&binder, &paths);
     let lights = anchors::find(&mut binder, &geometry);
     matrices::bind_normal_matrices(&mut binder, &paths, geometry.lighting_space);
+
+    // The rest is found by how it meets the lights.
     shadows::bind(&mut binder, &geometry, &lights);
-    cones::bind(&mut binder, &lights);
+    binder.weigh(cones::evidence(&binder, &lights));
     falloff::bind(&mut binder, &geometry);
+    binder.weigh(planes::evidence(&binder));
     members::bind(&mut binder, &geometry, &lights);
     switches::bind(&mut binder, &lights);
+
     starts::choose(&mut binder);
-    let mut members = vec![Vec::new(); lights.len()];
-    for binding in &binder.bound {
-        if let Some(light) = binding.light {
-            members[light].push(binding.meaning.role);
+    Bindings {
+        inputs: (0..inputs.len()).map(|id| binder.binding(id)).collect(),
+        lights: lights::patterns(&binder, &lights),
+        space_conflicts: spaces::conflicts(&binder, &paths, &geometry),
+    }
+}
+
+fn users_word(binder: &Binder, overruled: Overruled) -> Vec<Evidence> {
+    let mut found = Vec::new();
+    for (id, input) in binder.inputs.iter().enumerate() {
+        if let Some((meaning, how)) = overruled(input) {
+            found.push(Evidence::new(id, meaning, Strength::User, how));
         }
     }
-    let lights = lights
-        .iter()
-        .zip(members)
-        .map(|(light, members)| LightPattern { kind: light.kind(&binder, &members), anchor: light.anchor })
-        .collect();
-    Bindings { inputs: binder.bound, lights }
+    found
+}
+
+fn unused(binder: &Binder) -> Vec<Evidence> {
+    let reason = "nothing that reaches the picture depends on it";
+    let unused = binder.all(|id, input| input.kind == InputKind::Uniform && binder.is_unused(id));
+    unused.into_iter().map(|id| Evidence::new(id, Role::None, Strength::Proof, reason)).collect()
 }
 
 #[cfg(test)]

@@ -1,6 +1,9 @@
 //! Questions about a graph that must be answered before its inputs can be bound.
 
-use super::{Binder, Role, matrices, spellings, vertices};
+use super::binder::Binder;
+use super::paths::Paths;
+use super::role::Role;
+use super::{matrices, spellings, vertices};
 use crate::lang::glsl::graph::{Graph, Node, Op};
 
 /// Whether a fragment shader, traced alone, takes the camera to be at the origin of its input `position`.
@@ -18,10 +21,11 @@ pub fn is_in_screen_space(graph: &Graph) -> bool {
         return false;
     }
     let mut binder = Binder::new(graph, &graph.inputs);
-    let paths = matrices::Paths::new(&binder);
+    let paths = Paths::new(&binder);
     vertices::bind(&mut binder, &paths);
     let is_camera = |id: usize| binder.names[id].has(spellings::CAMERA) && is_behind[graph.inputs[id].node];
-    binder.all(|id, _| is_camera(id) || (binder.role(id) == Role::Normal && !binder.is_unused(id))).is_empty()
+    let is_read_normal = |id: usize| binder.role(id) == Role::Normal && !binder.is_unused(id);
+    !(0..graph.inputs.len()).any(|id| is_camera(id) || is_read_normal(id))
 }
 
 /// How a fragment shader, traced alone, uses one of its vector inputs.
@@ -37,7 +41,7 @@ pub enum VectorUse {
 pub fn vector_use(graph: &Graph, name: &str) -> VectorUse {
     let binder = Binder::new(graph, &graph.inputs);
     let Some(id) = graph.inputs.iter().position(|input| input.name == name) else { return VectorUse::Other };
-    let users: Vec<_> = binder.uses_of(id).iter().map(|&(user, _)| &graph[user]).collect();
+    let users: Vec<_> = binder.uses_of(id).iter().map(|used| &graph[used.user]).collect();
     if users.iter().any(|user| user.op == Op::Subtract) {
         VectorUse::Point
     } else if users.iter().any(|user| matches!(user.callee(), "normalize" | "dot" | "reflect")) {

@@ -1,209 +1,298 @@
 //! The form in which a shader reads a shadow map or a projected pattern, and the light that it belongs to.
 
-use super::anchors::Light;
+use super::binder::{Binder, Budget};
+use super::evidence::{Evidence, Strength};
 use super::geometry::Geometry;
-use super::samplers::lookups;
-use super::{Binder, Form, Meaning, Role, Space};
+use super::lights::Light;
+use super::meaning::{Form, Meaning};
+use super::reach::{Reach, Sources};
+use super::role::{Role, Space};
+use super::samplers::{is_test, value_args};
+use super::spellings;
 use crate::base::interface::Layout;
-use crate::lang::glsl::graph::{Graph, InputId, InputKind, NodeId, Op};
+use crate::lang::glsl::graph::{Graph, InputId, NodeId, Op};
 
-pub(super) fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
-    let has = |role| binder.bound.iter().any(|binding| binding.meaning.role == role);
-    let has_shadows = has(Role::ShadowMap);
-    if !has_shadows && !has(Role::LightMatrix) {
+const MOST_PRODUCT_NODES: usize = 16;
+
+pub fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
+    let has_shadows = binder.has(Role::ShadowMap);
+    if !has_shadows && !binder.has(Role::LightMatrix) {
         return;
     }
-    let samplers = binder.all(|id, input| input.ty.sampler().is_some() && !lookups(binder, id).is_empty());
-    samplers.iter().for_each(|&sampler| claim_matrix(binder, geometry, sampler));
-    let (flows, shading) = (flows(binder), shading(binder.graph, lights));
+    let samplers = binder.all(|id, input| input.ty.sampler().is_some() && !binder.lookups(id).is_empty());
+    for &sampler in &samplers {
+        binder.weigh(light_matrix(binder, geometry, sampler));
+    }
+    let (flows, spare_matrices) = flows(binder);
+    binder.weigh(spare_matrices);
+
+    let mut starts = Vec::new();
+    for (index, light) in lights.iter().enumerate() {
+        starts.extend(light.shading_nodes.iter().map(|&node| (node, Sources::one(index))));
+    }
+    let shading = Reach::new(binder.graph, starts);
     for sampler in samplers {
-        read(binder, &flows, &shading, sampler, lights.len());
+        let Some(map) = Map::new(binder, &flows, sampler) else { continue };
+        let covers = map.lights(binder, &shading, lights.len());
+        for id in map.sources_with(binder, Role::LightMatrix).into_iter().chain([sampler]) {
+            binder.traits[id].covers.clone_from(&covers);
+        }
+        binder.weigh(map.forms(binder, &flows));
+        binder.weigh(map.far_plane(binder));
     }
-    for id in binder
-        .open()
-        .into_iter()
-        .filter(|&id| has_shadows && binder.inputs[id].kind == InputKind::Uniform)
-        .collect::<Vec<_>>()
-    {
-        binder.names[id].look_up(SIZES).into_iter().for_each(|role| _ = binder.give_by_name(id, role));
+    if has_shadows {
+        binder.weigh(sizes(binder));
     }
 }
 
-const SIZES: &[(&str, Role)] = &[
-    ("texel size|step", Role::ShadowTexel),
-    ("shadow* inv* size|res|resolution", Role::ShadowTexel),
-    ("shadow* size|res|resolution|width|height|dim* !filter|kernel|offset|light|pcf|sample*|blur", Role::ShadowSize),
-];
-
-/// For a product of a matrix and a vector: the vector, the inputs that the matrix is made of in the order that they
-/// act, and whether a constant matrix is among its factors.
-fn product(graph: &Graph, id: NodeId) -> Option<(NodeId, Vec<InputId>, bool)> {
-    let (Op::Multiply, &[left, right], false) = (&graph[id].op, &graph[id].args[..], graph[id].ty.is_matrix()) else {
-        return None;
-    };
-    let (vector, matrix) = if graph[left].ty.is_matrix() { (right, left) } else { (left, right) };
-    let (mut work, mut inputs, mut has_constant) = (vec![matrix], Vec::new(), false);
-    for _ in 0..16 {
-        let Some(node) = work.pop().filter(|&node| graph[node].ty.is_matrix()) else { continue };
-        inputs.extend(graph.input_at(node));
-        has_constant |= graph[node].op == Op::Construct && graph[node].args.len() == 16;
-        work.extend(&graph[node].args);
-    }
-    if matrix == right {
-        inputs.reverse();
-    }
-    graph[matrix].ty.is_matrix().then_some((vector, inputs, has_constant))
+fn sizes(binder: &Binder) -> Vec<Evidence> {
+    let uniforms = binder.open().into_iter().filter(|&id| binder.is_uniform(id));
+    uniforms.filter_map(|id| Some(binder.named(id, binder.names[id].look_up(spellings::SHADOW_SIZES)?))).collect()
 }
 
-/// The last matrix on the way to a shadow map is the light's, whatever it is called, unless the camera uses it too.
-fn claim_matrix(binder: &mut Binder, geometry: &Geometry, sampler: InputId) {
-    let graph = binder.graph;
-    if binder.role(sampler) != Role::ShadowMap || is_cube(binder, sampler) {
-        return;
+/// A product of a matrix and a vector. Unlike a path, it counts matrices in arrays and constant ones too.
+struct Projection {
+    node: NodeId,
+    vector: NodeId,
+    /// The inputs that the matrix is made of, in the order that they act.
+    inputs: Vec<InputId>,
+    has_constant: bool,
+}
+
+impl Projection {
+    fn at(binder: &Binder, node: NodeId) -> Option<Self> {
+        let graph = binder.graph;
+        let (Op::Multiply, &[left, right]) = (&graph[node].op, &graph[node].args[..]) else { return None };
+        let (vector, matrix) = if graph[left].ty.is_matrix() { (right, left) } else { (left, right) };
+        if graph[node].ty.is_matrix() || !graph[matrix].ty.is_matrix() {
+            return None;
+        }
+        let mut projection = Self { node, vector, inputs: Vec::new(), has_constant: false };
+        let mut work = vec![matrix];
+        for _ in 0..MOST_PRODUCT_NODES {
+            let Some(part) = work.pop() else { break };
+            projection.inputs.extend(graph.input_at(part));
+            projection.has_constant |= graph[part].op == Op::Construct && graph[part].args.len() == 16;
+            work.extend(graph[part].args.iter().filter(|&&arg| graph[arg].ty.is_matrix()));
+        }
+        for id in work.into_iter().filter_map(|part| graph.input_at(part)) {
+            binder.ran_out(id, Budget::Factors);
+        }
+        if matrix == right {
+            projection.inputs.reverse();
+        }
+        Some(projection)
     }
-    let reached = graph.reaching(lookups(binder, sampler).iter().map(|&lookup| graph[lookup].args[1]), |_| None);
-    let products: Vec<_> =
-        (0..reached.len()).filter(|&id| reached[id]).filter_map(|id| Some((id, product(graph, id)?))).collect();
-    if products.iter().flat_map(|(_, own)| &own.1).any(|&input| binder.role(input) == Role::LightMatrix) {
-        return;
-    }
-    let Some((node, vector, &input)) = products.last().and_then(|(id, own)| Some((*id, own.0, own.1.last()?))) else {
-        return;
-    };
-    if !graph.reaching(graph.position, |_| None)[binder.inputs[input].node] {
-        let space = geometry.of(vector).iter().find_map(|reading| reading.space).unwrap_or(Space::World);
-        binder.correct(input, Meaning::in_space(Role::LightMatrix, space), "leads to a place in a shadow map", node);
-    }
+}
+
+fn places(graph: &Graph, lookups: &[NodeId]) -> Vec<NodeId> {
+    lookups.iter().map(|&lookup| graph[lookup].args[1]).collect()
 }
 
 fn is_cube(binder: &Binder, sampler: InputId) -> bool {
     binder.inputs[sampler].ty.sampler().is_some_and(|sampler| sampler.layout == Layout::Cube)
 }
 
+/// The last matrix on the way to a shadow map is the light's, whatever it is called, unless the camera uses it too.
+fn light_matrix(binder: &Binder, geometry: &Geometry, sampler: InputId) -> Option<Evidence> {
+    let graph = binder.graph;
+    if binder.role(sampler) != Role::ShadowMap || is_cube(binder, sampler) {
+        return None;
+    }
+    let reached = graph.reaching(places(graph, &binder.lookups(sampler)), |_| None);
+    let projections: Vec<_> =
+        (0..reached.len()).filter(|&id| reached[id]).filter_map(|id| Projection::at(binder, id)).collect();
+    if projections.iter().flat_map(|own| &own.inputs).any(|&input| binder.role(input) == Role::LightMatrix) {
+        return None;
+    }
+    let last = projections.last()?;
+    let input = *last.inputs.last()?;
+    let is_cameras = graph.reaching(graph.position, |_| None)[binder.inputs[input].node];
+    if is_cameras {
+        return None;
+    }
+    let space = geometry.of(last.vector).iter().find_map(|reading| reading.space).unwrap_or(Space::World);
+    let meaning = Meaning::in_space(Role::LightMatrix, space);
+    Some(Evidence::of_use(input, meaning, "leads to a place in a shadow map", last.node))
+}
+
 /// What has been done to a position since a light's matrix moved it.
 #[derive(Clone, Copy, Default)]
 struct Flow {
-    /// Taken from -1..1 to 0..1.
+    /// It has been taken from -1..1 to 0..1.
     is_halved: bool,
     is_divided: bool,
 }
 
-/// For each node that comes of a light's matrix. Of several in a row the first does all the work.
-fn flows(binder: &mut Binder) -> Vec<Option<Flow>> {
+impl Flow {
+    fn merged(self, other: Self) -> Self {
+        Self { is_halved: self.is_halved || other.is_halved, is_divided: self.is_divided || other.is_divided }
+    }
+}
+
+/// The flow at each node that comes of a light's matrix. Of several such matrices in a row the first does all the
+/// work, so this also returns the evidence against the others.
+fn flows(binder: &Binder) -> (Vec<Option<Flow>>, Vec<Evidence>) {
     let graph = binder.graph;
     let mut flows: Vec<Option<Flow>> = Vec::with_capacity(graph.nodes.len());
+    let mut spare = Vec::new();
     for (id, node) in graph.nodes.iter().enumerate() {
-        let args = node.args.iter().skip(usize::from(node.op == Op::Select)).filter(|_| !node.is_lookup());
-        let mut flow = args
-            .filter_map(|&arg| flows[arg])
-            .reduce(|a, b| Flow { is_halved: a.is_halved || b.is_halved, is_divided: a.is_divided || b.is_divided });
-        let (_, inputs, has_constant) = product(graph, id).unwrap_or_default();
-        for input in inputs {
-            if binder.role(input) == Role::LightMatrix && flow.replace(flow.unwrap_or_default()).is_some() {
-                binder.correct(input, Role::None.into(), "the light's matrix before it does its work too", id);
+        let mut flow = value_args(node).iter().filter_map(|&arg| flows[arg]).reduce(Flow::merged);
+        let projection = Projection::at(binder, id);
+        for &input in projection.iter().flat_map(|own| &own.inputs) {
+            if binder.role(input) != Role::LightMatrix {
+                continue;
+            }
+            if flow.is_some() {
+                let reason = "the light's matrix before it does its work too";
+                spare.push(Evidence::new(input, Role::None, Strength::Proof, reason).at(id));
+            }
+            flow.get_or_insert_default();
+        }
+        if let Some(flow) = &mut flow {
+            let has_constant = projection.is_some_and(|own| own.has_constant);
+            let is_half = |&arg: &NodeId| graph.constant(arg) == Some(0.5);
+            match (&node.op, &node.args[..]) {
+                (Op::Multiply, args) if has_constant || args.iter().any(is_half) => flow.is_halved = true,
+                (Op::Divide, &[_, divisor]) if graph.constant(divisor) == Some(2.0) => flow.is_halved = true,
+                (Op::Divide, &[_, divisor]) if flows[divisor].is_some() => flow.is_divided = true,
+                _ => {}
             }
         }
-        flows.push(flow.map(|flow| match (&node.op, &node.args[..]) {
-            (Op::Multiply, args) if has_constant || args.iter().any(|&arg| graph.constant(arg) == Some(0.5)) => {
-                Flow { is_halved: true, ..flow }
+        flows.push(flow);
+    }
+    (flows, spare)
+}
+
+/// A shadow map, or a pattern that a light projects.
+struct Map {
+    sampler: InputId,
+    /// There is at least one.
+    lookups: Vec<NodeId>,
+    is_shadow: bool,
+    is_cube: bool,
+    /// The flow of the place where it is read.
+    flow: Option<Flow>,
+    /// For each node, whether that place depends on it.
+    is_in_place: Vec<bool>,
+}
+
+impl Map {
+    fn new(binder: &Binder, flows: &[Option<Flow>], sampler: InputId) -> Option<Self> {
+        let lookups = binder.lookups(sampler);
+        let places = places(binder.graph, &lookups);
+        let is_shadow = binder.role(sampler) == Role::ShadowMap;
+        let flow = places.iter().find_map(|&place| flows[place]);
+        if !is_shadow && flow.is_none() {
+            return None;
+        }
+        let is_in_place = binder.graph.reaching(places, |_| None);
+        Some(Self { sampler, lookups, is_shadow, is_cube: is_cube(binder, sampler), flow, is_in_place })
+    }
+
+    /// The inputs with this role that go into the place where the map is read.
+    fn sources_with(&self, binder: &Binder, role: Role) -> Vec<InputId> {
+        binder.all(|id, _| binder.role(id) == role && binder.node_of(id).is_some_and(|node| self.is_in_place[node]))
+    }
+
+    fn lights(&self, binder: &Binder, shading: &Reach, light_count: usize) -> Vec<usize> {
+        // A cube is looked up by the line from its own light.
+        let positions = self.sources_with(binder, Role::LightPosition);
+        let own: Vec<usize> = positions.iter().filter_map(|&id| binder.traits[id].light).collect();
+        if self.is_cube && !own.is_empty() {
+            return own;
+        }
+        let dimmed = self.dimmed(binder.graph, shading);
+        (0..light_count).filter(|&light| dimmed.is_empty() || dimmed.contains(Sources::one(light))).collect()
+    }
+
+    /// The lights whose shading is scaled or chosen by the texels.
+    fn dimmed(&self, graph: &Graph, shading: &Reach) -> Sources {
+        const TEXEL: Sources = Sources::one(0);
+        let texels = Reach::new(graph, self.lookups.iter().map(|&lookup| (lookup, TEXEL)));
+        let mut dimmed = Sources::NONE;
+        for (id, node) in graph.nodes.iter().enumerate() {
+            let is_chosen = node.op == Op::Select && texels.has(node.args[0], TEXEL) && node.ty.rows() > 1;
+            let is_scaled = texels.has(id, TEXEL) && (node.op == Op::Multiply || node.callee() == "mix");
+            if is_chosen || is_scaled {
+                for &arg in node.args.iter().filter(|&&arg| !texels.has(arg, TEXEL)) {
+                    dimmed = dimmed | shading.at(arg);
+                }
             }
-            (Op::Divide, &[_, divisor]) if graph.constant(divisor) == Some(2.0) => Flow { is_halved: true, ..flow },
-            (Op::Divide, &[_, divisor]) if flows[divisor].is_some() => Flow { is_divided: true, ..flow },
-            _ => flow,
-        }));
-    }
-    flows
-}
-
-/// For each node, a bit for each of the first lights whose shading goes into it.
-fn shading(graph: &Graph, lights: &[Light]) -> Vec<u64> {
-    let mut masks = vec![0; graph.nodes.len()];
-    for (index, light) in lights.iter().enumerate().take(64) {
-        light.shading_nodes.iter().for_each(|&node| masks[node] |= 1 << index);
-    }
-    for (id, node) in graph.nodes.iter().enumerate() {
-        masks[id] = node.args.iter().fold(masks[id], |all, &arg| all | masks[arg]);
-    }
-    masks
-}
-
-/// The lights whose shading is scaled or chosen by what `lookups` read.
-fn dimmed(graph: &Graph, shading: &[u64], lookups: &[NodeId]) -> u64 {
-    let (mut depends, mut mask) = (vec![false; graph.nodes.len()], 0);
-    for (id, node) in graph.nodes.iter().enumerate() {
-        depends[id] = lookups.contains(&id) || node.args.iter().any(|&arg| depends[arg]);
-        let is_chosen = node.op == Op::Select && depends[node.args[0]] && node.ty.rows() > 1;
-        if depends[id] && (node.op == Op::Multiply || node.callee() == "mix" || is_chosen) {
-            mask = node.args.iter().filter(|&&arg| !depends[arg]).fold(mask, |all, &arg| all | shading[arg]);
         }
+        dimmed
     }
-    mask
-}
 
-fn read(binder: &mut Binder, flows: &[Option<Flow>], shading: &[u64], sampler: InputId, light_count: usize) {
-    let (graph, lookups) = (binder.graph, lookups(binder, sampler));
-    let (is_shadow, places) =
-        (binder.role(sampler) == Role::ShadowMap, lookups.iter().map(|&lookup| graph[lookup].args[1]));
-    let flow = places.clone().find_map(|place| flows[place]);
-    if !is_shadow && flow.is_none() {
-        return;
+    /// The texel, as far as the comparisons that it ends in.
+    fn texels(&self, binder: &Binder) -> Vec<NodeId> {
+        binder.spread(self.lookups[0], |_, from| !is_test(binder.graph, from))
     }
-    let reached = graph.reaching(places, |_| None);
-    let sources = binder.all(|id, _| binder.node_of(id).is_some_and(|node| reached[node]));
-    // A cube is looked up by the line from its own light.
-    let own = sources.iter().filter(|&&id| binder.role(id) == Role::LightPosition && is_cube(binder, sampler));
-    let mut covers: Vec<usize> = own.filter_map(|&id| binder.bound[id].light).collect();
-    if covers.is_empty() {
-        let mask = Some(dimmed(graph, shading, &lookups)).filter(|mask| *mask != 0).unwrap_or(u64::MAX);
-        covers = (0..light_count.min(64)).filter(|light| mask >> light & 1 == 1).collect();
-    }
-    // The texel, as far as the comparison that it ends in.
-    let texels = binder.spread(lookups[0], |_, from| !is_test(graph, from));
-    let tests: Vec<NodeId> = texels.iter().copied().filter(|&node| is_test(graph, node)).collect();
-    let depth =
-        texels.iter().flat_map(|&node| &graph[node].args).filter(|arg| !reached[**arg] || graph[**arg].ty.is_scalar());
-    let depth = depth.filter_map(|&arg| flows[arg]).next().filter(|_| is_shadow).or(flow).unwrap_or_default();
-    let flow = flow.unwrap_or_default();
-    let is_parallel = !flow.is_divided && !graph[lookups[0]].callee().contains("Proj") && !is_cube(binder, sampler);
-    let form = match (flow.is_halved, depth.is_halved) {
-        (true, true) => Form::Unbiased,
-        (true, false) => Form::DepthBiased,
-        (false, _) => Form::Biased,
-    };
-    for id in sources {
-        if binder.role(id) == Role::LightMatrix {
-            binder.give(id, Meaning { form: Some(form), is_parallel, ..Role::LightMatrix.into() }, "", None);
-            binder.bound[id].covers = covers.clone();
+
+    /// The flow of the depth that the texel is compared with.
+    fn depth(&self, binder: &Binder, flows: &[Option<Flow>]) -> Option<Flow> {
+        if !self.is_shadow {
+            return None;
         }
+        let graph = binder.graph;
+        let texels = self.texels(binder);
+        let met = texels.iter().flat_map(|&node| &graph[node].args);
+        met.filter(|&&arg| !self.is_in_place[arg] || graph[arg].ty.is_scalar()).find_map(|&arg| flows[arg])
     }
-    if is_shadow {
-        let carriers = binder.spread(lookups[0], |user, from| binder.repackages(user, from));
-        let form = carriers.iter().any(|&node| graph[node].op == Op::Swizzle(1)).then_some(Form::Moments);
-        binder.give(sampler, Meaning { form, is_parallel, ..Role::ShadowMap.into() }, "", None);
+
+    /// The details of the map and of its matrices.
+    fn forms(&self, binder: &Binder, flows: &[Option<Flow>]) -> Vec<Evidence> {
+        let graph = binder.graph;
+        let lookup = self.lookups[0];
+        let place = self.flow.unwrap_or_default();
+        let depth = self.depth(binder, flows).unwrap_or(place);
+        let is_parallel = !place.is_divided && !graph[lookup].callee().contains("Proj") && !self.is_cube;
+        let form = match (place.is_halved, depth.is_halved) {
+            (true, true) => Form::Unbiased,
+            (true, false) => Form::DepthBiased,
+            (false, _) => Form::Biased,
+        };
+        let mut found = Vec::new();
+        for id in self.sources_with(binder, Role::LightMatrix) {
+            found.push(Evidence::of_details(id, Meaning { form: Some(form), is_parallel, ..Role::LightMatrix.into() }));
+        }
+        if self.is_shadow {
+            let carriers = binder.spread(lookup, |user, from| binder.repackages(user, from));
+            let reads_second_channel = carriers.iter().any(|&node| graph[node].op == Op::Swizzle(1));
+            let form = reads_second_channel.then_some(Form::Moments);
+            found.push(Evidence::of_details(self.sampler, Meaning { form, is_parallel, ..Role::ShadowMap.into() }));
+        }
+        found
     }
-    binder.bound[sampler].covers = covers;
-    if is_shadow && is_cube(binder, sampler) {
-        far_plane(binder, lookups[0], &tests);
+
+    /// What the distances in a cube are shares of: the texel is multiplied by it, or the true distance divided.
+    fn far_plane(&self, binder: &Binder) -> Option<Evidence> {
+        if !self.is_shadow || !self.is_cube {
+            return None;
+        }
+        let graph = binder.graph;
+        let lookup = self.lookups[0];
+        let evidence = |scale: NodeId, user: NodeId| {
+            let reason = "the distances in a shadow cube are shares of it";
+            Some(Evidence::of_use(binder.subject(scale)?, Role::ShadowFar, reason, user))
+        };
+        let compares = binder.inputs[self.sampler].ty.sampler().is_some_and(|sampler| sampler.compares);
+        let tests: Vec<NodeId> = if compares {
+            graph[lookup].args.iter().copied().skip(1).collect()
+        } else {
+            let mut products = binder.uses(lookup).into_iter().filter(|used| graph[used.user].op == Op::Multiply);
+            if let Some(found) = products.find_map(|used| evidence(binder.other_operand(used)?, used.user)) {
+                return Some(found);
+            }
+            self.texels(binder).into_iter().filter(|&node| is_test(graph, node)).collect()
+        };
+        let compared = graph.reaching(tests, |_| None);
+        let mut divisions = (0..compared.len()).filter(|&id| compared[id] && divides_length(graph, id));
+        divisions.find_map(|id| evidence(graph[id].args[1], id))
     }
 }
 
-fn is_test(graph: &Graph, node: NodeId) -> bool {
-    matches!(graph[node].op, Op::Compare(_)) || graph[node].callee() == "step"
-}
-
-/// What the distances in a cube are shares of: the texel is multiplied by it, or the true distance divided.
-fn far_plane(binder: &mut Binder, lookup: NodeId, tests: &[NodeId]) {
-    let graph = binder.graph;
-    let scaled = binder.uses(lookup).into_iter().filter(|&(user, _)| graph[user].op == Op::Multiply);
-    let factors = scaled.filter_map(|(user, own)| Some((user, *graph[user].args.iter().find(|&&arg| arg != own)?)));
-    let compares = graph[graph[lookup].args[0]].ty.sampler().is_some_and(|sampler| sampler.compares);
-    let compared = graph.reaching(if compares { &graph[lookup].args[1..] } else { tests }.iter().copied(), |_| None);
-    let is_length = |node: &NodeId| matches!(graph[*node].callee(), "length" | "distance");
-    let divisions = (0..compared.len()).filter(|&id| compared[id] && graph[id].op == Op::Divide).filter(|&id| {
-        std::iter::successors(graph[id].args.first(), |&&node| graph[node].args.first()).take(2).any(is_length)
-    });
-    let mut candidates = factors.filter(|_| !compares).chain(divisions.map(|id| (id, graph[id].args[1])));
-    if let Some((node, far)) = candidates.find_map(|(node, scale)| Some((node, binder.subject(scale)?))) {
-        binder.give(far, Role::ShadowFar, "the distances in a shadow cube are shares of it", Some(node));
-    }
+/// Matches `length(v) / far` and `(length(v) - bias) / far`.
+fn divides_length(graph: &Graph, id: NodeId) -> bool {
+    let dividends = std::iter::successors(graph[id].args.first(), |&&node| graph[node].args.first());
+    graph[id].op == Op::Divide && dividends.take(2).any(|&node| matches!(graph[node].callee(), "length" | "distance"))
 }

@@ -1,8 +1,11 @@
-//! What names suggest. Rows are tried in order, and a row counts only if its role suits the input's type.
+//! What names suggest: every pattern that the rules match a name against.
+//!
+//! Rows are tried in order, and a row counts only if its role suits the input's type.
 //!
 //! A row is groups of words: each group must be matched, and one that starts with `!` must not be. See [`Name::fits`].
 
-use super::{Meaning, Role, Space};
+use super::meaning::{Meaning, Unit};
+use super::role::{Role, Space};
 use crate::base::interface::Type;
 use crate::lang::glsl::name::{Name, is_one_of};
 
@@ -14,6 +17,97 @@ pub const DIRECTION: &str = "dir|dirs|direction|directions|axis|forward|front|fa
 /// Words that say nothing about which light a name belongs to.
 pub const FILLER: &str = "u|g|m|s|f|v|i|uni|uniform|light|lights|local|world|view|eye|camera|cam|model|space|ws|vs|in|base|\
     pos|posn|position*|loc*|dir|direction|directions|col|color*|colour*|intensit*|ambient|diffuse|specular|vec|vector";
+
+pub const AMBIENT: &str = "ambi*|amb";
+pub const COLOR: &str = "col|color*|colour*";
+pub const HALF: &str = "half";
+pub const NORMAL: &str = "norm*";
+pub const SPACE: &str = "space";
+/// A direction with one of these points at its light.
+pub const TOWARD: &str = "to|toward*|reverse*|vec|vector";
+/// In a camera's name only these say a space, since "view" and "eye" say whose it is.
+pub const OUTSIDE_VIEW: &str = "local|model|object|world";
+
+/// These are the surface's or the air's, even where they stand among a light's members.
+pub const SURFACE_TERM: &str = "ka|kd|ks|shin*|fog*|rim|shadow*";
+/// These are a light's, even where the name mentions no light.
+pub const LIGHT_TERM: &str = "atten*|cut|cutoff|cone";
+/// Textbooks write a light's diffuse and specular colours so.
+pub const LIGHT_SYMBOL: &str = "ld|ls|id|is";
+/// A bound that several lights share is no light's own power.
+pub const LIMIT: &str = "max|min !dist*|range|radius";
+/// These values of a material are often nothing but the factor of a `mix`.
+pub const BLENDING_MATERIAL: &str = "metal*|rough*";
+/// The distance to a light is measured against these for the sake of its shadow, not of its range.
+pub const SHADOW_DISTANCE: &str = "bias|far|shadow*";
+/// An attribute with one of these is added to something in the end, even if it is scaled first.
+pub const ADDEND: &str = "offset*|velocity|emis*|emit*|glow*|morph*|delta|disp*|id|ids|index|indices";
+
+pub const LIGHT_COUNT: &str = "num*|count|nr|n light*";
+pub const LIGHT_SWITCH: &str = "light*|lamp*|sun*|spot*|flash*|point|dir*|type|kind";
+/// A switch for a map that is worth showing from the start.
+pub const MAP_SWITCH: &str =
+    "tex*|map|maps|albedo !debug*|night|cloud*|shadow*|height|parallax|disp*|emis*|env*|cube*|reflect*";
+
+/// What the two colours of a hemisphere light, or of a shading from cool to warm, are called.
+pub const SIDES: &str = "sky|top|up|upper|warm|ground|bottom|down|lower|cool";
+pub const DARK_SIDE: &str = "ground|bottom|down|lower|cool|cold|dark*";
+
+/// These patterns are for the inputs of a fragment shader that came without a vertex shader.
+pub mod varying {
+    pub const FRAME: &str = "tbn";
+    pub const SHADOW: &str = "shadow*";
+    /// Beside a word for a light, these name the surface as that light sees it.
+    pub const IN_LIGHT_SPACE: &str = "space|frag*|coord*";
+    /// These say so beyond doubt.
+    pub const PROJECTED: &str = "shadow*|space|coord*";
+    pub const LINE: &str = "to|2";
+    pub const TO_LIGHT: &str = "l";
+    pub const CAMERA_PLACE: &str = "cam|camera !space|norm*";
+    pub const TANGENT_SPACE: &str = "tan|tang*|ts|tbn";
+    /// The amount of light that was worked out for each vertex.
+    pub const LIGHTING: [&str; 4] = ["lighting|lambert*|illum*", "ndotl|nl", "ndot|dot l", "light weight*"];
+    /// A number with one of these is that too, if the shader has no normal to work it out from.
+    pub const BRIGHTNESS: &str = "intens*|diff|diffuse|light|shade|shading|bright* !atten*|dist*|spec*|fog*";
+}
+
+pub const CONES: &[(&str, Role)] = &[("inner", Role::InnerCone), ("outer", Role::OuterCone)];
+
+const UNITS: &[(&str, Unit)] = &[("cos*", Unit::Cosine), ("deg*", Unit::Degrees), ("rad|radians", Unit::Radians)];
+
+pub const SHADOW_SIZES: &[(&str, Role)] = &[
+    ("texel size|step", Role::ShadowTexel),
+    ("shadow* inv* size|res|resolution", Role::ShadowTexel),
+    ("shadow* size|res|resolution|width|height|dim* !filter|kernel|offset|light|pcf|sample*|blur", Role::ShadowSize),
+];
+
+/// These starts count for the whole path too, as in `fog.density`.
+const FOG_STARTS: &[(&str, f64)] = &[
+    ("fog* density", 0.02),
+    ("fog* start|near|min|begin", 20.0),
+    ("fog* end|far|max|dist*", 80.0),
+    ("fog* col*", 0.5),
+];
+
+/// Starting values for uniforms that have no role.
+const STARTS: &[(&str, f64)] = &[
+    ("gamma", 2.2),
+    ("far", 25.0),
+    ("variance", 0.00002),
+    ("bleed*", 0.2),
+    ("bias|epsilon", 0.005),
+    ("height|parallax|disp* scale|factor|amount|strength", 0.02),
+    ("alpha|opacity|ao|occlusion|exposure !cut*|threshold|test|ref", 1.0),
+    ("transparen*|offset*|shift|translat*|add", 0.0),
+    ("level*|band*|steps|shades|samples", 4.0),
+    ("ior|eta|refract*", 1.5),
+    ("cut*|threshold", 0.1),
+    ("pow*|exp|exponent", 3.0),
+    ("f0|r0|fresnel", 0.04),
+    ("rim", 0.2),
+    ("outline|ink|edge|wire*|shadow* col*|tint", 0.1),
+    ("col|color*|colour* !map", 0.8),
+];
 
 const ATTRIBUTES: &[(&str, Role)] = &[
     ("bitan*|binorm*", Role::Bitangent),
@@ -130,7 +224,23 @@ fn standard_words(role: Role) -> &'static str {
 
 /// Whether a name says `role` and nothing else: `u_time` does, and `timeOfDay` does not.
 pub fn is_standard(name: &Name, role: Role) -> bool {
-    name.words().all(|word| is_one_of(word, PREFIXES) || is_one_of(word, standard_words(role)))
+    // Any range can have a near and a far end, so it takes another word to make them the camera's.
+    let is_ambiguous = matches!(role, Role::CameraNear | Role::CameraFar) && !name.has("z|plane|clip|cam|camera");
+    !is_ambiguous && name.words().all(|word| is_one_of(word, PREFIXES) || is_one_of(word, standard_words(role)))
+}
+
+/// Tells `lightAmbient`, which is a term of one light, from `ambientLight`.
+pub fn has_light_before_ambient(name: &Name) -> bool {
+    name.words().find(|word| word.starts_with("amb") || *word == "light") == Some("light")
+}
+
+pub fn unit(name: &Name) -> Unit {
+    name.look_up(UNITS).unwrap_or(Unit::Cosine)
+}
+
+/// The starting value that the last part of a uniform's name suggests, or else its whole path.
+pub fn start(leaf: &Name, path: &Name) -> Option<f64> {
+    leaf.look_up(FOG_STARTS).or(leaf.look_up(STARTS)).or(path.look_up(FOG_STARTS))
 }
 
 fn suited(table: &[(&str, Role)], name: &Name, ty: Type, is_attribute: bool) -> Option<Role> {
@@ -160,10 +270,8 @@ pub fn scene(name: &Name, ty: Type) -> Option<Role> {
 }
 
 pub fn of_light(name: &Name, ty: Type) -> Option<Role> {
-    suited(OF_LIGHT, name, ty, false).or_else(|| {
-        (name.has(LIGHT) && ty.is_spatial() && name.words().all(|word| word.len() < 2 || is_one_of(word, LIGHT)))
-            .then_some(Role::LightPosition)
-    })
+    let is_only_light = name.has(LIGHT) && name.words().all(|word| word.len() < 2 || is_one_of(word, LIGHT));
+    suited(OF_LIGHT, name, ty, false).or((is_only_light && ty.is_spatial()).then_some(Role::LightPosition))
 }
 
 pub fn of_surface(name: &Name, ty: Type) -> Option<Role> {
@@ -207,8 +315,12 @@ pub fn matrix(name: &Name) -> Option<Meaning> {
                 **space == Space::Model && spaces.len() > 1 && name.fits("transform* !model*|object|world")
             };
             let steps = spaces.iter().filter(|space| !is_padding(space)).map(|&space| space.max(Space::World));
-            let before = [Space::Model, Space::Model, Space::World, Space::View];
-            (before[steps.clone().min()? as usize], steps.max()?)
+            let from = match steps.clone().min()? {
+                Space::Model | Space::World => Space::Model,
+                Space::View => Space::World,
+                Space::Clip => Space::View,
+            };
+            (from, steps.max()?)
         }
     };
     Some(if name.has("inv|invers*|invert*") { Meaning::between(to, from) } else { Meaning::between(from, to) })

@@ -1,11 +1,15 @@
 //! A starting value for each uniform: by its role, by its name, or else the one that does least to what it meets.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 
-use super::falloff::TERMS;
-use super::{Binder, Role};
+use rustc_hash::FxHashSet;
+
+use super::binder::{Binder, Use};
+use super::falloff::{COEFFICIENTS, SPARE_COMPONENT};
+use super::role::Role;
+use super::{spellings, vertices};
 use crate::base::interface::Type;
-use crate::lang::glsl::graph::{InputId, InputKind, NodeId, Op};
+use crate::lang::glsl::graph::{InputId, NodeId, Op};
 
 const BY_ROLE: &[(Role, &[f64])] = &[
     (Role::LightColor, &[1.0]),
@@ -14,7 +18,7 @@ const BY_ROLE: &[(Role, &[f64])] = &[
     (Role::LightSpecular, &[1.0]),
     (Role::LightTarget, &[0.0]),
     (Role::SpotExponent, &[4.0]),
-    (Role::Falloff, &[TERMS[0].1, TERMS[1].1, TERMS[2].1, 50.0]),
+    (Role::Falloff, &[COEFFICIENTS[0].start, COEFFICIENTS[1].start, COEFFICIENTS[2].start, SPARE_COMPONENT]),
     (Role::LightRange, &[15.0]),
     (Role::ShadowFar, &[25.0]),
     (Role::LightEnabled, &[1.0]),
@@ -29,134 +33,153 @@ const AMBIENT: f64 = 0.12;
 /// A warm clay, for a surface that has no colour map.
 const CLAY: [f64; 3] = [0.85, 0.66, 0.5];
 
-/// What the two colours of a hemisphere light, or of a shading from cool to warm, are called.
-const SIDES: &str = "sky|top|up|upper|warm|ground|bottom|down|lower|cool";
-const DARK_SIDE: &str = "ground|bottom|down|lower|cool|cold|dark*";
+const INNER_CONE_DEGREES: f64 = 22.0;
+const OUTER_CONE_DEGREES: f64 = 30.0;
+/// The darker end of a blend starts at this share of the other.
+const DARKER: f64 = 0.2;
+/// A dot product counts as close behind a value if it is among this many of the nodes that the value is made of.
+const CLOSE_NODES: usize = 200;
 
-const BY_NAME: &[(&str, f64)] = &[
-    ("gamma", 2.2),
-    ("fog* density", 0.02),
-    ("fog* start|near|min|begin", 20.0),
-    ("fog* end|far|max|dist*", 80.0),
-    ("fog* col*", 0.5),
-    ("far", 25.0),
-    ("variance", 0.00002),
-    ("bleed*", 0.2),
-    ("bias|epsilon", 0.005),
-    ("height|parallax|disp* scale|factor|amount|strength", 0.02),
-    ("alpha|opacity|ao|occlusion|exposure !cut*|threshold|test|ref", 1.0),
-    ("transparen*|offset*|shift|translat*|add", 0.0),
-    ("level*|band*|steps|shades|samples", 4.0),
-    ("ior|eta|refract*", 1.5),
-    ("cut*|threshold", 0.1),
-    ("pow*|exp|exponent", 3.0),
-    ("f0|r0|fresnel", 0.04),
-    ("rim", 0.2),
-    ("outline|ink|edge|wire*|shadow* col*|tint", 0.1),
-    ("col|color*|colour* !map", 0.8),
-];
-
-pub(super) fn choose(binder: &mut Binder) {
-    let is_textured = binder.bound.iter().any(|binding| binding.meaning.role == Role::ColorMap);
-    for id in binder.all(|_, input| input.kind == InputKind::Uniform && input.ty.components() > 0) {
-        let (ty, meaning) = (binder.inputs[id].ty, binder.bound[id].meaning);
-        let term = TERMS.iter().find(|term| term.0 == meaning.role).map(|term| vec![term.1]);
-        let start = match meaning.role {
-            _ if ty.is_matrix() => {
-                (0..ty.components()).map(|index| f64::from(index / ty.rows() == index % ty.rows())).collect()
-            }
-            _ if !binder.bound[id].start.is_empty() => binder.bound[id].start.clone(),
-            Role::InnerCone | Role::OuterCone => {
-                vec![meaning.cone_unit().store(if meaning.role == Role::InnerCone { 22.0 } else { 30.0 })]
-            }
-            Role::Ambient | Role::MaterialAmbient | Role::LightAmbient => ambient(binder, id, is_textured),
-            // Some shaders add the material's colour to the map's, and take black to mean "use the map".
-            Role::MaterialColor | Role::MaterialSpecular if is_added_to_a_map(binder, id) => vec![0.0],
-            Role::MaterialColor if ty.is_spatial() && !is_textured => CLAY.into(),
-            Role::MaterialColor => vec![1.0],
-            Role::None => guess(binder, id),
-            role => {
-                term.or_else(|| BY_ROLE.iter().find(|row| row.0 == role).map(|row| row.1.into())).unwrap_or_default()
-            }
-        };
-        let full_scale = if meaning.role.is_shade() { full_scale(binder, id) } else { 1.0 };
-        let start: Vec<f64> = start.iter().map(|level| level * full_scale).collect();
-        let is_colour =
-            meaning.role.is_shade() || meaning.role == Role::LightTarget || binder.leaves[id].has("col|color*|colour*");
-        let component = |index: usize| {
-            if index == 3 && is_colour && ty.columns() == 1 {
-                Some(1.0)
-            } else {
-                start.get(index).or(start.first()).copied()
-            }
-        };
-        binder.bound[id].start = (0..ty.components()).filter_map(component).collect();
-        if start.is_empty() {
-            binder.bound[id].start.clear();
+pub fn choose(binder: &mut Binder) {
+    let is_textured = binder.has(Role::ColorMap);
+    for (id, input) in binder.inputs.iter().enumerate() {
+        if vertices::is_unfed_factor(binder, id) {
+            binder.traits[id].start = vec![1.0; input.ty.components()];
         }
+        if !binder.is_uniform(id) || input.ty.components() == 0 {
+            continue;
+        }
+        let levels = if input.ty.is_matrix() {
+            identity(input.ty)
+        } else if !binder.traits[id].start.is_empty() {
+            binder.traits[id].start.clone()
+        } else if binder.role(id) == Role::None {
+            binder.traits[id].is_doubtful = true;
+            guess(binder, id)
+        } else {
+            by_role(binder, id, is_textured)
+        };
+        binder.traits[id].start = filled_out(binder, id, &levels);
     }
     tell_ends_apart(binder);
 }
 
-/// Shading that blends two equal colours shows nothing, so one of them starts darker: the one that is called so, or the first.
-fn tell_ends_apart(binder: &mut Binder) {
-    const DARKER: f64 = 0.2;
-    let graph = binder.graph;
-    let colours = binder.all(|id, input| {
-        let is_colour = binder.role(id).is_shade() || binder.leaves[id].has("col|color*|colour*");
-        input.kind == InputKind::Uniform && input.ty.is_spatial() && !input.has_initialiser && is_colour
-    });
-    // For each sum or blend, the colours that are its ends, scaled or not, by their place among its arguments.
-    let mut ends: BTreeMap<NodeId, Vec<(usize, InputId)>> = BTreeMap::new();
-    for id in colours {
-        let Some(node) = binder.node_of(id) else { continue };
-        let scales = |user: NodeId, from: NodeId| binder.repackages(user, from) || graph[user].op == Op::Multiply;
-        for carrier in binder.spread(node, scales) {
-            for &user in &binder.users[carrier] {
-                let is_mix = graph[user].callee() == "mix";
-                let follows_shading = is_mix && graph[user].args.last().is_some_and(|&share| is_shaded(binder, share));
-                let has_sides = (is_mix || graph[user].op == Op::Add) && binder.leaves[id].has(SIDES);
-                let is_blend = follows_shading || has_sides;
-                let place = graph[user].args.iter().take(2).position(|&arg| arg == carrier);
-                if let Some(place) = place.filter(|_| is_blend) {
-                    ends.entry(user).or_default().push((place, id));
-                }
-            }
-        }
+fn identity(ty: Type) -> Vec<f64> {
+    (0..ty.components()).map(|index| f64::from(index / ty.rows() == index % ty.rows())).collect()
+}
+
+fn by_role(binder: &Binder, id: InputId, is_textured: bool) -> Vec<f64> {
+    let meaning = binder.meaning(id);
+    if let Some(coefficient) = COEFFICIENTS.iter().find(|coefficient| coefficient.role == meaning.role) {
+        return vec![coefficient.start];
     }
-    for ends in ends.values() {
-        let end = |place: usize| {
-            let is_on_both = |id: InputId| ends.contains(&(1 - place, id));
-            ends.iter().find(|own| own.0 == place && !is_on_both(own.1)).map(|own| own.1)
-        };
-        let (Some(first), Some(second)) = (end(0), end(1)) else { continue };
-        if binder.bound[first].start != binder.bound[second].start {
+    let surface = if binder.inputs[id].ty.is_spatial() && !is_textured { CLAY.to_vec() } else { vec![1.0] };
+    match meaning.role {
+        Role::InnerCone => vec![meaning.cone_unit().store(INNER_CONE_DEGREES)],
+        Role::OuterCone => vec![meaning.cone_unit().store(OUTER_CONE_DEGREES)],
+        // Some shaders add the material's colour to the map's, and take black to mean "use the map".
+        Role::MaterialColor | Role::MaterialSpecular | Role::MaterialAmbient if is_added_to_a_map(binder, id) => {
+            vec![0.0]
+        }
+        role if is_ambient(role) && is_dim_factor(binder, id) => vec![AMBIENT],
+        Role::Ambient | Role::LightAmbient => vec![1.0],
+        Role::MaterialColor | Role::MaterialAmbient => surface,
+        role => BY_ROLE.iter().find(|(own, _)| *own == role).map(|(_, start)| start.to_vec()).unwrap_or_default(),
+    }
+}
+
+fn is_colour(binder: &Binder, id: InputId) -> bool {
+    binder.role(id).is_shade() || binder.leaves[id].has(spellings::COLOR)
+}
+
+/// Makes a value for each component from a few levels, on the scale that the shader expects.
+fn filled_out(binder: &Binder, id: InputId, levels: &[f64]) -> Vec<f64> {
+    let Some(first) = levels.first() else { return Vec::new() };
+    let ty = binder.inputs[id].ty;
+    let role = binder.role(id);
+    let scale = if role.is_shade() { full_scale(binder, id) } else { 1.0 };
+    let mut start: Vec<f64> = (0..ty.components()).map(|index| levels.get(index).unwrap_or(first) * scale).collect();
+    let ends_in_one = ty.columns() == 1 && (is_colour(binder, id) || role == Role::LightTarget);
+    if ends_in_one && let Some(last) = start.get_mut(3) {
+        *last = 1.0;
+    }
+    start
+}
+
+/// Shading that blends two equal colours shows nothing, so one of them starts darker: the one that is called so, or
+/// else the first.
+fn tell_ends_apart(binder: &mut Binder) {
+    for [firsts, seconds] in ends_of_blends(binder).into_values() {
+        let Some(&first) = firsts.iter().find(|id| !seconds.contains(id)) else { continue };
+        let Some(&second) = seconds.iter().find(|id| !firsts.contains(id)) else { continue };
+        if binder.traits[first].start != binder.traits[second].start {
             continue;
         }
-        let darker = if binder.leaves[second].has(DARK_SIDE) { second } else { first };
-        for level in binder.bound[darker].start.iter_mut().take(3) {
+        let darker = if binder.leaves[second].has(spellings::DARK_SIDE) { second } else { first };
+        for level in binder.traits[darker].start.iter_mut().take(3) {
             *level *= DARKER;
         }
     }
 }
 
-/// 255 for a colour that the shader divides by that, 100 for a percentage, and otherwise 1.
+/// For each blend, the colours that are in each of its two ends, scaled or not.
+fn ends_of_blends(binder: &Binder) -> BTreeMap<NodeId, [Vec<InputId>; 2]> {
+    let graph = binder.graph;
+    let scales = |user: NodeId, from: NodeId| binder.repackages(user, from) || graph[user].op == Op::Multiply;
+    let mut ends: BTreeMap<NodeId, [Vec<InputId>; 2]> = BTreeMap::new();
+    for (id, input) in graph.inputs.iter().enumerate() {
+        let is_ours_to_choose = binder.is_uniform(id) && !binder.inputs[id].has_initialiser;
+        if !is_ours_to_choose || !input.ty.is_spatial() || !is_colour(binder, id) {
+            continue;
+        }
+        let is_side = binder.leaves[id].has(spellings::SIDES);
+        for carrier in binder.spread(input.node, scales) {
+            for &user in &binder.users[carrier] {
+                let Some(place) = graph[user].args.iter().take(2).position(|&arg| arg == carrier) else { continue };
+                if is_blend(binder, user, is_side) {
+                    // In `a + (b - a) * t` the first end is the one that is subtracted.
+                    let end = if graph[user].op == Op::Subtract { 1 - place } else { place };
+                    ends.entry(user).or_default()[end].push(id);
+                }
+            }
+        }
+    }
+    ends
+}
+
+/// Whether a node blends two colours by the shading. For a colour that is named as a side, any blend counts.
+fn is_blend(binder: &Binder, id: NodeId, is_side: bool) -> bool {
+    let graph = binder.graph;
+    let is_scaled_by_shading = |used: Use| {
+        graph[used.user].op == Op::Multiply && binder.other_operand(used).is_some_and(|share| is_shaded(binder, share))
+    };
+    match (&graph[id].op, graph[id].callee(), &graph[id].args[..]) {
+        (_, "mix", &[_, _, share]) => is_side || is_shaded(binder, share),
+        (Op::Add, ..) => is_side,
+        (Op::Subtract, ..) => is_side || binder.uses(id).into_iter().any(is_scaled_by_shading),
+        _ => false,
+    }
+}
+
+/// Returns 255 for a colour that the shader divides by that, 100 for a percentage, and otherwise 1.
 fn full_scale(binder: &Binder, id: InputId) -> f64 {
     let graph = binder.graph;
-    let uses = binder.uses_of(id);
-    let divisor = uses
-        .iter()
-        .find(|(user, _)| graph[*user].op == Op::Divide)
-        .and_then(|(user, _)| graph.constant(graph[*user].args[1]));
+    let division = binder.uses_of(id).into_iter().find(|used| graph[used.user].op == Op::Divide);
+    let divisor = division.and_then(|used| graph.constant(graph[used.user].args[1]));
     divisor.filter(|divisor| [100.0, 255.0, 256.0].contains(divisor)).unwrap_or(1.0)
 }
 
 /// Whether a dot product, and so presumably lighting, is close behind `node`.
 fn is_shaded(binder: &Binder, node: NodeId) -> bool {
-    let mut work = std::collections::VecDeque::from([node]);
-    std::iter::from_fn(|| work.pop_front().inspect(|&next| work.extend(&binder.graph[next].args)))
-        .take(200)
-        .any(|node| binder.graph[node].callee() == "dot")
+    let mut work = VecDeque::from([node]);
+    for _ in 0..CLOSE_NODES {
+        let Some(next) = work.pop_front() else { break };
+        if binder.graph[next].callee() == "dot" {
+            return true;
+        }
+        work.extend(&binder.graph[next].args);
+    }
+    false
 }
 
 fn is_ambient(role: Role) -> bool {
@@ -165,88 +188,89 @@ fn is_ambient(role: Role) -> bool {
 
 /// The inputs that are multiplied together with this one.
 fn cofactors(binder: &Binder, id: InputId) -> Vec<InputId> {
-    let is_product = |node: NodeId| matches!(binder.graph[node].op, Op::Multiply | Op::Construct | Op::Swizzle(_));
-    let mut work = binder.node_of(id).map(|node| binder.spread(node, |user, _| is_product(user))).unwrap_or_default();
+    let graph = binder.graph;
+    let Some(own) = binder.node_of(id) else { return Vec::new() };
+    let is_product = |node: NodeId| matches!(graph[node].op, Op::Multiply | Op::Construct | Op::Swizzle(_));
+    let mut work = binder.spread(own, |user, _| is_product(user));
+    let mut seen = FxHashSet::from_iter([own]);
     let mut found = Vec::new();
-    for _ in 0..200 {
-        let Some(node) = work.pop() else { break };
-        found.extend(binder.graph.input_at(node).filter(|other| *other != id));
-        work.extend(binder.graph[node].args.iter().filter(|_| is_product(node)));
+    while let Some(node) = work.pop() {
+        if !seen.insert(node) {
+            continue;
+        }
+        found.extend(graph.input_at(node));
+        if is_product(node) {
+            work.extend(&graph[node].args);
+        }
     }
     found
 }
 
-/// Ambient light is dim, but of the factors that make it up only one should be.
-fn ambient(binder: &Binder, id: InputId, is_textured: bool) -> Vec<f64> {
+/// Ambient light is dim, but of the factors that make it up only one should be: the one that ranks first.
+fn is_dim_factor(binder: &Binder, id: InputId) -> bool {
     let rank = |id: InputId| {
-        (
-            !binder.inputs[id].has_initialiser,
-            binder.role(id) == Role::MaterialAmbient,
-            !binder.inputs[id].ty.is_scalar(),
-            id,
-        )
+        let input = &binder.inputs[id];
+        let is_material = binder.role(id) == Role::MaterialAmbient;
+        (!input.has_initialiser, is_material, !input.ty.is_scalar(), id)
     };
-    match cofactors(binder, id).into_iter().any(|other| is_ambient(binder.role(other)) && rank(other) < rank(id)) {
-        _ if is_added_to_a_map(binder, id) && binder.role(id) == Role::MaterialAmbient => vec![0.0],
-        true if binder.role(id) == Role::MaterialAmbient && binder.inputs[id].ty.is_spatial() && !is_textured => {
-            CLAY.into()
-        }
-        true => vec![1.0],
-        false => vec![AMBIENT],
-    }
+    !cofactors(binder, id).into_iter().any(|other| is_ambient(binder.role(other)) && rank(other) < rank(id))
 }
 
 fn is_added_to_a_map(binder: &Binder, id: InputId) -> bool {
     let graph = binder.graph;
-    let uses = binder.uses_of(id);
-    !uses.is_empty()
-        && uses
-            .iter()
-            .all(|&(user, _)| graph[user].op == Op::Add && graph[user].args.iter().any(|&arg| graph[arg].is_lookup()))
+    let adds_texel = |used: Use| {
+        let node = &graph[used.user];
+        node.op == Op::Add && node.args.iter().any(|&arg| graph[arg].is_lookup())
+    };
+    binder.only_use(id, adds_texel).is_some()
 }
 
-fn guess(binder: &mut Binder, id: InputId) -> Vec<f64> {
-    let (graph, ty) = (binder.graph, binder.inputs[id].ty);
-    binder.bound[id].is_doubtful = true;
-    if let Some(value) =
-        binder.leaves[id].look_up(BY_NAME).or(binder.names[id].look_up(&BY_NAME[1..5])).filter(|_| ty != Type::BOOL)
+fn guess(binder: &Binder, id: InputId) -> Vec<f64> {
+    let ty = binder.inputs[id].ty;
+    if ty != Type::BOOL
+        && let Some(value) = spellings::start(&binder.leaves[id], &binder.names[id])
     {
         return vec![if ty.is_real() { value } else { value.round() }];
     }
-    let uses = binder.uses_of(id);
-    let is_all =
-        |test: &dyn Fn(NodeId, NodeId) -> bool| !uses.is_empty() && uses.iter().all(|&(user, own)| test(user, own));
-    let is_end_of_shading = |end: usize| {
-        is_all(&|user, own| {
-            graph[user].callee() == "mix"
-                && graph[user].args.len() == 3
-                && graph[user].args[end] == own
-                && is_shaded(binder, graph[user].args[2])
-        })
-    };
-    // A plane for `gl_ClipDistance`, which some drivers obey unasked. This one has everything in front of it.
-    if binder.bound[id].is_unused && ty.components() == 4 && is_all(&|user, _| graph[user].callee() == "dot") {
+    // This is a plane for `gl_ClipDistance`, which some drivers obey unasked. It starts with everything in front of it.
+    let is_dotted = binder.only_use(id, |used| binder.graph[used.user].callee() == "dot").is_some();
+    if is_dotted && binder.is_unused(id) && ty.components() == 4 {
         return vec![0.0, 0.0, 0.0, 1.0];
     }
-    let ends = binder.blends(id).map(|mix| [0, 1].map(|end| is_shaded(binder, graph[mix].args[end])));
-    let value = if is_end_of_shading(0) {
-        AMBIENT
-    } else if let Some([first, second]) = ends.filter(|[first, second]| first != second) {
-        // All of the end that is lit.
-        f64::from(second && !first)
-    } else if is_all(&|user, _| matches!(graph[user].op, Op::Add | Op::Subtract | Op::Element)) {
-        0.0
-    } else if ty.is_real()
-        && is_all(&|user, own| {
-            matches!(graph[user].op, Op::Compare(_))
-                || matches!(graph[user].callee(), "step" | "smoothstep")
-                || (graph[user].callee() == "mix" && graph[user].args.last() == Some(&own))
-        })
-    {
-        0.5
-    } else {
-        // An integer that does nothing that we can see is most often an index.
-        f64::from(ty.is_real() || ty == Type::BOOL || !uses.is_empty())
+    vec![by_use(binder, id)]
+}
+
+/// The value that does least to what the input meets.
+fn by_use(binder: &Binder, id: InputId) -> f64 {
+    let graph = binder.graph;
+    let ty = binder.inputs[id].ty;
+    let is_unlit_end = |used: Use| match (graph[used.user].callee(), &graph[used.user].args[..]) {
+        ("mix", &[first, _, share]) => first == used.carrier && is_shaded(binder, share),
+        _ => false,
     };
-    vec![value]
+    if binder.only_use(id, is_unlit_end).is_some() {
+        return AMBIENT;
+    }
+    // A blend of a lit end and an unlit one starts with all of the lit end.
+    if let Some(mix) = binder.blends(id)
+        && let [first, second, _] = graph[mix].args[..]
+        && is_shaded(binder, first) != is_shaded(binder, second)
+    {
+        return f64::from(is_shaded(binder, second));
+    }
+    let is_offset = |used: Use| matches!(graph[used.user].op, Op::Add | Op::Subtract | Op::Element);
+    if binder.only_use(id, is_offset).is_some() {
+        return 0.0;
+    }
+    let is_threshold = |used: Use| {
+        let node = &graph[used.user];
+        let is_share = node.callee() == "mix" && node.args.last() == Some(&used.carrier);
+        is_share || matches!(node.op, Op::Compare(_)) || matches!(node.callee(), "step" | "smoothstep")
+    };
+    if ty.is_real() && binder.only_use(id, is_threshold).is_some() {
+        return 0.5;
+    }
+    // An integer that does nothing that we can see is most often an index.
+    let is_index = !ty.is_real() && ty != Type::BOOL && binder.uses_of(id).is_empty();
+    if is_index { 0.0 } else { 1.0 }
 }

@@ -209,3 +209,69 @@ fn what_the_parser_would_refuse_is_still_followed() {
         void main() { float sample = dot(N, normalize(Lamp.at - P)); o = vec4(sample); }";
     check(WORLD, fragment, &["Lamp.at = light.position, world"]);
 }
+
+#[test]
+fn stronger_evidence_wins_whenever_it_comes_and_weaker_evidence_adds_details() {
+    let (graph, _) = bound(WORLD, DIFFUSE);
+    let id = graph.inputs.iter().position(|input| input.name == "q").unwrap();
+    let evidence = [
+        Evidence::new(id, Role::LightColor, Strength::Name, "name"),
+        Evidence::new(id, Role::LightPosition, Strength::Use, "use"),
+        Evidence::new(id, Meaning::in_space(Role::LightPosition, Space::View), Strength::Fallback, "fallback"),
+        Evidence::new(id, Role::Model, Strength::User, "a role that a vector cannot have"),
+    ];
+    for turn in 0..evidence.len() {
+        let mut in_order = evidence.clone();
+        in_order.rotate_left(turn);
+        let mut binder = Binder::new(&graph, &graph.inputs);
+        binder.weigh(in_order);
+        assert_eq!(binder.binding(id).meaning.to_string(), "light.position, view");
+        assert_eq!(binder.binding(id).reason, "use");
+    }
+}
+
+#[test]
+fn a_shader_that_keeps_to_one_space_has_no_conflict() {
+    for vertex in [WORLD, VIEW] {
+        assert_eq!(bound(vertex, DIFFUSE).1.space_conflicts, []);
+    }
+}
+
+#[test]
+fn a_conflict_of_spaces_has_the_two_places_that_disagree() {
+    let vertex = "uniform mat4 model, view, projection; void main() {
+        P = vec3(view * model * vec4(pos, 1)); N = mat3(model) * normal; gl_Position = projection * vec4(P, 1); }";
+    let (_, bindings) = bound(vertex, "void main() { o = vec4(dot(normalize(N), normalize(-P))); }");
+    let [conflict] = bindings.space_conflicts[..] else { panic!("{:?}", bindings.space_conflicts) };
+    let [normal, position] = conflict.sides;
+    assert_eq!([normal.space, position.space], [Space::World, Space::View]);
+    assert_eq!([normal.site.stage, position.site.stage], [Stage::Vertex; 2]);
+    assert!(position.site.offset < normal.site.offset);
+    assert_eq!(conflict.meeting.stage, Stage::Fragment);
+}
+
+#[test]
+fn a_matrix_that_is_applied_in_the_wrong_space_is_a_conflict() {
+    let vertex = WORLD.replace("mat3(model) * normal", "mat3(model) * (mat3(model) * normal)");
+    let conflicts = bound(&vertex, DIFFUSE).1.space_conflicts;
+    assert_eq!(conflicts[0].sides.map(|side| side.space), [Space::World, Space::Model]);
+}
+
+#[test]
+fn a_search_that_runs_out_of_budget_says_so() {
+    let terms: String = (0..100).map(|term| format!("o += k * vec4(P, {term});")).collect();
+    let all = bound(WORLD, &format!("uniform float k; void main() {{ o = vec4(0); {terms} }}"));
+    assert!(binding(&all, "k").reason.contains("too many uses"), "{}", binding(&all, "k").reason);
+}
+
+#[test]
+fn a_near_and_a_far_with_values_are_the_cameras_only_if_they_make_a_depth_linear() {
+    let shader = |value: &str| {
+        format!("uniform float near = 0.25; uniform float far = 0.75; void main() {{ o = vec4({value}); }}")
+    };
+    for ramp in ["smoothstep(near, far, gl_FragCoord.x)", "(gl_FragCoord.x - near) / (far - near)"] {
+        check(WORLD, &shader(ramp), &["near = none", "far = none"]);
+    }
+    let linear = "2.0 * near * far / (far + near - (gl_FragCoord.z * 2.0 - 1.0) * (far - near))";
+    check(WORLD, &shader(linear), &["near = camera.near", "far = camera.far"]);
+}

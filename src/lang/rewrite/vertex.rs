@@ -2,7 +2,9 @@
 
 use super::Versions;
 use crate::base::interface::{Stage, Type, user_spelling};
-use crate::lang::binding::{self, Role, Space, VectorUse, spellings};
+use crate::lang::binding::spellings::{self, varying};
+use crate::lang::binding::{self, Role, Space, VectorUse};
+use crate::lang::glsl::graph::Graph;
 use crate::lang::glsl::name::Name;
 use crate::lang::glsl::outline::{Outline, Variable};
 use crate::lang::glsl::token::{Tokens, closing, split, text_before};
@@ -58,22 +60,25 @@ pub(super) enum Supply {
     Camera,
     ToCamera,
     InLightSpace,
+    /// The light that a matte surface takes at the vertex.
+    Diffuse,
     One,
 }
 
 impl Supply {
     /// What a name asks for, if it says.
     pub(super) fn named(name: &Name) -> Option<Self> {
-        let (is_light, is_camera) = (name.has(spellings::LIGHT), name.has(spellings::CAMERA));
-        let is_line = name.has(spellings::DIRECTION) || name.has("to|2");
+        let is_light = name.has(spellings::LIGHT);
+        let is_camera = name.has(spellings::CAMERA);
+        let is_line = name.has(spellings::DIRECTION) || name.has(varying::LINE);
         Some(match spellings::attribute(name) {
-            _ if name.has("tbn") => Self::Frame,
-            _ if name.has("shadow*") || (is_light && name.has("space|frag*|coord*")) => Self::InLightSpace,
+            _ if name.has(varying::FRAME) => Self::Frame,
+            _ if name.has(varying::SHADOW) || (is_light && name.has(varying::IN_LIGHT_SPACE)) => Self::InLightSpace,
             Some(Role::VertexColor) => Self::Color,
-            _ if (is_light && is_line) || name.has("l") => Self::ToLight,
-            _ if is_camera && is_line && !name.has("norm*") => Self::ToCamera,
+            _ if (is_light && is_line) || name.has(varying::TO_LIGHT) => Self::ToLight,
+            _ if is_camera && is_line && !name.has(spellings::NORMAL) => Self::ToCamera,
             _ if is_light => Self::Light,
-            _ if name.has("cam|camera") && !name.has("space|norm*") => Self::Camera,
+            _ if name.fits(varying::CAMERA_PLACE) => Self::Camera,
             _ if name.has(spellings::POSITION) => Self::Position,
             Some(Role::Position) => Self::Position,
             Some(Role::Normal) => Self::Normal,
@@ -84,7 +89,23 @@ impl Supply {
         })
     }
 
-    /// As a variable of the templates, and how to fill it out to four components.
+    /// What a name such as `TangentLightPos` asks for in tangent space. There, "view" can only mean the camera.
+    fn in_tangent_space(name: &Name) -> Option<Self> {
+        if !name.has(varying::TANGENT_SPACE) {
+            return None;
+        }
+        let is_place = name.has(spellings::POSITION);
+        let is_line = !is_place && (name.has(spellings::DIRECTION) || name.has(varying::LINE));
+        if name.has(spellings::LIGHT) {
+            Some(if is_line { Self::ToLight } else { Self::Light })
+        } else if name.has(spellings::CAMERA) && (is_line || is_place) {
+            Some(if is_line { Self::ToCamera } else { Self::Camera })
+        } else {
+            is_place.then_some(Self::Position)
+        }
+    }
+
+    /// Its value in the templates, and the arguments that fill that out to four components.
     fn expression(self) -> (&'static str, &'static str) {
         match self {
             Self::Position => ("rlx_position", ", 1.0"),
@@ -99,90 +120,131 @@ impl Supply {
             Self::Camera => ("rl_cameraPosition", ", 1.0"),
             Self::ToCamera => ("rlx_toCamera", ", 0.0"),
             Self::InLightSpace => ("(rl_lightMatrix * rlx_world)", ""),
+            Self::Diffuse => ("vec3(max(dot(rlx_normal, normalize(rlx_toLight)), 0.0))", ", 1.0"),
             Self::One => ("1.0", ""),
         }
     }
 }
 
+/// One input of the fragment shader, or one member of its input block.
 struct Wanted {
-    /// As the vertex shader assigns to it.
+    /// This is its name as the vertex shader assigns to it.
     target: String,
-    /// As the analysis of the fragment shader knows it.
+    /// This is its name as the analysis of the fragment shader knows it.
     input: String,
     ty: Type,
     name: Name,
     supply: Option<Supply>,
+    is_in_tangent_space: bool,
+}
+
+impl Wanted {
+    /// `block` is the input that `variable` is a member of.
+    fn new(variable: &Variable, block: Option<&Variable>) -> Option<Self> {
+        let ty = Type::named(variable.ty)?;
+        let name = Name::new(&user_spelling(variable.name));
+        let (mut target, input) = match block.filter(|block| !block.name.is_empty()) {
+            Some(block) => (format!("{}.{}", block.name, variable.name), format!("{}.{}", block.ty, variable.name)),
+            None => (variable.name.to_owned(), variable.name.to_owned()),
+        };
+        if !variable.array.is_empty() {
+            target += "[0]";
+        }
+        let in_tangent_space = Supply::in_tangent_space(&name).filter(|_| ty.is_spatial());
+        let is_lighting = ty.is_real() && ty.rows() != 2 && varying::LIGHTING.iter().any(|words| name.fits(words));
+        let supply = if ty.is_matrix() {
+            Some(Supply::Frame)
+        } else if is_lighting && !name.has(spellings::POSITION) && !name.has(spellings::DIRECTION) {
+            Some(Supply::Diffuse)
+        } else {
+            in_tangent_space.or(Supply::named(&name))
+        };
+        let is_in_tangent_space = in_tangent_space.is_some();
+        Some(Self { target, input: user_spelling(&input), ty, name, supply, is_in_tangent_space })
+    }
+
+    /// Its name occurs more often than in its declaration.
+    fn is_read(&self, tokens: &Tokens) -> bool {
+        let own = self.target.trim_end_matches("[0]").rsplit('.').next();
+        tokens.runs().flatten().filter(|token| Some(token.text) == own).count() > 1
+    }
+
+    fn needs_surface(&self) -> bool {
+        match self.supply {
+            Some(Supply::Diffuse) => true,
+            Some(Supply::Uv | Supply::Color) => false,
+            _ => self.ty.rows() > 2,
+        }
+    }
+
+    /// What it is given, once its type and the coverage have had their say.
+    fn supplied(&self, coverage: Coverage) -> Supply {
+        let is_available = coverage == Coverage::Model || !self.needs_surface();
+        match self.supply {
+            _ if self.ty.rows() == 2 && !self.ty.is_matrix() => Supply::Uv,
+            Some(supply) if is_available && (supply == Supply::Diffuse || !self.ty.is_scalar()) => supply,
+            _ => Supply::One,
+        }
+    }
+
+    fn assignment(&self, coverage: Coverage) -> String {
+        let supply = self.supplied(coverage);
+        let value = match supply.expression() {
+            _ if supply == Supply::Frame && !self.ty.is_matrix() => "1.0".to_owned(),
+            (value, "") => value.to_owned(),
+            (value, filler) if self.is_in_tangent_space => format!("vec4(transpose(rlx_frame) * {value}{filler})"),
+            _ if supply == Supply::Position && spellings::space(&self.name) == Some(Space::World) => {
+                "rlx_world".to_owned()
+            }
+            (value, filler) => format!("vec4({value}{filler})"),
+        };
+        format!("    {} = {}({value});\n", self.target, self.ty)
+    }
 }
 
 pub fn supply(fragment: &Text, versions: Versions, wish: Wish) -> (Text, Coverage) {
     let tokens = active_tokens(fragment.as_str());
     let outline = Outline::new(&tokens.code);
     let inputs: Vec<&Variable> = outline.inputs().collect();
-    let mut wanted: Vec<Wanted> = inputs.iter().flat_map(|input| leaves(input)).collect();
-    let is_read = |wanted: &Wanted| {
-        let own = wanted.target.trim_end_matches("[0]").rsplit('.').next();
-        tokens.runs().flatten().filter(|token| Some(token.text) == own).count() > 1
+    let mut wanted = leaves(&inputs);
+    settle_brightness(&mut wanted);
+
+    let mut read = wanted.iter().filter(|wanted| wanted.is_read(&tokens));
+    let draws_model = match wish {
+        Wish::ByInputs => read.any(Wanted::needs_surface),
+        Wish::Textured => read.next().is_some(),
+        Wish::Model => true,
+        Wish::Screen => false,
     };
-    let needs_surface =
-        |wanted: &Wanted| wanted.ty.rows() > 2 && !matches!(wanted.supply, Some(Supply::Uv | Supply::Color));
-    let reads_surface =
-        wanted.iter().any(|wanted| is_read(wanted) && (wish == Wish::Textured || needs_surface(wanted)));
-    let coverage =
-        if wish == Wish::Model || (reads_surface && wish != Wish::Screen) { Coverage::Model } else { Coverage::Screen };
-    let space = if coverage == Coverage::Model { settle_by_use(fragment, &mut wanted) } else { Space::World };
-    let assignment = |wanted: &Wanted| {
-        let (value, filler) = match wanted.supply {
-            _ if wanted.ty.rows() == 2 && !wanted.ty.is_matrix() => Supply::Uv,
-            Some(supply)
-                if !wanted.ty.is_scalar()
-                    && (supply == Supply::Frame) == wanted.ty.is_matrix()
-                    && (coverage == Coverage::Model || !needs_surface(wanted)) =>
-            {
-                supply
-            }
-            _ => Supply::One,
-        }
-        .expression();
-        let is_world = wanted.supply == Some(Supply::Position)
-            && coverage == Coverage::Model
-            && spellings::space(&wanted.name) == Some(Space::World)
-            && !wanted.ty.is_matrix();
-        let value = if is_world {
-            "rlx_world".to_owned()
-        } else if filler.is_empty() {
-            value.to_owned()
-        } else {
-            format!("vec4({value}{filler})")
-        };
-        format!("    {} = {}({value});\n", wanted.target, wanted.ty)
+    let coverage = if draws_model { Coverage::Model } else { Coverage::Screen };
+    let template = if draws_model {
+        let graph = trace(&[(Stage::Fragment, fragment.as_str(), &tokens)], &[]).unwrap_or_default();
+        settle_by_use(&graph, &mut wanted);
+        let is_old = fragment.as_str().contains("gl_LightSource");
+        let lights_in_view = is_old || wanted.iter().any(|wanted| is_in_view_space(&graph, wanted));
+        let to_lighting = if lights_in_view { "rl_viewMatrix * rl_modelMatrix" } else { "rl_modelMatrix" };
+        include_str!("../../../assets/glsl/surface.vert").replace("$TO_LIGHTING", to_lighting)
+    } else {
+        include_str!("../../../assets/glsl/screen.vert").to_owned()
     };
-    let template = match coverage {
-        Coverage::Model => include_str!("../../../assets/glsl/surface.vert"),
-        Coverage::Screen | Coverage::Corners(_) => include_str!("../../../assets/glsl/screen.vert"),
-    };
-    let text = template
-        .replace("$TO_LIGHTING", if space == Space::View { "rl_viewMatrix * rl_modelMatrix" } else { "rl_modelMatrix" })
-        .replace("$OUTPUTS", &inputs.iter().map(|input| output_for(input)).collect::<String>())
-        .replace("$ASSIGNMENTS", &wanted.iter().map(assignment).collect::<String>());
+
+    let outputs: String = inputs.iter().map(|input| output_for(input)).collect();
+    let assignments: String = wanted.iter().map(|wanted| wanted.assignment(coverage)).collect();
+    let text = template.replace("$OUTPUTS", &outputs).replace("$ASSIGNMENTS", &assignments);
     // The stages must agree on the version for `layout(location)` to mean the same in both.
-    (Text::generated(&text.replacen("#version 330 core", versions.preamble().trim_end(), 1)), coverage)
+    let text = text.replacen("#version 330 core", versions.preamble().trim_end(), 1);
+    (Text::generated(&text), coverage)
 }
 
-fn leaves(input: &Variable) -> Vec<Wanted> {
-    let leaf = |variable: &Variable, instance: &str, block: &str| {
-        let (ty, name) = (Type::named(variable.ty)?, Name::new(&user_spelling(variable.name)));
-        let path = |outer: &str| {
-            if instance.is_empty() { variable.name.to_owned() } else { format!("{outer}.{}", variable.name) }
-        };
-        let target = path(instance) + if variable.array.is_empty() { "" } else { "[0]" };
-        let supply = if ty.is_matrix() { Some(Supply::Frame) } else { Supply::named(&name) };
-        Some(Wanted { target, input: user_spelling(&path(block)), ty, name, supply })
-    };
-    if input.members.is_empty() {
-        leaf(input, "", "").into_iter().collect()
-    } else {
-        input.members.iter().filter_map(|member| leaf(member, input.name, input.ty)).collect()
+fn leaves(inputs: &[&Variable]) -> Vec<Wanted> {
+    let mut wanted = Vec::new();
+    for input in inputs {
+        if input.members.is_empty() {
+            wanted.extend(Wanted::new(input, None));
+        }
+        wanted.extend(input.members.iter().filter_map(|member| Wanted::new(member, Some(input))));
     }
+    wanted
 }
 
 fn output_for(input: &Variable) -> String {
@@ -201,39 +263,56 @@ fn output_for(input: &Variable) -> String {
     format!("{location}{}{body} {}{};\n", plain(input, "out "), input.name, input.array)
 }
 
-/// Decides the inputs whose names say nothing, and the space that the shader lights in.
-fn settle_by_use(fragment: &Text, wanted: &mut [Wanted]) -> Space {
-    let graph =
-        trace(&[(Stage::Fragment, fragment.as_str(), &active_tokens(fragment.as_str()))], &[]).unwrap_or_default();
-    for index in 0..wanted.len() {
-        if !wanted[index].ty.is_spatial() {
-            continue;
-        }
-        let own = &wanted[index];
-        let has = |supply| wanted.iter().any(|other| other.supply == Some(supply));
-        let vector_use = binding::vector_use(&graph, &own.input);
-        let is_line = vector_use == VectorUse::Direction && !binding::is_seen_from_origin(&graph, &own.input);
-        // What is in a light's space is projected, and so has four components unless its name says so.
-        let may_be_light = own.ty.rows() == 3 && !own.name.has("shadow*|space|coord*");
-        wanted[index].supply = Some(match (own.supply, vector_use) {
-            (Some(Supply::Light | Supply::InLightSpace), VectorUse::Direction) if may_be_light => Supply::ToLight,
-            (Some(Supply::InLightSpace), VectorUse::Point) if may_be_light && has(Supply::Position) => Supply::Light,
-            (Some(Supply::Camera), VectorUse::Direction) => Supply::ToCamera,
-            (Some(named), _) => named,
-            (None, VectorUse::Direction | VectorUse::Other) if !has(Supply::Normal) => Supply::Normal,
-            (None, _) if is_line && !has(Supply::ToLight) && !own.name.has(spellings::CAMERA) => Supply::ToLight,
-            (None, _) if is_line && has(Supply::ToLight) && !has(Supply::ToCamera) => Supply::ToCamera,
-            (None, _) if has(Supply::Position) => Supply::Color,
-            (None, _) => Supply::Position,
-        });
+fn has(wanted: &[Wanted], supply: Supply) -> bool {
+    wanted.iter().any(|wanted| wanted.supply == Some(supply))
+}
+
+/// A number such as `intensity` is the lighting itself in a shader that has no normal to light with.
+fn settle_brightness(wanted: &mut [Wanted]) {
+    if has(wanted, Supply::Normal) || has(wanted, Supply::Frame) {
+        return;
     }
-    let is_in_view = |wanted: &Wanted| match wanted.supply {
-        Some(Supply::Position) if binding::is_seen_from_origin(&graph, &wanted.input) => true,
-        Some(Supply::Position | Supply::Normal) => {
-            spellings::space(&wanted.name) == Some(Space::View) && !wanted.input.starts_with("vs")
+    for own in wanted {
+        if own.ty == Type::FLOAT && own.name.fits(varying::BRIGHTNESS) {
+            own.supply = Some(Supply::Diffuse);
         }
+    }
+}
+
+/// Decides the vectors whose names say nothing, or leave open whether they are a point or a line.
+fn settle_by_use(graph: &Graph, wanted: &mut [Wanted]) {
+    for index in 0..wanted.len() {
+        if wanted[index].ty.is_spatial() {
+            wanted[index].supply = Some(supply_by_use(graph, &wanted[index], wanted));
+        }
+    }
+}
+
+fn supply_by_use(graph: &Graph, own: &Wanted, all: &[Wanted]) -> Supply {
+    let has = |supply| has(all, supply);
+    let vector_use = binding::vector_use(graph, &own.input);
+    let is_line = vector_use == VectorUse::Direction && !binding::is_seen_from_origin(graph, &own.input);
+    // What is in a light's space is projected, and so has four components unless its name says so.
+    let may_be_light = own.is_in_tangent_space || (own.ty.rows() == 3 && !own.name.has(varying::PROJECTED));
+    match (own.supply, vector_use) {
+        (Some(Supply::Light | Supply::InLightSpace), VectorUse::Direction) if may_be_light => Supply::ToLight,
+        (Some(Supply::InLightSpace), VectorUse::Point) if may_be_light && has(Supply::Position) => Supply::Light,
+        (Some(Supply::Camera), VectorUse::Direction) => Supply::ToCamera,
+        (Some(named), _) => named,
+        (None, VectorUse::Direction | VectorUse::Other) if !has(Supply::Normal) => Supply::Normal,
+        (None, _) if is_line && !has(Supply::ToLight) && !own.name.has(spellings::CAMERA) => Supply::ToLight,
+        (None, _) if is_line && has(Supply::ToLight) && !has(Supply::ToCamera) => Supply::ToCamera,
+        (None, _) if has(Supply::Position) => Supply::Color,
+        (None, _) => Supply::Position,
+    }
+}
+
+fn is_in_view_space(graph: &Graph, wanted: &Wanted) -> bool {
+    // At the start of a name, "vs" stands for the vertex shader.
+    let is_named_so = spellings::space(&wanted.name) == Some(Space::View) && !wanted.input.starts_with("vs");
+    match wanted.supply {
+        Some(Supply::Position) => is_named_so || binding::is_seen_from_origin(graph, &wanted.input),
+        Some(Supply::Normal) => is_named_so,
         _ => false,
-    };
-    let is_old = fragment.as_str().contains("gl_LightSource");
-    if is_old || wanted.iter().any(is_in_view) { Space::View } else { Space::World }
+    }
 }

@@ -165,7 +165,8 @@ fn unfed_warning(param: &Param) -> Option<Diagnostic> {
             format!("`{name}` reads \"lit\": relight draws no shadows into a {}", param.ty),
         )
     } else if param.kind == ParamKind::Attribute && param.role() == Role::None && !name.starts_with("gl_") {
-        let value = if param.ty.is_matrix() { "the identity" } else { "zero" };
+        let number = if param.default.numbers().first() == Some(&1.0) { "one" } else { "zero" };
+        let value = if param.ty.is_matrix() { "the identity" } else { number };
         Diagnostic::warning(Code::UnfedInput, format!("nothing feeds the attribute `{name}`, so it is {value}"))
             .with_help(
                 "give it a role, as with // @role(vertex.normal), or say that it has none with // @role(none)"

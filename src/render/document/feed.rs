@@ -76,12 +76,8 @@ impl<'f> Feeder<'f> {
             let uniforms = shader.code.live.variant_uniforms(&shader.code.values(settings));
             feeds.extend(uniforms.into_iter().map(|(name, values)| (name.into(), Feed::Numbers(values))));
         }
-        let streams: Vec<_> = shader
-            .params
-            .attributes
-            .iter()
-            .map(|attribute| (attribute.name.to_string(), stream(attribute.role())))
-            .collect();
+        let streams: Vec<_> =
+            shader.params.attributes.iter().map(|attribute| (attribute.name.to_string(), stream(attribute))).collect();
         let draw = |part: &Part| {
             if streams.iter().any(|stream| matches!(stream.1, Stream::Tangent | Stream::Bitangent)) {
                 ensure_tangents(&part.mesh);
@@ -224,8 +220,8 @@ fn screen() -> Part {
     Part::new(screen_quad(), Substance::Tile.into())
 }
 
-fn stream(role: Role) -> Stream {
-    match role {
+fn stream(attribute: &Param) -> Stream {
+    match attribute.role() {
         Role::Position => Stream::Position,
         Role::Normal => Stream::Normal,
         Role::Uv => Stream::Uv,
@@ -233,6 +229,7 @@ fn stream(role: Role) -> Stream {
         Role::Tangent => Stream::Tangent,
         Role::Bitangent => Stream::Bitangent,
         Role::Weights => Stream::Constant([1.0, 0.0, 0.0, 0.0]),
+        Role::None if attribute.default.numbers().first() == Some(&1.0) => Stream::Constant([1.0; 4]),
         _ => Stream::Constant([0.0, 0.0, 0.0, 1.0]),
     }
 }
