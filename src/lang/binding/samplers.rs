@@ -105,6 +105,10 @@ impl<'t> Texels<'t> {
         if let Some(first) = self.uses.first()
             && self.uses.iter().all(|&used| self.is_gloss(used))
         {
+            let mut others = self.uses.iter().filter_map(|&used| binder.other_operand(used));
+            if others.any(|other| self.is_sum(other).is_none()) {
+                binder.ran_out(id, Budget::Formula);
+            }
             let reason = "multiplies only the highlight";
             return Evidence::new(id, Role::SpecularMap, Strength::LooseUse, reason).at(first.user);
         }
@@ -151,24 +155,24 @@ impl<'t> Texels<'t> {
     }
 
     fn is_gloss(&self, used: Use) -> bool {
-        let is_highlight = |other: NodeId| self.reach.has(other, HIGHLIGHT) && !self.is_sum(other);
+        let is_highlight = |other: NodeId| self.reach.has(other, HIGHLIGHT) && self.is_sum(other) != Some(true);
         self.binder.graph[used.user].op == Op::Multiply && self.binder.other_operand(used).is_some_and(is_highlight)
     }
 
-    /// Whether a value is a sum, such as diffuse plus specular, times whatever factors.
-    fn is_sum(&self, node: NodeId) -> bool {
+    /// Whether a value is a sum, such as diffuse plus specular, times whatever factors. Returns `None` if there are too
+    /// many factors to tell.
+    fn is_sum(&self, node: NodeId) -> Option<bool> {
         let mut work = vec![node];
         for _ in 0..MOST_FACTOR_NODES {
-            let Some(next) = work.pop() else { return false };
+            let Some(next) = work.pop() else { return Some(false) };
             let next = &self.binder.graph[next];
             match next.op {
-                Op::Add => return true,
+                Op::Add => return Some(true),
                 _ if next.callee() == "pow" || next.is_lookup() => {}
                 Op::Divide => work.push(next.args[0]),
                 _ => work.extend(&next.args),
             }
         }
-        self.binder.ran_out(self.sampler, Budget::Formula);
-        false
+        None
     }
 }
