@@ -2,44 +2,53 @@
 
 use std::path::{Path, PathBuf};
 
+use super::apply::Undo;
 use super::{Command, Playground, Subject};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::paths::{shown_path, unused_path};
+use crate::lang::analysis::Request;
 use crate::lang::rewrite::Build;
 use crate::model::params::History;
 use crate::model::scene::ModelSource;
 use crate::model::store::examples;
 use crate::model::store::{FileEdit, numbers};
-use crate::render::document::{Adjustments, Document, PathKind, Request};
+use crate::render::document::{Adjustments, Document, PathKind};
 
 impl Playground {
     pub(super) fn open(&mut self, paths: Vec<PathBuf>) {
         let of_kind = |kind| paths.iter().filter(move |path| PathKind::of(path) == kind).cloned();
-        let (shaders, model): (Vec<_>, _) =
-            (of_kind(PathKind::Shader).collect(), of_kind(PathKind::Model).next().map(ModelSource::File));
+        let shaders: Vec<_> = of_kind(PathKind::Shader).collect();
+        let model = of_kind(PathKind::Model).next().map(ModelSource::File);
         let images: Vec<_> = of_kind(PathKind::Image).collect();
-        if shaders.is_empty() {
-            if let Some(shader) = self.state.document.shader.clone().filter(|_| !images.is_empty()) {
-                self.notices = self.change(false).take_images(&shader.params, &images);
-            }
-            return model.into_iter().for_each(|model| self.apply(Command::SetModel(model)));
+        if !shaders.is_empty() {
+            return self.open_shader(shaders, Adjustments { model, images, ..Adjustments::default() });
         }
-        self.open_shader(shaders, Adjustments { model, images, ..Adjustments::default() });
+        if let Some(pipeline) = self.state.document.pipeline.clone().filter(|_| !images.is_empty()) {
+            self.notices = self.change(Undo::Values).take_images(&pipeline.params, &images);
+        }
+        if let Some(model) = model {
+            self.apply(Command::SetModel(model));
+        }
     }
 
     pub(super) fn open_shader(&mut self, shaders: Vec<PathBuf>, adjustments: Adjustments) {
-        self.remember(None);
-        self.mark_building(false);
-        (self.state.lab, self.state.results, self.reference) = Default::default();
+        self.remember();
         let state = &mut self.state;
         state.document = Document::new(Request { paths: shaders, ..Request::clone(&state.document.request) });
-        (state.history, state.active_preset, state.picture, state.status.cost) = (History::default(), None, None, None);
+        state.lab = Default::default();
+        state.results = Default::default();
+        state.history = History::default();
+        state.active_preset = None;
+        state.picture = None;
         // The example that was open may have been edited.
         state.thumbnails.clear();
-        let schedule = &mut self.schedule;
-        (schedule.generation, schedule.doubted, schedule.saved, schedule.has_read) =
-            (schedule.generation + 1, None, None, false);
-        (self.notices, self.of_picture) = (Vec::new(), None);
+        self.generation += 1;
+        self.crash_marker = None;
+        self.reference = None;
+        self.reload = Default::default();
+        self.picture_problem = None;
+        self.notices.clear();
+        self.scheduler.note_new_document();
         self.restart_frames();
         self.change_view();
         self.tell("");
@@ -60,8 +69,7 @@ impl Playground {
     }
 
     pub(super) fn restore_example(&mut self, name: &'static str) -> Result<(), Diagnostic> {
-        let (example, folder) = (examples::named(name)?, examples::folder()?);
-        self.edit_files(example.restore(&folder))?;
+        self.edit_files(examples::named(name)?.restore(&examples::folder()?))?;
         self.state.thumbnails.remove(&Subject::Example(name));
         self.tell(format!("Restored {name}. Your version is kept beside it as a .bak file"));
         Ok(())
@@ -80,17 +88,18 @@ impl Playground {
     }
 
     pub(super) fn write_to_source(&mut self) -> Result<(), Diagnostic> {
-        let Some(shader) = self.state.document.shader.clone() else { return Ok(()) };
-        let edits = numbers::write_to_source(shader.changed_numbers(&self.state.document.settings));
+        let Some(pipeline) = self.state.document.pipeline.clone() else { return Ok(()) };
+        let edits = numbers::write_to_source(pipeline.changed_numbers(&self.state.document.settings));
         if edits.is_empty() { Ok(()) } else { self.edit_files(edits) }
     }
 
     /// The stages as the driver gets them, under a name that no file in `folder` has.
     pub(super) fn save_full_source(&mut self, folder: &Path) -> Result<(), Diagnostic> {
-        let Some(shader) = &self.state.document.shader else { return Ok(()) };
-        let stem = format!("{}_full", shader.code.main.file_stem().unwrap_or_default().display());
+        let Some(pipeline) = &self.state.document.pipeline else { return Ok(()) };
+        let main = &pipeline.main().analysis;
+        let stem = format!("{}_full", main.main.file_stem().unwrap_or_default().display());
         let fragment = unused_path(folder, &stem, ".frag");
-        let texts = shader.code.live.texts(&shader.code.values(&self.state.document.settings), &Build::Exact);
+        let texts = main.live.texts(&self.state.document.settings.number_values(main), &Build::Exact);
         let edits = texts.iter().map(|(stage, text)| FileEdit {
             path: fragment.with_extension(stage.extension()),
             before: None,

@@ -1,166 +1,172 @@
-//! What each task does on the GPU's thread.
+//! What each task does on its lane's thread. A job works on copies, and touches nothing of the playground's.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
-use std::time::{Duration, Instant};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
 
-use super::engine::Job;
-use super::exports::Stepped;
-use super::lab::Measured;
-use super::schedule::{Finish, SMALLEST_SCALE, Task};
-use super::{Playground, Subject, Thumbnail};
+use super::event::{Outcome, Painted};
+use super::schedule::{Finish, Previews, SMALLEST_SCALE, Subject, Task};
+use super::state::{Lab, Measured, Thumbnail};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::{Image, Size};
-use crate::lab::Legend;
-use crate::lab::checks::{self, Finding};
+use crate::base::interface::{Image, Plane, ProgramKey, SCENE, SCENE_DEPTH, Size};
+use crate::lab::{checks, plots, probe};
+use crate::lang::analysis::Request;
 use crate::model::store::examples;
-use crate::render::document::{Document, Load, Loaded, Rebuilt, Request, Shot, Unpainted, explain, stretched};
-use crate::render::gpu::{Device, Drawn, GoOn, Gpu, Reset};
+use crate::render::compose::Shot;
+use crate::render::document::{Document, explain, warm_up};
+use crate::render::draw::{Undrawn, photograph, preview};
+use crate::render::gpu::{GoOn, Gpu, Pace, Presented, Timed};
 
 const THUMBNAIL_SIZE: Size = Size::new(288, 180);
 const SLOWEST_THUMBNAIL: Duration = Duration::from_secs(2);
 /// A draft that looks like taking longer than this is started again, smaller.
 const SLOWEST_DRAFT: Duration = Duration::from_millis(200);
 
-pub enum Event {
-    /// For the document of that generation.
-    Done(u64, Outcome),
-    Loaded(u64, Loaded),
-    Exported(Stepped),
-    /// The GPU's thread has taken up this device, or has found none.
-    Opened(Result<Device, Diagnostic>),
-    /// The GPU was reset, and the job that was running has come to nothing. There is a new context.
-    Reset(Reset),
-    Failed(Diagnostic),
+/// The playground as it was when a task started.
+pub struct Snapshot {
+    pub document: Document,
+    /// The other side of a comparison. For every task but [`Task::Reference`], it is in this document's scene.
+    pub reference: Option<Document>,
+    pub lab: Lab,
+    pub shot: Shot,
+    pub picture: Option<Arc<Presented>>,
+    pub passes: Vec<Timed>,
+    pub can_be_reduced: bool,
+    /// A warning says that the picture is blank, so each new one has to be looked at.
+    pub watches_blankness: bool,
+    /// This is the scheduler's count of changes, as it is now and as it was when the task started.
+    pub changes: Arc<AtomicU64>,
+    pub changes_at_start: u64,
 }
 
-pub enum Outcome {
-    /// With the number of compiles so far.
-    Rebuilt(Box<Rebuilt>, usize),
-    Painted(Shot, Result<(Drawn, Option<Legend>), Unpainted>),
-    /// With the request of the reference that it was made from.
-    Reference(Arc<Request>, Box<Document>),
-    Measured(Measured),
-    /// `None` if they were called off.
-    Checked(Option<Vec<Finding>>),
-    VariantTried(usize),
-    Explained(Option<Diagnostic>),
-    /// It is not current if it was called off.
-    Thumbnail(Subject, Thumbnail),
-}
-
-impl Playground {
-    pub(super) fn start_load(&mut self, load: Load, now: Instant) {
-        self.state.document.note_loading(&load);
-        let progress = Arc::default();
-        self.schedule.loading = Some((load.path().to_owned(), now, Arc::clone(&progress)));
-        let (outbox, generation) = (self.outbox.clone(), self.schedule.generation);
-        std::thread::spawn(move || outbox.post(Event::Loaded(generation, load.perform(&progress))));
+impl Snapshot {
+    fn is_current(&self) -> bool {
+        self.changes.load(Ordering::Relaxed) == self.changes_at_start
     }
 
-    pub(super) fn start(&mut self, task: &Task) {
-        let (document, shot, generation) = (self.state.document.clone(), self.state.shot(), self.schedule.generation);
-        let is_outdated = Arc::clone(&self.schedule.is_outdated);
-        let go_on = move |_| !is_outdated.load(Ordering::Relaxed);
-        let (lab, reference) = (self.state.lab.clone(), self.follower());
-        let work: Box<dyn FnOnce(&mut Gpu) -> Outcome + Send> = match task.clone() {
+    pub fn perform(&self, task: Task, gpu: &mut Gpu) -> Outcome {
+        let while_current = |_| self.is_current();
+        match task {
             Task::Rebuild(demand) => {
-                self.state.document.set_stale(false);
-                self.schedule.doubted = None;
-                Box::new(move |gpu| Outcome::Rebuilt(Box::new(document.rebuild(gpu, demand)), gpu.compiles))
+                // A save may hang the GPU, and the last good picture has to outlive that.
+                if let Some(picture) = self.picture.as_ref().filter(|_| self.document.sources.is_stale)
+                    && let Err(stopped) = gpu.back_up(picture)
+                {
+                    log::debug!("the picture has no backup: {stopped:?}");
+                }
+                Outcome::Rebuilt(Box::new(self.document.rebuild(gpu, demand)))
             }
             Task::Draft(scale) => {
-                self.schedule.finish = if scale < 1.0 { Finish::Reduced } else { Finish::Full };
-                self.schedule.is_measured = false;
-                let (size, can_be_reduced) = (shot.size, self.can_be_reduced());
-                let shot = Shot { size: size.scaled(scale), ..shot };
-                let go_on = move |cost| cost < SLOWEST_DRAFT || scale <= SMALLEST_SCALE || !can_be_reduced;
-                Box::new(move |gpu| {
-                    let painted = lab.showing.paint(gpu, (&document, reference.as_ref()), shot, &go_on);
-                    let in_full = |(drawn, legend): (Drawn, _)| {
-                        (Drawn { image: stretched(gpu, drawn.image, size), ..drawn }, legend)
-                    };
-                    Outcome::Painted(shot, if scale < 1.0 { painted.map(in_full) } else { painted })
-                })
+                let shot = Shot { size: self.shot.size.scaled(scale), ..self.shot };
+                let has_smaller = scale > SMALLEST_SCALE && self.can_be_reduced;
+                Outcome::Painted(shot, self.paint(gpu, shot, &|cost| cost < SLOWEST_DRAFT || !has_smaller))
             }
             Task::Refine(finish) => {
-                let shot = Shot { is_smooth: finish == Finish::Smooth, ..shot };
-                Box::new(move |gpu| {
-                    Outcome::Painted(shot, lab.showing.paint(gpu, (&document, reference.as_ref()), shot, &go_on))
-                })
+                gpu.pace = Pace::Idle;
+                let shot = Shot { is_smooth: finish == Finish::Smooth, ..self.shot };
+                Outcome::Painted(shot, self.paint(gpu, shot, &while_current))
             }
-            Task::Variant(pass, build, key) => {
-                self.schedule.variants_tried.push(key);
-                Box::new(move |gpu| {
-                    document.prepare_variant(gpu, pass, build);
-                    Outcome::VariantTried(gpu.compiles)
-                })
-            }
-            Task::Explain => {
-                self.schedule.finish = Finish::Explained;
-                let picture = self
-                    .state
-                    .picture
-                    .clone()
-                    .filter(|picture| explain::looks_blank(picture, document.settings.view.background));
-                Box::new(move |gpu| {
-                    Outcome::Explained(picture.and_then(|_| explain::blank_picture(gpu, &document, shot.size)))
-                })
-            }
+            Task::Explain => Outcome::Explained(self.explain(gpu)),
             Task::Reference => {
-                let mut reference = self.reference.clone().unwrap_or(document);
-                self.reference.iter_mut().for_each(|own| own.set_stale(false));
-                Box::new(move |gpu| {
-                    reference.settle(gpu);
-                    Outcome::Reference(Arc::clone(&reference.request), Box::new(reference))
-                })
+                let mut reference = self.reference.clone().unwrap_or_else(|| self.document.clone());
+                reference.settle(gpu);
+                Outcome::Reference(Arc::clone(&reference.request), Box::new(reference))
             }
-            Task::Measure => {
-                (self.schedule.is_measured, self.schedule.last_measured) = (true, Instant::now());
-                let passes = self.state.results.passes.clone();
-                Box::new(move |gpu| Outcome::Measured(lab.measure(gpu, (&document, reference.as_ref()), shot, &passes)))
+            Task::Measure => Outcome::Measured(self.measure(gpu)),
+            Task::Precompile(key) | Task::WarmUp(key) => {
+                self.warm_up(gpu, key);
+                Outcome::Compiled
             }
-            Task::Check => {
-                self.schedule.is_checked = true;
-                Box::new(move |gpu| {
-                    Outcome::Checked(Some(checks::run(gpu, &document, &go_on)).filter(|_| go_on(Duration::ZERO)))
-                })
-            }
+            Task::Check => Outcome::Checked(checks::run(gpu, &self.document, &while_current)),
             Task::Thumbnail(subject) => {
-                self.state.thumbnails.entry(subject.clone()).or_default().is_current = true;
-                Box::new(move |gpu| {
-                    let image = thumbnail(gpu, &document, &subject, &go_on);
-                    let is_current = image.is_some() || go_on(Duration::ZERO);
-                    Outcome::Thumbnail(subject, Thumbnail { image: image.map(Arc::new), is_current })
-                })
+                let image = self.thumbnail(gpu, &subject).map(Arc::new);
+                let is_current = image.is_some() || self.is_current();
+                Outcome::Thumbnail(subject, Thumbnail { image, is_current })
             }
-            Task::Export => return self.export_job().into_iter().for_each(|job| self.engine.run(job)),
-        };
-        let job: Job = Box::new(move |gpu| Event::Done(generation, work(gpu)));
-        self.engine.run(job);
-        if matches!(task, Task::Rebuild(_) | Task::Variant(..) | Task::Thumbnail(_) | Task::Reference)
-            || (matches!(task, Task::Draft(_)) && self.schedule.is_untried)
-        {
-            self.mark_building(true);
+            Task::Export => unreachable!("an export brings its own job"),
         }
     }
-}
 
-fn thumbnail(gpu: &mut Gpu, document: &Document, subject: &Subject, go_on: GoOn) -> Option<Image> {
-    let mut document = document.apart();
-    match subject {
-        Subject::Example(name) => {
-            document = Document::new(Request {
-                paths: vec![examples::named(name).ok()?.path_in(&examples::folder().ok()?)],
-                ..Request::default()
-            })
-        }
-        Subject::Preset(name) => document.load_preset(document.presets().load(name).ok()?),
+    fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: GoOn) -> Result<Painted, Undrawn> {
+        let (drawn, legend) = self.lab.showing.draw(gpu, &self.document, self.reference.as_ref(), shot, go_on)?;
+        let pipeline = self.document.drawable()?.pipeline;
+        let picture = gpu.present(drawn.surface.clone(), self.shot.size);
+        let picture = picture.map_err(|stopped| Undrawn::new(stopped, pipeline, &gpu.device))?;
+        let is_blank = self.watches_blankness && self.looks_blank(gpu, &picture);
+        Ok(Painted { picture, drawn, legend, is_blank })
     }
-    document.staging = None;
-    document.settle(gpu);
-    document
-        .paint(gpu, Shot::finished(THUMBNAIL_SIZE), &|cost| go_on(cost) && cost < SLOWEST_THUMBNAIL)
-        .ok()
-        .map(|drawn| drawn.image)
+
+    fn looks_blank(&self, gpu: &mut Gpu, picture: &Presented) -> bool {
+        let background = self.document.settings.view.background;
+        gpu.back_up(picture).is_ok_and(|pixels| explain::looks_blank(&pixels.to_image(), background))
+    }
+
+    fn explain(&self, gpu: &mut Gpu) -> Option<Diagnostic> {
+        if !self.looks_blank(gpu, self.picture.as_ref()?) {
+            return None;
+        }
+        explain::blank_picture(gpu, self.document.scene()?, self.shot.size)
+    }
+
+    fn warm_up(&self, gpu: &mut Gpu, key: ProgramKey) {
+        let Some(pipeline) = &self.document.pipeline else { return };
+        if let Some(wanted) = self.document.recipe().wanted_builds(pipeline).into_iter().find(|own| own.key == key) {
+            warm_up(gpu, &self.document, wanted);
+        }
+    }
+
+    fn measure(&self, gpu: &mut Gpu) -> Measured {
+        let mut measured = Measured::default();
+        for pass in self.passes.iter().filter(|_| self.lab.previews != Previews::None) {
+            measured
+                .previews
+                .extend(preview(gpu, &pass.surface, Plane::COLOR).map(|image| (Arc::clone(&pass.name), image)));
+            if *pass.name == *SCENE && self.is_depth_read() {
+                measured
+                    .previews
+                    .extend(preview(gpu, &pass.surface, Plane::Depth).map(|image| (SCENE_DEPTH.into(), image)));
+            }
+        }
+        if let Some(place) = self.lab.probed {
+            let size = self.shot.size.as_vec2();
+            let pixel = (place * size).clamp(glam::Vec2::ZERO, size - 1.0).as_ivec2();
+            measured.probed = Some(probe::pixel(gpu, &self.document, self.shot, pixel));
+        }
+        if let Some(light) = self.lab.plotted {
+            for (side, document) in std::iter::once(&self.document).chain(&self.reference).enumerate() {
+                measured.curves.extend(plots::measure(gpu, document, light, side));
+            }
+        }
+        measured
+    }
+
+    fn is_depth_read(&self) -> bool {
+        let Some((wiring, params)) = self.document.wiring().zip(self.document.params()) else { return false };
+        let mut samplers = params.list.iter().filter(|param| param.ty.sampler().is_some());
+        samplers.any(|param| wiring.pass_read_by(param) == Some(SCENE_DEPTH))
+    }
+
+    fn thumbnail(&self, gpu: &mut Gpu, subject: &Subject) -> Option<Image> {
+        let opened =
+            self.open(subject).inspect_err(|fault| log::info!("{subject:?} has no thumbnail: {}", fault.message));
+        let mut document = opened.ok()?;
+        document.settle(gpu);
+        let go_on = |cost| self.is_current() && cost < SLOWEST_THUMBNAIL;
+        photograph(gpu, document.scene()?, Shot::finished(THUMBNAIL_SIZE), &go_on).ok()
+    }
+
+    fn open(&self, subject: &Subject) -> Result<Document, Diagnostic> {
+        match subject {
+            Subject::Example(name) => {
+                let path = examples::named(name)?.path_in(&examples::folder()?);
+                Ok(Document::new(Request { paths: vec![path], ..Request::default() }))
+            }
+            Subject::Preset(name) => {
+                let mut document = self.document.apart();
+                document.staging = None;
+                document.load_preset(document.presets().load(name)?);
+                Ok(document)
+            }
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! Keeps each shader as it was left, and notices when the program died while running one.
 
 use std::fs::{File, TryLockError};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -10,7 +10,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::model::store::Stored;
 use crate::model::store::state::Preferences;
 
-/// How much a kill can lose.
+/// A change is written this long after it is made, which is how much a kill can lose.
 const DELAY: Duration = Duration::from_millis(300);
 
 #[derive(Default)]
@@ -18,13 +18,46 @@ pub struct Memory {
     pub due: Option<Instant>,
     /// This window's state when it last read or wrote the file.
     written: Stored,
-    /// The crash marker, while it exists. Its lock tells another window that this one is still alive.
-    marker: Option<(PathBuf, Option<File>)>,
 }
 
 impl Memory {
     pub fn touch(&mut self) {
         self.due.get_or_insert_with(|| Instant::now() + DELAY);
+    }
+}
+
+/// A file that exists while the driver works on a program that it has never run. If it is there at a launch, and no
+/// other window holds its lock, that work has taken the process down.
+pub struct CrashMarker {
+    path: PathBuf,
+    lock: Option<File>,
+}
+
+impl CrashMarker {
+    /// The marker is a courtesy, so failing to write it is no reason to trouble the user.
+    fn new(path: PathBuf) -> Self {
+        let create = || {
+            std::fs::create_dir_all(path.parent().unwrap_or(&path))?;
+            let file = File::create(&path)?;
+            file.try_lock()?;
+            Ok(file)
+        };
+        let lock = create().inspect_err(|error: &std::io::Error| log::debug!("no crash marker is kept: {error}")).ok();
+        Self { path, lock }
+    }
+
+    fn is_left_at(path: &Path) -> bool {
+        File::open(path).is_ok_and(|marker| !matches!(marker.try_lock(), Err(TryLockError::WouldBlock)))
+    }
+}
+
+impl Drop for CrashMarker {
+    fn drop(&mut self) {
+        if let Err(error) = std::fs::remove_file(&self.path)
+            && self.lock.is_some()
+        {
+            log::warn!("the crash marker could not be removed: {error}");
+        }
     }
 }
 
@@ -37,11 +70,11 @@ impl Playground {
         });
         self.memory.written = Stored { places: Default::default(), ..stored.unwrap_or_default() };
         let Stored { settings, starts, preset, .. } = self.memory.written.clone();
-        (self.state.document.settings, self.state.document.starts, self.state.active_preset) =
-            (settings, Arc::new(starts), preset);
-        self.state.is_held = false;
-        let marker = File::open(self.folders.crash_marker(&main));
-        if marker.is_ok_and(|marker| !matches!(marker.try_lock(), Err(TryLockError::WouldBlock))) {
+        self.state.document.settings = settings;
+        self.state.document.starts = Arc::new(starts);
+        self.state.active_preset = preset;
+        self.resume();
+        if CrashMarker::is_left_at(&self.folders.crash_marker(&main)) {
             self.hold("relight ended while the graphics driver was compiling or first drawing it");
         }
     }
@@ -49,34 +82,34 @@ impl Playground {
     pub(super) fn hold(&mut self, reason: &str) {
         let warning = Diagnostic::warning(Code::DriverCrash, format!("this shader is paused: {reason}"))
             .in_file(self.state.document.main());
-        self.notices.push(warning.with_help("save the file, or press Run, to try again".to_owned()));
+        self.hold_notice = Some(warning.with_help("save the file, or press Run, to try again".to_owned()));
         self.state.is_held = true;
     }
 
     pub(super) fn resume(&mut self) {
-        self.has_news |= std::mem::take(&mut self.state.is_held);
-        self.notices.retain(|notice| notice.code != Code::DriverCrash);
+        self.has_news |= self.state.is_held;
+        self.state.is_held = false;
+        self.hold_notice = None;
     }
 
-    /// Writes the state if it has changed: when that is due at `now`, or with `None` at once.
-    pub(super) fn remember(&mut self, now: Option<Instant>) {
-        if self.memory.due.take_if(|due| now.is_none_or(|now| *due <= now)).is_none()
-            || self.state.document.shader.is_none()
-        {
+    /// Writes the state, if it has changed.
+    pub(super) fn remember(&mut self) {
+        let was_touched = self.memory.due.take().is_some();
+        let document = &self.state.document;
+        if !was_touched || document.pipeline.is_none() {
             return;
         }
-        let (document, main) = (&self.state.document, self.state.document.main().to_owned());
+        let main = document.main().to_owned();
         let stored = Stored {
             settings: document.settings.clone(),
             starts: (*document.starts).clone(),
             preset: self.state.active_preset.clone(),
             ..Stored::default()
         };
-        let mut outcome = if stored == self.memory.written {
-            Ok(())
-        } else {
-            self.folders.remember(&main, &self.memory.written, &stored)
-        };
+        let mut outcome = Ok(());
+        if stored != self.memory.written {
+            outcome = self.folders.remember(&main, &self.memory.written, &stored);
+        }
         self.memory.written = stored;
         if self.state.preferences.recent.first() != Some(&main) {
             outcome = outcome.and(self.keep_preferences(|preferences| preferences.note_opened(&main)));
@@ -94,17 +127,11 @@ impl Playground {
         self.folders.keep_preferences(preferences)
     }
 
-    /// The marker is a courtesy, so failing to write it is no reason to trouble the user.
-    pub(super) fn mark_building(&mut self, is_building: bool) {
-        if !is_building {
-            if let Some((path, _lock)) = self.memory.marker.take() {
-                let _ = std::fs::remove_file(path);
-            }
-        } else if self.memory.marker.is_none() {
-            let path = self.folders.crash_marker(self.state.document.main());
-            let _ = path.parent().map(std::fs::create_dir_all);
-            let lock = File::create(&path).ok().filter(|file| file.try_lock().is_ok());
-            self.memory.marker = Some((path, lock));
+    pub(super) fn keep_crash_marker(&mut self) {
+        if !self.scheduler.is_risky() {
+            self.crash_marker = None;
+        } else if self.crash_marker.is_none() {
+            self.crash_marker = Some(CrashMarker::new(self.folders.crash_marker(self.state.document.main())));
         }
     }
 }

@@ -1,12 +1,14 @@
 //! The window's state, the commands that change it, and one scheduler for all the work that follows from them.
 //! Knows nothing of egui or winit.
 //!
-//! Nothing here waits: the GPU works on a thread of its own, and so does each model or image that loads.
+//! Nothing here waits: the GPU works on threads of its own, and so does each model or image that loads.
 
+mod apply;
 mod clock;
 mod command;
-mod device;
+mod dispatch;
 mod engine;
+mod event;
 mod exports;
 mod files;
 mod jobs;
@@ -14,108 +16,31 @@ mod lab;
 mod memory;
 mod outcomes;
 mod presets;
+mod reload;
 mod schedule;
+mod state;
 
-use std::collections::BTreeMap;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
 use std::sync::mpsc::{Receiver, channel};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 pub use command::Command;
 pub use engine::DeviceChoice;
-use engine::{Engine, Outbox};
-use jobs::Event;
-pub use lab::{Lab, Lesson, Previews, Results};
-use schedule::Schedule;
+use engine::Engine;
+use event::{Event, Generation, Outbox};
+pub use lab::Lesson;
+use schedule::Scheduler;
+pub use schedule::{Previews, Subject};
+pub use state::{Lab, Results, State, Status, Step, Thumbnail};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::{Image, Size};
-use crate::base::watch::{Method, Wanted, Watcher};
+use crate::base::watch::{Method, Watcher};
 use crate::lab::checks;
-use crate::lab::compare::Reference;
-use crate::lang::binding::Role;
-use crate::model::params::{History, Settings};
-use crate::model::store::state::{Preferences, UserFolders};
-use crate::model::store::{FileEdit, Stored};
-use crate::render::document::{Adjustments, Document, Moment, Request, Shot};
-use crate::render::gpu::{Device, WindowDriver};
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Subject {
-    Example(&'static str),
-    Preset(String),
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Thumbnail {
-    pub image: Option<Arc<Image>>,
-    pub is_current: bool,
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Status {
-    /// What happened last.
-    pub news: String,
-    /// What is keeping the picture waiting, once that has gone on long enough to notice.
-    pub activity: Option<String>,
-    /// The GPU's time for one frame at full size.
-    pub cost: Option<Duration>,
-    /// The picture has fewer pixels than the window, for speed.
-    pub is_reduced: bool,
-    pub compiles: usize,
-    /// The progress of an export, from 0 to 1.
-    pub export: Option<f32>,
-}
-
-/// All that the UI reads.
-#[derive(Debug)]
-pub struct State {
-    pub document: Document,
-    /// What the picture is drawn on, or why there is nothing to draw on. It is `None` while that is being opened.
-    pub device: Option<Result<Device, Diagnostic>>,
-    pub picture: Option<Arc<Image>>,
-    /// The room for the picture, in pixels.
-    pub size: Option<Size>,
-    pub moment: Moment,
-    pub status: Status,
-    /// What is wrong with the shader and its files, errors first.
-    pub problems: Vec<Diagnostic>,
-    /// Why the last command or export failed.
-    pub failure: Option<Diagnostic>,
-    pub presets: Vec<(String, Result<Stored, Diagnostic>)>,
-    pub active_preset: Option<String>,
-    /// The settings are no longer those of the active preset.
-    pub is_preset_changed: bool,
-    pub thumbnails: BTreeMap<Subject, Thumbnail>,
-    pub is_playing: bool,
-    /// The shader is not run, because the program died the last time that it was.
-    pub is_held: bool,
-    pub preferences: Preferences,
-    pub history: History<Step>,
-    pub lab: Lab,
-    pub results: Results,
-}
-
-impl State {
-    pub fn shot(&self) -> Shot {
-        Shot { moment: Some(self.moment), ..Shot::plain(self.size.unwrap_or(Size::new(1, 1))) }
-    }
-
-    pub fn uses_time(&self) -> bool {
-        self.document.rig().is_some_and(|rig| rig.moves_with_time() || rig.follows(Role::is_of_time))
-            || self.document.has_feedback()
-    }
-}
-
-/// What takes one change back.
-#[derive(Debug)]
-pub struct Step {
-    settings: Settings,
-    preset: Option<String>,
-    /// The camera is not part of most steps: undoing a slider should not swing the view.
-    moves_camera: bool,
-    edits: Vec<FileEdit>,
-}
+use crate::lang::analysis::Request;
+use crate::model::store::state::UserFolders;
+use crate::render::document::{Adjustments, Document};
+use crate::render::gpu::WindowDriver;
 
 /// Where the playground keeps things, how it learns of saves, and what it draws on.
 pub struct Surroundings {
@@ -133,21 +58,29 @@ pub struct Playground {
     outbox: Outbox,
     inbox: Receiver<Event>,
     watcher: Option<Watcher>,
-    schedule: Schedule,
+    scheduler: Scheduler,
+    /// The running jobs read the scheduler's count of changes here.
+    changes: Arc<AtomicU64>,
+    generation: Generation,
+    clock: clock::Clock,
+    reload: reload::Reload,
+    loading: Option<dispatch::Loading>,
+    exports: exports::Exports,
+    presets: presets::Following,
     memory: memory::Memory,
+    crash_marker: Option<memory::CrashMarker>,
+    /// When one of our jobs last caused a GPU reset.
+    last_reset: Option<Instant>,
     /// What was asked for at launch, until there is a program to apply it to.
     pending: Option<Adjustments>,
-    /// The loaded preset, as its file was when it was last seen.
-    followed_preset: Option<(String, Stored)>,
-    /// The folder of presets has changed since it was read.
-    are_presets_stale: bool,
-    /// Problems that were met in opening the shader or a preset. They stay until they are dismissed.
-    notices: Vec<Diagnostic>,
-    /// What is wrong with the picture itself.
-    of_picture: Option<Diagnostic>,
-    exports: exports::Exports,
     /// The other side of a comparison.
     reference: Option<Document>,
+    /// Problems that were met in opening the shader or a preset. They stay until they are dismissed.
+    notices: Vec<Diagnostic>,
+    /// Why the shader is paused, while it is.
+    hold_notice: Option<Diagnostic>,
+    /// What is wrong with the picture itself.
+    picture_problem: Option<Diagnostic>,
     /// The UI has something new to show.
     has_news: bool,
 }
@@ -157,47 +90,33 @@ impl Playground {
         let Surroundings { folders, method, device, wake } = surroundings;
         let (sender, inbox) = channel();
         let outbox = Outbox { sender, wake: Arc::clone(&wake) };
-        let engine = Engine::start(outbox.clone(), device);
+        let engine = Engine::start(&outbox, device);
         let watcher = Watcher::new(method, move || wake());
         let preferences = folders.preferences();
         let notices = watcher.as_ref().err().into_iter().chain(preferences.as_ref().err()).cloned().collect();
-        let state = State {
-            document: Document::new(request),
-            device: None,
-            picture: None,
-            size: None,
-            moment: Moment::at(0.0),
-            status: Status::default(),
-            problems: Vec::new(),
-            failure: None,
-            presets: Vec::new(),
-            active_preset: None,
-            is_preset_changed: false,
-            thumbnails: BTreeMap::new(),
-            is_playing: adjustments.time.is_none(),
-            is_held: false,
-            preferences: preferences.unwrap_or_default(),
-            history: History::default(),
-            lab: Lab::default(),
-            results: Results::default(),
-        };
-        let (schedule, memory) = (Schedule::new(Instant::now()), memory::Memory::default());
         let mut playground = Self {
-            state,
+            state: State::new(Document::new(request), preferences.unwrap_or_default(), adjustments.time.is_none()),
             folders,
             engine,
             outbox,
             inbox,
             watcher: watcher.ok(),
-            schedule,
-            memory,
-            pending: None,
-            followed_preset: None,
-            are_presets_stale: false,
-            notices,
-            of_picture: None,
+            scheduler: Scheduler::new(Instant::now()),
+            changes: Arc::default(),
+            generation: 0,
+            clock: Default::default(),
+            reload: Default::default(),
+            loading: None,
             exports: Default::default(),
+            presets: Default::default(),
+            memory: Default::default(),
+            crash_marker: None,
+            last_reset: None,
+            pending: None,
             reference: None,
+            notices,
+            hold_notice: None,
+            picture_problem: None,
             has_news: true,
         };
         playground.begin(adjustments);
@@ -212,10 +131,11 @@ impl Playground {
 
     /// Stores the state, and ends all work. It must be called wherever the process may end without dropping this.
     pub fn close(&mut self) {
-        self.schedule.spoil_picture();
-        self.cancel_export();
-        self.remember(None);
-        self.mark_building(false);
+        self.scheduler.spoil_picture();
+        self.publish_changes();
+        self.exports.cancel();
+        self.remember();
+        self.crash_marker = None;
         self.engine.stop();
         // An export that is waiting here removes its unfinished file as it is dropped.
         while self.inbox.try_recv().is_ok() {}
@@ -243,63 +163,34 @@ impl Playground {
         }
         self.release_doubts(now);
         self.follow_presets();
-        self.start_jobs(now);
+        self.dispatch(now);
+        self.keep_crash_marker();
         self.follow_files();
-        self.remember(Some(now));
+        if self.memory.due.is_some_and(|due| due <= now) {
+            self.remember();
+        }
         self.report(now);
         std::mem::take(&mut self.has_news)
     }
 
-    /// When [`Playground::poll`] is next due, unless `wake` is called first.
-    pub fn deadline(&self, now: Instant) -> Option<Instant> {
-        let of_watcher = self.watcher.as_ref().and_then(Watcher::deadline);
-        [of_watcher, self.memory.due, self.schedule_deadline(now)].into_iter().flatten().min()
+    fn tell(&mut self, news: impl Into<String>) {
+        self.state.status.news = news.into();
+        self.has_news = true;
     }
 
-    fn note_save(&mut self, path: &std::path::Path, now: Instant) {
-        if path == self.state.document.presets().folder {
-            if let Some(reference @ Reference::Preset(_)) = &self.state.lab.reference {
-                self.reference = reference.open(&self.state.document).ok().or(self.reference.take());
-                self.redraw();
-            }
-            self.are_presets_stale = true;
-            return;
-        }
-        self.state.document.touch(path);
-        self.live_reference().into_iter().for_each(|reference| reference.touch(path));
-        self.schedule.note_activity(now);
-        self.schedule.saved = Some((path.to_owned(), now));
-        // A new version deserves a new try.
-        self.resume();
-    }
-
-    fn follow_files(&mut self) {
-        let mut wanted = self.state.document.wanted();
-        wanted.extend(self.live_reference().into_iter().flat_map(|reference| reference.wanted()));
-        wanted.insert(Wanted::Folder(self.state.document.presets().folder, &["toml"]));
-        match self.watcher.as_mut().map(|watcher| watcher.follow(wanted)) {
-            // They were read before they were watched.
-            Some(Ok(true)) if self.schedule.has_read => {
-                self.state.document.set_stale(true);
-                (self.outbox.wake)();
-            }
-            Some(Err(fault)) => self.notices.push(fault),
-            _ => {}
-        }
-    }
-
+    /// Gathers all the problems, and what the status line says, into the state.
     fn report(&mut self, now: Instant) {
-        let of_preset = self.state.presets.iter().filter_map(|(_, preset)| preset.as_ref().err());
         let mut problems = self.state.document.diagnostics();
         let is_sound = !problems.iter().any(Diagnostic::is_error);
-        problems.extend(self.of_picture.iter().chain(&self.notices).chain(of_preset).cloned());
+        let of_presets = self.state.presets.iter().filter_map(|(_, preset)| preset.as_ref().err());
         problems.extend(
-            self.reference
-                .iter()
-                .flat_map(Document::diagnostics)
-                .filter(|fault| fault.is_error() && !problems.contains(fault))
-                .collect::<Vec<_>>(),
+            self.picture_problem.iter().chain(&self.hold_notice).chain(&self.notices).chain(of_presets).cloned(),
         );
+        for fault in self.reference.iter().flat_map(Document::diagnostics) {
+            if fault.is_error() && !problems.contains(&fault) {
+                problems.push(fault);
+            }
+        }
         // The findings point at the lines of the last good text.
         if is_sound {
             checks::merge(&self.state.results.findings, &mut problems);
@@ -308,7 +199,9 @@ impl Playground {
         problems.dedup();
         let activity = self.activity(now);
         self.has_news |= problems != self.state.problems || activity != self.state.status.activity;
-        (self.state.problems, self.state.status.activity) = (problems, activity);
+        self.state.problems = problems;
+        self.state.status.activity = activity;
+        self.state.status.cost = self.scheduler.cost();
     }
 }
 

@@ -1,16 +1,27 @@
 //! Loading, saving and blending presets in the window.
 
+use super::apply::Undo;
 use super::{Playground, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::model::params::{Settings, blend};
 use crate::model::store::Stored;
+
+/// What is known of the folder of presets beside its list.
+#[derive(Default)]
+pub struct Following {
+    /// The folder has changed since it was read.
+    pub are_stale: bool,
+    /// The loaded preset, as its file was when it was last seen.
+    active: Option<(String, Stored)>,
+}
 
 impl Playground {
     pub(super) fn read_presets(&mut self) {
         let presets = self.state.document.presets();
         let listed: Vec<_> = presets.names().into_iter().map(|name| (name.clone(), presets.load(&name))).collect();
         if listed != self.state.presets {
-            (self.state.presets, self.has_news) = (listed, true);
+            self.state.presets = listed;
+            self.has_news = true;
             self.outdate_preset_thumbnails();
         }
     }
@@ -29,8 +40,8 @@ impl Playground {
     /// Keeps up with the folder of presets, and with whether the settings are still those of the active one.
     pub(super) fn follow_presets(&mut self) {
         // A change of branch replaces the shader and its presets together, and they must be fitted to the new shader.
-        if self.are_presets_stale && !self.is_rebuilding() {
-            self.are_presets_stale = false;
+        if self.presets.are_stale && !self.is_rebuilding() {
+            self.presets.are_stale = false;
             self.read_presets();
             self.follow_active_preset();
         }
@@ -48,23 +59,24 @@ impl Playground {
         let params = document.params().filter(|_| !document.has_waiting_preset());
         self.state.is_preset_changed =
             params.is_some_and(|params| !document.settings.is_equivalent(&preset.fitted(params), params));
-        self.followed_preset = Some((name, preset));
+        self.presets.active = Some((name, preset));
     }
 
     /// Applies what has been edited in the active preset's file. What the user has changed beside that stays.
     fn follow_active_preset(&mut self) {
         let Some((name, after)) = self.active() else { return };
         // A file that was missing since launch has not been edited, and the remembered values go before its own.
-        let Some((_, before)) = self.followed_preset.take().filter(|(own, _)| *own == name) else { return };
+        let Some((_, before)) = self.presets.active.take().filter(|(own, _)| *own == name) else { return };
         if before.settings == after.settings {
             return;
         }
         let is_same_program =
             before.settings.entry == after.settings.entry && before.settings.roles == after.settings.roles;
-        match self.state.document.shader.clone().filter(|_| is_same_program) {
-            Some(shader) => {
-                self.notices = after.misfits(&shader.params);
-                self.change(true).merge(&before.fitted(&shader.params), &after.fitted(&shader.params));
+        match self.state.document.pipeline.clone().filter(|_| is_same_program) {
+            Some(pipeline) => {
+                self.notices = after.misfits(&pipeline.params);
+                self.change(Undo::ValuesAndCamera)
+                    .merge(&before.fitted(&pipeline.params), &after.fitted(&pipeline.params));
             }
             None => self.apply(super::Command::LoadPreset(name)),
         }
@@ -82,7 +94,7 @@ impl Playground {
     pub(super) fn load_preset(&mut self, name: &str) -> Result<(), Diagnostic> {
         let preset = self.state.document.presets().load(name)?;
         self.notices.clear();
-        self.change(true);
+        self.change(Undo::ValuesAndCamera);
         self.state.document.load_preset(preset);
         self.state.active_preset = Some(name.into());
         self.tell(format!("Loaded the preset {name}"));
@@ -91,9 +103,10 @@ impl Playground {
 
     pub(super) fn blend_presets(&mut self, from: &str, to: &str, t: f64) -> Result<(), Diagnostic> {
         self.notices.clear();
-        let (from, to) = (self.fitted(from)?, self.fitted(to)?);
+        let from = self.fitted(from)?;
+        let to = self.fitted(to)?;
         if let Some(blended) = self.state.document.params().map(|params| blend(params, &from, &to, t)) {
-            *self.change(true) = blended;
+            *self.change(Undo::ValuesAndCamera) = blended;
             self.state.active_preset = None;
         }
         Ok(())
@@ -111,17 +124,17 @@ impl Playground {
 
     pub(super) fn rename_preset(&mut self, name: &str, new_name: &str) -> Result<(), Diagnostic> {
         self.edit_files(self.state.document.presets().rename(name, new_name)?)?;
-        self.state
-            .active_preset
-            .iter_mut()
-            .filter(|active| *active == name)
-            .for_each(|active| *active = new_name.into());
+        if self.state.active_preset.as_deref() == Some(name) {
+            self.state.active_preset = Some(new_name.into());
+        }
         Ok(())
     }
 
     pub(super) fn delete_preset(&mut self, name: &str) -> Result<(), Diagnostic> {
         self.edit_files(vec![self.state.document.presets().delete(name)?])?;
-        self.state.active_preset.take_if(|active| active == name);
+        if self.state.active_preset.as_deref() == Some(name) {
+            self.state.active_preset = None;
+        }
         self.tell(format!("Deleted the preset {name}. Undo brings it back"));
         Ok(())
     }

@@ -1,26 +1,14 @@
-//! Two documents in one picture, under one camera and one set of lights.
+//! The other side of a comparison, and how it follows the user's camera and lights.
 
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::{GoOn, Legend};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::{Image, Size, Texels};
 use crate::base::paths::file_name;
+use crate::lang::analysis::Request;
 use crate::lang::binding::Role;
-use crate::model::params::{LightState, Motion, Param, ParamKind, Rig, Value, View};
-use crate::render::document::{Document, Request, Shot, Unpainted};
-use crate::render::gpu::{Drawn, Gpu};
-
-const MOST_GAIN: u8 = 16;
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Split {
-    /// The share of the width, from the left, that shows the first.
-    Wipe(f32),
-    SideBySide,
-    Difference,
-}
+use crate::model::params::{Light, LightState, Motion, Param, ParamKind, Rig, Value, View};
+use crate::render::document::Document;
 
 /// The other side of a comparison.
 #[derive(Clone, Debug, PartialEq)]
@@ -42,7 +30,7 @@ impl Reference {
                 reference = Document::new(Request { paths: vec![path.clone()], ..Request::clone(&leader.request) })
             }
             Self::Preset(name) => reference.load_preset(leader.presets().load(name)?),
-            Self::Pinned => reference.set_stale(false),
+            Self::Pinned => reference.sources.is_stale = false,
         }
         Ok(reference)
     }
@@ -64,106 +52,69 @@ impl Reference {
     /// `reference` in the scene of `leader`, with its lights in the same places. Another shader also takes the lights' colours
     /// and shapes, and what the user has set under the same name.
     pub fn following(&self, leader: &Document, reference: &Document) -> Document {
-        let shares_values = matches!(self, Self::Shader(_));
         let mut follower = reference.clone();
-        follower.staging = Some(leader.model().into());
+        follower.staging = leader.scene().map(|scene| scene.model().into());
         follower.settings.camera = Some(leader.settings.camera());
         follower.settings.view = self.view(leader.settings.view, reference.settings.view);
         follower.settings.placement = leader.settings.placement;
-        let (Some(rig), Some(params)) = (leader.rig(), reference.params()) else { return follower };
-        let (mut free, mut values): (Vec<_>, Vec<(&Param, Value)>) = (rig.params.lights.iter().collect(), Vec::new());
+        let (Some(leading), Some(params)) = (leader.rig(), reference.params()) else { return follower };
+        let shares_values = matches!(self, Self::Shader(_));
+        let mut values: Vec<(&Param, Value)> = Vec::new();
         for param in
             params.list.iter().filter(|param| shares_values && param.light.is_none() && param.ty.components() > 0)
         {
-            let set =
-                rig.params.get(&param.name).filter(|own| own.ty == param.ty).and_then(|own| leader.settings.own(own));
-            values.extend(set.map(|value| (param, value.clone())));
+            let namesake = leading.params.get(&param.name).filter(|own| own.ty == param.ty);
+            values.extend(namesake.and_then(|own| leader.settings.own(own)).map(|value| (param, value.clone())));
         }
         let settings = follower.settings.clone();
         let as_set = Rig::new(params, &settings);
-        let mut still = settings.clone();
-        still.lights.clear();
-        let own_rig = Rig::new(params, &still);
-        for light in &params.lights {
-            let alike = free
-                .iter()
-                .position(|other| other.name == light.name)
-                .or(free.iter().position(|other| other.kind == light.kind));
-            let Some(other) = alike.or((!free.is_empty()).then_some(0)).map(|index| free.remove(index)) else { break };
+        let mut motionless = settings.clone();
+        motionless.lights.clear();
+        let at_rest = Rig::new(params, &motionless);
+        for (light, partner) in paired(&params.lights, &leading.params.lights) {
             // Which lights are on is a part of what a preset shows.
-            let shines = if matches!(self, Self::Preset(_)) { as_set.shines(light) } else { rig.shines(other) };
+            let shines = if matches!(self, Self::Preset(_)) { as_set.shines(light) } else { leading.shines(partner) };
             // Moving a light to where it is would round its values, and make its direction of unit length.
-            let is_in_place = as_set.pose(light) == rig.pose(other);
+            let is_in_place = as_set.pose(light) == leading.pose(partner);
             let motion = if is_in_place { as_set.state(light).motion } else { Motion::Still };
             follower.settings.lights.insert(light.name.clone(), LightState { on: Some(shines), solo: false, motion });
             if !is_in_place {
-                values.extend(own_rig.moved(light, rig.pose(other)));
+                values.extend(at_rest.moved(light, leading.pose(partner)));
             }
             for param in params.members(light).filter(|_| shares_values) {
-                let Some(same) = rig.params.member(other, param.role()).filter(|same| same.ty == param.ty) else {
-                    continue;
-                };
-                match param.role() {
-                    role if role.is_cone() => values.push((param, param.cone_of(rig.cone(same)))),
-                    role if role.is_power()
-                        || matches!(
-                            role,
-                            Role::ConstantFalloff | Role::LinearFalloff | Role::QuadraticFalloff | Role::LightRange
-                        ) =>
-                    {
-                        values.push((param, leader.settings.value(same).clone()))
-                    }
-                    _ => {}
-                }
+                values.extend(shared_value(param, &leading, partner).map(|value| (param, value)));
             }
         }
-        // What is written in the reference's code is what is being compared.
-        for (param, value) in
-            values.into_iter().filter(|(param, value)| param.kind == ParamKind::Uniform && value.fits(param.ty))
-        {
-            follower.settings.set(param, value);
+        for (param, value) in values {
+            // What is written in the reference's code is what is being compared.
+            if param.kind == ParamKind::Uniform && value.fits(param.ty) {
+                follower.settings.set(param, value);
+            }
         }
         follower
     }
 }
 
-pub(super) fn paint(
-    gpu: &mut Gpu,
-    sides: [&Document; 2],
-    split: Split,
-    shot: Shot,
-    go_on: GoOn,
-) -> Result<(Drawn, Option<Legend>), Unpainted> {
-    let width = shot.size.width as usize;
-    let each = if split == Split::SideBySide { width.div_ceil(2) } else { width };
-    let own_shot = Shot { size: Size::new(each as u32, shot.size.height), ..shot };
-    let (left, right) = (sides[0].paint(gpu, own_shot, go_on)?, sides[1].paint(gpu, own_shot, go_on)?);
-    let (Texels::Bytes(a), Texels::Bytes(b)) = (&left.image.texels, &right.image.texels) else {
-        return Ok((left, None));
-    };
-    let differences = || a.iter().zip(b).map(|(a, b)| [0, 1, 2].map(|channel| a[channel].abs_diff(b[channel])));
-    let (sum, most) =
-        differences().flatten().fold((0_u64, 0), |(sum, most), level| (sum + u64::from(level), level.max(most)));
-    let gain = if split == Split::Difference { (u8::MAX / most.max(1)).clamp(4, MOST_GAIN) } else { 1 };
-    let rows = a.chunks(each).zip(b.chunks(each));
-    let texels = match split {
-        Split::Wipe(share) => {
-            let edge = (share.clamp(0.0, 1.0) * width as f32).round() as usize;
-            rows.flat_map(|(a, b)| a[..edge].iter().chain(&b[edge..])).copied().collect()
-        }
-        Split::SideBySide => rows.flat_map(|(a, b)| a.iter().chain(&b[..width - each])).copied().collect(),
-        Split::Difference => differences()
-            .map(|levels| levels.map(|level| level.saturating_mul(gain)))
-            .map(|[r, g, b]| [r, g, b, 255])
-            .collect(),
-    };
-    let legend = Legend::Difference { mean: sum as f32 / (3 * a.len()) as f32, most, gain };
-    Ok((
-        Drawn {
-            image: Image { size: shot.size, texels: Texels::Bytes(texels) },
-            cost: left.cost + right.cost,
-            passes: left.passes,
-        },
-        Some(legend),
-    ))
+/// Gives each of `lights` a partner among `others`: by name, then by kind, and then whichever is left.
+fn paired<'a, 'b>(lights: &'a [Light], others: &'b [Light]) -> Vec<(&'a Light, &'b Light)> {
+    let mut free: Vec<&Light> = others.iter().collect();
+    let mut pairs = Vec::new();
+    for light in lights.iter().take(others.len()) {
+        let by_name = free.iter().position(|other| other.name == light.name);
+        let by_kind = free.iter().position(|other| other.kind == light.kind);
+        pairs.push((light, free.remove(by_name.or(by_kind).unwrap_or(0))));
+    }
+    pairs
+}
+
+/// The colour, cone or falloff that `param` takes from the light `partner`.
+fn shared_value(param: &Param, leading: &Rig, partner: &Light) -> Option<Value> {
+    let role = param.role();
+    let same = leading.params.member(partner, role).filter(|same| same.ty == param.ty)?;
+    if role.is_cone() {
+        return Some(param.cone_of(leading.cone(same)));
+    }
+    let is_falloff =
+        matches!(role, Role::ConstantFalloff | Role::LinearFalloff | Role::QuadraticFalloff | Role::LightRange);
+    (role.is_power() || is_falloff).then(|| leading.settings.value(same).clone())
 }

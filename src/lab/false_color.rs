@@ -1,69 +1,65 @@
 //! Pictures of floats, as colours that can be read.
 
-use glam::{Vec3, Vec4, vec3};
+use glam::{UVec4, Vec3, vec3};
 
-use super::Legend;
-use crate::base::interface::bytes_of;
-use crate::base::interface::{Image, Texels};
-use crate::render::document::UNDRAWN;
-use crate::render::gpu::Drawn;
+use super::legend::Legend;
+use super::survey;
+use crate::base::interface::{Feeds, Format, Precision, Surface};
+use crate::render::compose::UNDRAWN;
+use crate::render::compose::built_in::{self, BuiltInProgram, numbers};
+use crate::render::draw::{Renderer, Undrawn, texels};
 
-pub const FAULT_COLORS: [(&str, Vec3); 4] = [
-    ("NaN", vec3(1.0, 0.0, 1.0)),
-    ("infinite", vec3(0.0, 1.0, 1.0)),
-    ("negative", vec3(0.15, 0.3, 1.0)),
-    ("clipped", vec3(1.0, 0.2, 0.1)),
-];
-/// Where the shader draws, but never reaches the variable.
-const UNREACHED: Vec3 = Vec3::splat(0.25);
+use super::legend::FAULT_COLORS;
 
-/// From dark blue at 0 to yellow at 1, growing lighter all the way.
-pub fn ramp(t: f32) -> Vec3 {
-    const STOPS: [Vec3; 4] =
-        [vec3(0.05, 0.03, 0.25), vec3(0.55, 0.1, 0.5), vec3(0.95, 0.45, 0.2), vec3(1.0, 0.97, 0.45)];
-    let at = t.clamp(0.0, 1.0) * 3.0;
-    let stop = (at as usize).min(2);
-    STOPS[stop].lerp(STOPS[stop + 1], at - stop as f32)
+const RAMP: [Vec3; 4] = [vec3(0.05, 0.03, 0.25), vec3(0.55, 0.1, 0.5), vec3(0.95, 0.45, 0.2), vec3(1.0, 0.97, 0.45)];
+
+static PROGRAM: BuiltInProgram =
+    BuiltInProgram::new(|| survey::with_classes(include_str!("../../assets/glsl/false_color.frag")));
+
+/// It runs from dark blue at 0 to yellow at 1, growing lighter all the way.
+pub fn ramp(share: f32) -> Vec3 {
+    let along = share.clamp(0.0, 1.0) * 3.0;
+    let stop = (along as usize).min(2);
+    RAMP[stop].lerp(RAMP[stop + 1], along - stop as f32)
 }
 
-fn recolored(drawn: Drawn, color: impl FnMut(Vec4) -> Vec3) -> Drawn {
-    let bytes = drawn.image.iter().map(color).map(|color| bytes_of(color.extend(1.0)));
-    Drawn { image: Image { size: drawn.image.size, texels: Texels::Bytes(bytes.collect()) }, ..drawn }
+fn recolored(renderer: &mut Renderer, floats: &Surface, mut feeds: Feeds) -> Result<Surface, Undrawn> {
+    feeds.extend([texels("picture", floats.clone()), numbers("undrawn", &[UNDRAWN])]);
+    for (index, (stop, (_, fault))) in RAMP.iter().zip(FAULT_COLORS).enumerate() {
+        feeds.push(numbers(&format!("ramp[{index}]"), stop.as_ref()));
+        feeds.push(numbers(&format!("faultColors[{index}]"), fault.as_ref()));
+    }
+    let surface = Surface::new(Format::flat(floats.format.size, Precision::Bytes));
+    renderer.draw_pass(built_in::cover("false colour", &PROGRAM, surface, feeds))
 }
 
-/// An alpha of 1 marks the pixels that have a value.
-pub fn variable(drawn: Drawn, components: usize, background: Vec3) -> (Drawn, Option<Legend>) {
-    let values = drawn.image.iter().filter(|texel| texel.w == 1.0 && texel.is_finite());
-    let values = values.flat_map(|texel| texel.to_array().into_iter().take(components.min(3)));
-    let (low, high) = values.fold((0.0_f32, 0.0_f32), |(low, high), value| (low.min(value), high.max(value)));
+/// In `floats`, an alpha of 1 marks the pixels that have a value.
+pub fn variable(
+    renderer: &mut Renderer,
+    floats: &Surface,
+    components: usize,
+    background: Vec3,
+) -> Result<(Surface, Legend), Undrawn> {
+    let counted = numbers("components", &[components.min(3) as f32]);
+    let blocks = survey::blocks(renderer, &survey::RANGE, floats, vec![counted.clone()])?;
+    let mut low = blocks.iter().map(|block| block.x).fold(0.0, f32::min);
+    let mut high = blocks.iter().map(|block| block.y).fold(0.0, f32::max);
     // Unit vectors and factors keep one scale, so that their colours hold still while a light moves.
-    let (low, high) = match low >= -1.001 && high <= 1.001 && low.abs().max(high) > 0.25 {
-        true => (if low < 0.0 { -1.0 } else { 0.0 }, 1.0),
-        false => (low, if high > low { high } else { 1.0 }),
-    };
-    let drawn = recolored(drawn, |texel| {
-        let scaled = (texel.truncate() - low) / (high - low);
-        match texel.w {
-            UNDRAWN => background,
-            0.0 => UNREACHED,
-            _ if !texel.is_finite() => FAULT_COLORS[usize::from(!texel.is_nan())].1,
-            _ if components == 1 => ramp(scaled.x),
-            _ => scaled.with_z(if components == 2 { 0.0 } else { scaled.z }),
-        }
-    });
-    (drawn, Some(Legend::Range { low, high, is_scalar: components == 1 }))
+    let is_of_unit_size = low >= -1.001 && high <= 1.001 && low.abs().max(high) > 0.25;
+    if is_of_unit_size && low < 0.0 {
+        low = -1.0;
+    }
+    if is_of_unit_size || high <= low {
+        high = 1.0;
+    }
+    let feeds = vec![counted, numbers("range", &[low, high]), numbers("background", background.as_ref())];
+    Ok((recolored(renderer, floats, feeds)?, Legend::Range { low, high, is_scalar: components == 1 }))
 }
 
 /// The pixels with no fault are greyed.
-pub fn faults(drawn: Drawn) -> (Drawn, Option<Legend>) {
-    let mut counts = [0; 4];
-    let drawn = recolored(drawn, |texel| {
-        let color = texel.truncate();
-        let faults = [color.is_nan(), !color.is_finite(), color.min_element() < 0.0, color.max_element() > 1.0];
-        faults.iter().position(|&is_so| is_so).map_or(Vec3::splat(0.25 * color.element_sum()), |fault| {
-            counts[fault] += 1;
-            FAULT_COLORS[fault].1
-        })
-    });
-    (drawn, Some(Legend::Faults(counts)))
+pub fn faults(renderer: &mut Renderer, floats: &Surface) -> Result<(Surface, Legend), Undrawn> {
+    let blocks = survey::blocks(renderer, &survey::FAULTS, floats, Vec::new())?;
+    let counts: UVec4 = blocks.iter().map(|block| block.as_uvec4()).sum();
+    let surface = recolored(renderer, floats, vec![numbers("components", &[0.0])])?;
+    Ok((surface, Legend::Faults(counts.to_array().map(|count| count as usize))))
 }

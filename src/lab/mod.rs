@@ -5,15 +5,21 @@ pub mod checks;
 pub mod compare;
 pub mod export;
 mod false_color;
+mod legend;
 pub mod plots;
 pub mod probe;
+mod split;
 mod stage;
+mod survey;
 
-use compare::Split;
-pub use false_color::{FAULT_COLORS, ramp};
+pub use false_color::ramp;
+pub use legend::{FAULT_COLORS, Legend};
+pub use split::Split;
 pub use stage::Setup;
 
-use crate::render::document::{Document, Shot, Unpainted};
+use crate::render::compose::Shot;
+use crate::render::document::Document;
+use crate::render::draw::{Renderer, Undrawn, draw};
 use crate::render::gpu::{Drawn, GoOn, Gpu};
 
 /// What the picture shows.
@@ -30,59 +36,42 @@ pub enum Showing {
     Proof(Box<checks::Proof>),
 }
 
-/// What is needed to read a picture.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Legend {
-    /// The ends of the ramp for a scalar, and of each channel for a vector.
-    Range { low: f32, high: f32, is_scalar: bool },
-    /// The number of pixels in each of `FAULT_COLORS`.
-    Faults([usize; 4]),
-    /// In levels of 255.
-    Difference { mean: f32, most: u8, gain: u8 },
-}
-
-impl std::fmt::Display for Legend {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::Range { low, high, is_scalar: true } => write!(f, "From {low} (dark blue) to {high} (yellow)"),
-            Self::Range { low, high, .. } => {
-                write!(f, "x, y and z are red, green and blue, each from {low:.3} to {high:.3}")
-            }
-            Self::Faults(counts) => {
-                let counts = FAULT_COLORS.iter().zip(counts).map(|((name, _), count)| format!("{count} {name}"));
-                write!(f, "Pixels: {}", counts.collect::<Vec<_>>().join(", "))
-            }
-            Self::Difference { mean, most, gain } => {
-                write!(f, "Difference: mean {mean:.2}, maximum {most} of 255")?;
-                if *gain > 1 { write!(f, ", shown {gain} times as bright") } else { Ok(()) }
-            }
-        }
-    }
-}
-
 impl Showing {
     /// `reference` is the other side of a comparison.
-    pub fn paint(
+    pub fn draw(
         &self,
         gpu: &mut Gpu,
-        (document, reference): (&Document, Option<&Document>),
+        document: &Document,
+        reference: Option<&Document>,
         shot: Shot,
         go_on: GoOn,
-    ) -> Result<(Drawn, Option<Legend>), Unpainted> {
+    ) -> Result<(Drawn, Option<Legend>), Undrawn> {
+        let scene = document.drawable()?;
         match (self, reference) {
             (Self::Variable(name), _) => {
-                let (drawn, components) = probe::variable(gpu, document, name, shot, go_on)?;
-                Ok(false_color::variable(drawn, components, document.settings.view.background))
+                let (floats, components) = probe::variable(gpu, document, name, shot, go_on)?;
+                let mut renderer = Renderer { gpu, pipeline: scene.pipeline, go_on };
+                let background = scene.settings.view.background;
+                let (surface, legend) = false_color::variable(&mut renderer, &floats.surface, components, background)?;
+                Ok((Drawn { surface, ..floats }, Some(legend)))
             }
-            (Self::Faults, _) => Ok(false_color::faults(document.paint(gpu, shot.in_floats(), go_on)?)),
+            (Self::Faults, _) => {
+                let floats = draw(gpu, scene, shot.in_floats(), go_on)?;
+                let mut renderer = Renderer { gpu, pipeline: scene.pipeline, go_on };
+                let (surface, legend) = false_color::faults(&mut renderer, &floats.surface)?;
+                Ok((Drawn { surface, ..floats }, Some(legend)))
+            }
             (Self::Comparison(split), Some(reference)) => {
-                compare::paint(gpu, [document, reference], *split, shot, go_on)
+                let (drawn, legend) = split::draw_both(gpu, [scene, reference.drawable()?], *split, shot, go_on)?;
+                Ok((drawn, Some(legend)))
             }
             (Self::Proof(proof), _) => {
                 let [left, right] = proof.scenes.each_ref().map(|setup| setup.settled(gpu, document));
-                Ok((compare::paint(gpu, [&left, &right], Split::SideBySide, shot, go_on)?.0, None))
+                let (drawn, _) =
+                    split::draw_both(gpu, [left.drawable()?, right.drawable()?], Split::SideBySide, shot, go_on)?;
+                Ok((drawn, None))
             }
-            _ => Ok((document.paint(gpu, shot, go_on)?, None)),
+            (Self::Picture, _) | (Self::Comparison(_), None) => Ok((draw(gpu, scene, shot, go_on)?, None)),
         }
     }
 }

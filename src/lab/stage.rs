@@ -1,6 +1,7 @@
 //! The controlled scenes in which a light is measured: one light, a plain material, and a flat patch or a sphere.
 
 use std::sync::{Arc, LazyLock};
+use std::time::Duration;
 
 use glam::{Mat4, Vec2, Vec3, vec3};
 
@@ -10,7 +11,10 @@ use crate::lang::binding::Role;
 use crate::lang::rewrite::Build;
 use crate::model::params::{LightState, ParamKind, Pose, Value};
 use crate::model::scene::{Camera, Model, shapes};
-use crate::render::document::{Bench, Document, Shot, Staging};
+use crate::render::compile::Demand;
+use crate::render::compose::{Bench, Shot, Staging};
+use crate::render::document::{Document, with_build};
+use crate::render::draw::photograph;
 use crate::render::gpu::Gpu;
 
 /// The distance of the light and of the camera from the origin, unless an experiment varies it.
@@ -136,7 +140,11 @@ impl Setup {
     /// Applies the setup, and compiles again if the light's place is written in the code.
     pub fn settled(&self, gpu: &mut Gpu, document: &Document) -> Document {
         let mut staged = self.applied(document);
-        staged.settle_numbers(gpu);
+        // An experiment reads no file.
+        staged.sources.is_stale = false;
+        if staged.needs_rebuild(Demand::Quick) {
+            staged.absorb(staged.rebuild(gpu, Demand::Quick));
+        }
         staged
     }
 }
@@ -157,20 +165,21 @@ impl<'m> Meter<'m> {
                 && matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget)
         });
         let names: Arc<[String]> = places.map(|param| param.name.to_string()).collect();
-        let variant = if names.is_empty() { None } else { document.variant(gpu, 0, Build::NarrowVariant(names)) };
+        let main = document.pipeline.as_ref().map(|pipeline| pipeline.main_id).filter(|_| !names.is_empty());
+        let variant = main.and_then(|main| with_build(gpu, document, main, Build::NarrowVariant(names)));
         Self { gpu, document: variant.unwrap_or_else(|| document.clone()), go_on }
     }
 
     pub fn picture(&mut self, document: &Document, size: Size) -> Option<Image> {
-        let drawn = document.paint(self.gpu, Shot::plain(size).in_floats(), self.go_on).ok()?;
-        (self.go_on)(drawn.cost).then_some(drawn.image)
+        let image = photograph(self.gpu, document.scene()?, Shot::plain(size).in_floats(), self.go_on).ok()?;
+        (self.go_on)(Duration::ZERO).then_some(image)
     }
 
     /// What the shader writes at the origin.
     pub fn color(&mut self, setup: Setup) -> Option<Vec3> {
         let image = self.picture(&setup.applied(&self.document), POINT_SIZE)?;
         let texel = image.texel(POINT_SIZE.width / 2, POINT_SIZE.height / 2);
-        Some(if texel.w == crate::render::document::UNDRAWN { Vec3::ZERO } else { texel.truncate() })
+        Some(if texel.w == crate::render::compose::UNDRAWN { Vec3::ZERO } else { texel.truncate() })
     }
 
     pub fn brightness(&mut self, setup: Setup) -> Option<f32> {

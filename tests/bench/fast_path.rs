@@ -4,8 +4,12 @@
 use std::path::PathBuf;
 
 use relight::base::interface::Size;
+use relight::lang::analysis::Request;
 use relight::model::params::{Param, ParamKind, Value};
-use relight::render::document::{Demand, Document, Request, Shot};
+use relight::render::compile::Demand;
+use relight::render::compose::Shot;
+use relight::render::document::{Document, warm_up};
+use relight::render::draw::photograph;
 use relight::render::gpu::Gpu;
 
 const SIZE: Size = Size::new(48, 32);
@@ -23,7 +27,7 @@ fn main() {
             .partition(|(_, difference)| difference.is_some());
         let report = serde_json::json!({
             "program": line,
-            "opens": document.shader.is_some(),
+            "opens": document.pipeline.is_some(),
             "fast": fast.len(),
             "compiled": slow.iter().map(|(name, _)| name).collect::<Vec<_>>(),
             "unlike_exact": fast.iter().filter(|(_, share)| *share > Some(0.01)).map(|(name, _)| name).collect::<Vec<_>>(),
@@ -36,17 +40,20 @@ fn main() {
 /// than 2 levels.
 fn difference(gpu: &mut Gpu, document: &Document, param: &Param) -> Option<f64> {
     let mut document = document.clone();
-    document.wanted_variants().into_iter().for_each(|(pass, build, _)| document.prepare_variant(gpu, pass, build));
+    for wanted in document.recipe().wanted_builds(document.pipeline.as_ref()?) {
+        warm_up(gpu, &document, wanted);
+    }
     let step = if param.ty.is_real() { 0.01 } else { 1.0 };
     document.settings.set(param, Value::of(param.ty, param.default.numbers().iter().map(|number| number + step)));
     if document.needs_rebuild(Demand::Quick) {
         document.absorb(document.rebuild(gpu, Demand::Quick));
     }
-    document.shader.as_ref().filter(|shader| !shader.was_compiled)?;
-    let paint = |gpu: &mut Gpu, document: &Document| document.paint(gpu, Shot::plain(SIZE), &|_| true).ok();
-    let quick = paint(gpu, &document)?.image;
+    document.pipeline.as_ref().filter(|pipeline| !pipeline.was_compiled())?;
+    let paint =
+        |gpu: &mut Gpu, document: &Document| photograph(gpu, document.scene()?, Shot::plain(SIZE), &|_| true).ok();
+    let quick = paint(gpu, &document)?;
     document.settle(gpu);
-    let exact = paint(gpu, &document)?.image;
+    let exact = paint(gpu, &document)?;
     let unlike = quick.iter().zip(exact.iter()).filter(|(a, b)| (*a - *b).abs().max_element() > 2.0 / 255.0);
     Some(unlike.count() as f64 / SIZE.area() as f64)
 }

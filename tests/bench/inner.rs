@@ -6,11 +6,12 @@ use std::path::PathBuf;
 use relight::app::{Playground, Surroundings};
 use relight::base::interface::Interface;
 use relight::base::watch::Method;
+use relight::lang::analysis::{PassAnalysis, Request};
 use relight::lang::dialects::{self, Choices};
 use relight::lang::source::{Disk, Files};
-use relight::model::params::collect;
+use relight::model::params::{Facts, collect};
 use relight::model::store::state::UserFolders;
-use relight::render::document::{Adjustments, Code, Request};
+use relight::render::document::Adjustments;
 use relight::shell::ui::{Panels, theme};
 
 fn main() {
@@ -40,8 +41,8 @@ fn analysis(bencher: divan::Bencher, lines: usize) {
     let sources = dialects::read(&mut Files::new(&Disk), &paths, &[]).unwrap();
     bencher.with_inputs(|| dialects::complete(&sources, &Choices::default(), 330).unwrap()).bench_local_values(
         |programs| {
-            let codes = Code::of_all(&sources.main, &programs);
-            collect(codes[0].facts(), &Interface::default(), &Default::default(), &Default::default())
+            let codes = PassAnalysis::of_all(&sources.main, &programs);
+            collect(Facts::of(&codes[0]), &Interface::default(), &Default::default(), &Default::default())
         },
     );
 }

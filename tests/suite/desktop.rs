@@ -23,6 +23,8 @@ impl Drop for Running {
 pub struct Desktop {
     display: String,
     _server: Running,
+    /// Mesa gives its renderer the name of a GPU, so that relight takes the path that it takes on one.
+    seems_hardware: bool,
     pub folder: Folder,
 }
 
@@ -40,12 +42,28 @@ impl Desktop {
                 .unwrap(),
         );
         let number = BufReader::new(server.0.stdout.take().unwrap()).lines().next().unwrap().unwrap();
-        Self { display: format!(":{number}"), _server: server, folder }
+        Self { display: format!(":{number}"), _server: server, seems_hardware: false, folder }
+    }
+
+    /// Pictures reach this one's window as shared textures.
+    pub fn with_gpu(folder: Folder) -> Self {
+        let mut desktop = Self::new(folder);
+        desktop.seems_hardware = true;
+        desktop
+    }
+
+    /// Runs a test once with pictures that are copied to the window, and once with shared ones.
+    pub fn both_ways(folder: impl Fn() -> Folder, test: impl Fn(&Self)) {
+        test(&Self::new(folder()));
+        test(&Self::with_gpu(folder()));
     }
 
     pub fn program(&self, arguments: &str) -> Command {
         let mut program = self.folder.program(&format!("{arguments} --size {WIDTH}x{HEIGHT}"));
         program.env("DISPLAY", &self.display).env("WINIT_X11_SCALE_FACTOR", "1").stderr(Stdio::null());
+        if self.seems_hardware {
+            program.env("force_gl_renderer", "Some GPU");
+        }
         // No dialog of the real desktop's is to open.
         program.env("DBUS_SESSION_BUS_ADDRESS", "disabled:").env("PATH", self.folder.path("bin"));
         program

@@ -91,33 +91,44 @@ fn a_window_on_a_gpu_draws_there_though_the_only_egl_device_is_software() {
 #[test]
 fn after_a_reset_the_window_has_its_picture_its_panels_and_the_users_values() {
     let shader = |color| flat("uniform float x = 0.6; // @range(0, 1)", color);
-    let desktop = Desktop::new(Folder::with("a.frag", shader("0, 0, x")));
-    let _program = launch(&desktop, "a.frag");
-    desktop.until_shows([0, 0, 153]);
-    desktop.drag_first_slider(|screen| share(screen, [0, 0, 255]) >= 0.7);
-    // The name of the shader is text from egui's texture of glyphs.
-    let title = |screen: &RgbImage| screen.view(0, 0, 200, 30).to_image();
-    let before = title(&desktop.screen());
-    for (color, shown) in [("0, x, 0", [0, 255, 0]), ("x, 0, 0", [255, 0, 0]), ("x, x, 0", [255, 255, 0])] {
-        reset_the_gpu(&desktop.folder);
-        desktop.folder.write("a.frag", shader(color));
-        desktop.until_shows(shown);
-        desktop.until(|screen| title(screen) == before);
-    }
+    Desktop::both_ways(
+        || Folder::with("a.frag", shader("0, 0, x")),
+        |desktop| {
+            let _program = launch(desktop, "a.frag");
+            desktop.until_shows([0, 0, 153]);
+            desktop.drag_first_slider(|screen| share(screen, [0, 0, 255]) >= 0.7);
+            // The name of the shader is text from egui's texture of glyphs.
+            let title = |screen: &RgbImage| screen.view(0, 0, 200, 30).to_image();
+            let before = title(&desktop.screen());
+            for (color, shown) in [("0, x, 0", [0, 255, 0]), ("x, 0, 0", [255, 0, 0]), ("x, x, 0", [255, 255, 0])] {
+                reset_the_gpu(&desktop.folder);
+                desktop.folder.write("a.frag", shader(color));
+                desktop.until_shows(shown);
+                desktop.until(|screen| title(screen) == before);
+            }
+        },
+    );
 }
 
 #[test]
 fn a_shader_that_keeps_resetting_the_gpu_is_paused_until_it_is_saved_again() {
-    let desktop = Desktop::new(Folder::with("a.frag", flat("", "1, 0, 0")));
-    let mut program = with_stand_in(desktop.program("a.frag"), &desktop.folder);
-    let _program = Running(program.stderr(std::fs::File::create(desktop.folder.path("log")).unwrap()).spawn().unwrap());
-    desktop.until_shows([255, 0, 0]);
-    desktop.folder.write("resets", "");
-    desktop.folder.write("a.frag", flat("uniform float hang = 1.0;", "hang"));
-    desktop.until(|screen| desktop.folder.read("log").contains("driver-crash") && share(screen, [255, 0, 0]) > 0.4);
-    assert_eq!(desktop.folder.read("resets").len(), 2);
-    desktop.folder.write("a.frag", flat("", "0, 1, 0"));
-    desktop.until_shows([0, 255, 0]);
+    Desktop::both_ways(
+        || Folder::with("a.frag", flat("", "1, 0, 0")),
+        |desktop| {
+            let mut program = with_stand_in(desktop.program("a.frag"), &desktop.folder);
+            let _program =
+                Running(program.stderr(std::fs::File::create(desktop.folder.path("log")).unwrap()).spawn().unwrap());
+            desktop.until_shows([255, 0, 0]);
+            desktop.folder.write("resets", "");
+            desktop.folder.write("a.frag", flat("uniform float hang = 1.0;", "hang"));
+            desktop.until(|screen| {
+                desktop.folder.read("log").contains("driver-crash") && share(screen, [255, 0, 0]) > 0.4
+            });
+            assert_eq!(desktop.folder.read("resets").len(), 2);
+            desktop.folder.write("a.frag", flat("", "0, 1, 0"));
+            desktop.until_shows([0, 255, 0]);
+        },
+    );
 }
 
 #[test]
@@ -133,18 +144,23 @@ fn an_export_that_is_hit_by_a_reset_fails_and_leaves_no_file() {
 
 #[test]
 fn an_export_from_the_window_that_is_hit_by_a_reset_fails_and_leaves_no_file() {
-    let desktop = Desktop::new(Folder::with("a.frag", flat("uniform float hang = 1.0;", "hang, 0, 0")));
-    let folder = &desktop.folder;
-    // The shader starts to hang the GPU just as the dialog closes.
-    folder.write("bin/zenity", "#!/bin/sh\n: >resets\necho \"$PWD/shot.png\"\n");
-    std::fs::set_permissions(folder.path("bin/zenity"), std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
-    let _program = launch(&desktop, "a.frag");
-    desktop.until_shows([255, 0, 0]);
-    desktop.xdotool("search --name relight windowfocus --sync key ctrl+e");
-    desktop.until(|screen| share(screen, [255, 0, 0]) < 0.1);
-    desktop.xdotool("key Return");
-    desktop.until(|screen| share(screen, ERROR) > 0.001 && share(screen, [255, 0, 0]) > 0.4);
-    assert!(files_in(folder).iter().all(|name| !name.contains("shot") && !name.contains(".relight")));
+    Desktop::both_ways(
+        || Folder::with("a.frag", flat("uniform float hang = 1.0;", "hang, 0, 0")),
+        |desktop| {
+            let folder = &desktop.folder;
+            // The shader starts to hang the GPU just as the dialog closes.
+            folder.write("bin/zenity", "#!/bin/sh\n: >resets\necho \"$PWD/shot.png\"\n");
+            std::fs::set_permissions(folder.path("bin/zenity"), std::os::unix::fs::PermissionsExt::from_mode(0o755))
+                .unwrap();
+            let _program = launch(desktop, "a.frag");
+            desktop.until_shows([255, 0, 0]);
+            desktop.xdotool("search --name relight windowfocus --sync key ctrl+e");
+            desktop.until(|screen| share(screen, [255, 0, 0]) < 0.1);
+            desktop.xdotool("key Return");
+            desktop.until(|screen| share(screen, ERROR) > 0.001 && share(screen, [255, 0, 0]) > 0.4);
+            assert!(files_in(folder).iter().all(|name| !name.contains("shot") && !name.contains(".relight")));
+        },
+    );
 }
 
 fn files_in(folder: &Folder) -> Vec<String> {
@@ -152,4 +168,35 @@ fn files_in(folder: &Folder) -> Vec<String> {
     let mut names: Vec<String> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
     names.sort();
     names
+}
+
+#[test]
+fn on_a_gpu_an_animation_is_neither_read_back_nor_waited_for() {
+    let text = flat("uniform float time;", "1, fract(time), 0");
+    for is_shared in [true, false] {
+        let desktop = Desktop::with_gpu(Folder::with("a.frag", &text));
+        let mut program = with_stand_in(desktop.program("a.frag"), &desktop.folder);
+        program.env("STAND_IN_STALLS", desktop.folder.path("stalls"));
+        if !is_shared {
+            program.env("RELIGHT_COPY_PICTURES", "1");
+        }
+        let _program = Running(program.spawn().unwrap());
+        let wait_for_frames = || {
+            for _ in 0..5 {
+                let before = *desktop.until(|screen| screen.get_pixel(400, 300).0[0] == 255).get_pixel(400, 300);
+                desktop.until(|screen| *screen.get_pixel(400, 300) != before);
+            }
+        };
+        // The first frames are timed, and idle work has draws of its own. So a quiet stretch is waited for.
+        let stalls_in_frames = || {
+            desktop.folder.write("stalls", "");
+            wait_for_frames();
+            desktop.folder.read("stalls")
+        };
+        if is_shared {
+            desktop.until(|_| stalls_in_frames().is_empty());
+        } else {
+            assert!(stalls_in_frames().contains("read"));
+        }
+    }
 }

@@ -2,7 +2,10 @@
 
 use relight::app::Command;
 use relight::base::interface::Size;
-use relight::render::document::{Document, Request, Shot};
+use relight::lang::analysis::Request;
+use relight::render::compose::Shot;
+use relight::render::document::Document;
+use relight::render::draw::photograph;
 use relight::render::gpu::Gpu;
 
 use crate::support::{Folder, Session, flat};
@@ -20,9 +23,12 @@ fn gl_objects_do_not_pile_up() {
             2 => folder.write("a.frag", &text[..text.len() / 2]),
             _ => std::fs::remove_file(folder.path("a.frag")).unwrap(),
         }
-        document.set_stale(true);
+        document.sources.is_stale = true;
         document.settle(&mut gpu);
-        assert!(document.paint(&mut gpu, Shot::plain(Size::new(8 + count as u32 % 4, 8)), &|_| true).is_ok());
+        assert!(
+            photograph(&mut gpu, document.scene().unwrap(), Shot::plain(Size::new(8 + count as u32 % 4, 8)), &|_| true)
+                .is_ok()
+        );
         gpu.tidy();
         gpu.objects()
     };

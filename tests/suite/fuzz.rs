@@ -8,15 +8,14 @@ use std::sync::mpsc::{Sender, TryRecvError, channel};
 use std::time::Instant;
 
 use fastrand::Rng;
-use relight::base::interface::{Attribute, Interface, Type, Uniform};
+use relight::base::interface::Type;
+use relight::lang::analysis::PassAnalysis;
 use relight::lang::dialects::{self, Choices, Sources};
 use relight::lang::glsl::annotation::Annotation;
-use relight::lang::glsl::graph::InputKind;
 use relight::lang::glsl::token::Tokens;
 use relight::lang::rewrite::{Build, Number};
 use relight::lang::source::{Files, Reader};
-use relight::model::params::{ParamKind, Params, Value, collect};
-use relight::render::document::Code;
+use relight::model::params::{Facts, ParamKind, Params, Value, collect};
 
 use crate::support::PATIENCE;
 
@@ -112,36 +111,16 @@ fn read(text: &str) -> Option<Sources> {
     Some(sources)
 }
 
-/// What a driver would report for a program: every input that the analysis has found, with arrays of two.
-fn interface_of(code: &Code) -> Interface {
-    let mut interface = Interface::default();
-    for input in &code.facts().graph.inputs {
-        let elements = if input.is_in_array() { 2 } else { 1 };
-        for index in 0..elements {
-            let name = input.name.replace("[]", &format!("[{index}]"));
-            let ty = input.ty;
-            match input.kind {
-                InputKind::Uniform => {
-                    interface.uniforms.push(Uniform { name, ty, initial: vec![0.0; ty.components()] })
-                }
-                InputKind::Attribute => interface.attributes.push(Attribute { name, ty }),
-                InputKind::Number => {}
-            }
-        }
-    }
-    interface
-}
-
 /// All that happens to a text before the driver sees it. It gives the main pass's params, if the text gets that far.
 fn params_of(text: &str) -> Option<Params> {
     let sources = read(text)?;
     let programs = dialects::complete(&sources, &Choices::default(), 450).ok()?;
     let mut all = Vec::new();
-    for code in Code::of_all(&sources.main, &programs) {
+    for code in PassAnalysis::of_all(&sources.main, &programs) {
         // The analysis has a thread of its own, and outlives a panic there.
         assert!(code.unfollowed.as_ref().is_none_or(|lost| !lost.message.contains("analysis failed")));
-        let interface = interface_of(&code);
-        let params = collect(code.facts(), &interface, &Default::default(), &Default::default());
+        let interface = code.declared_interface();
+        let params = collect(Facts::of(&code), &interface, &Default::default(), &Default::default());
         for uniform in &interface.uniforms {
             let param = params.get(&uniform.name).unwrap();
             assert!(
@@ -161,7 +140,7 @@ fn analyse(text: &str) {
 }
 
 /// A changed number is written into the exact build. The uniform variant has it in a uniform, unless it must be a constant.
-fn assert_numbers_are_rewritten(code: &Code) {
+fn assert_numbers_are_rewritten(code: &PassAnalysis) {
     let text_of = |values: &[&[f64]], build: Build| -> String {
         code.live.texts(values, &build).iter().map(|(_, text)| text.as_str()).collect()
     };

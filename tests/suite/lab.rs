@@ -2,7 +2,8 @@
 
 use glam::{Vec2, Vec3};
 use relight::app::{Command, Lab, Lesson};
-use relight::lab::compare::{Reference, Split};
+use relight::lab::Split;
+use relight::lab::compare::Reference;
 use relight::lab::{Legend, Showing};
 
 use crate::support::{EYE, Folder, LIGHT, ON_SPHERE, Session, example, flat, on_sphere};

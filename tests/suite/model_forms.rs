@@ -434,7 +434,7 @@ fn a_presets_camera_is_kept_for_a_flat_model() {
     let mut session = Session::open(&folder, "a.frag");
     session.apply(Command::SetModel(ModelSource::named("sphere", &folder.path(""))));
     session.apply(Command::LoadPreset("p".into()));
-    assert_eq!(session.state().document.model().triangles(), 2);
+    assert_eq!(session.state().document.scene().unwrap().model().triangles(), 2);
     assert_eq!(session.state().document.settings.camera().eye, Vec3::new(0.0, 0.0, 3.0));
 }
 

@@ -216,13 +216,13 @@ fn a_model_follows_all_its_files_and_no_save_of_the_shader_reloads_it() {
     folder.write("m.mtl", "newmtl a\nKd 0 1 1");
     session.until_shows([0, 255, 255]);
     session.rest();
-    let loaded = session.state().document.model().id;
+    let loaded = session.state().document.scene().unwrap().model().id;
     folder.write("a.frag", shader("0.2"));
     session.until_shows([0, 51, 51]);
     folder.write("m.obj", "v 0 0 0\nf 1 2 3");
     session.until(|session| session.codes() == ["bad-model"]);
     session.rest();
-    assert_eq!((session.state().document.model().id, session.colour()), (loaded, Some([0, 51, 51])));
+    assert_eq!((session.state().document.scene().unwrap().model().id, session.colour()), (loaded, Some([0, 51, 51])));
 }
 
 #[test]

@@ -44,7 +44,9 @@ fn only_new_code_waits_for_the_compiler() {
         session.playground.apply(Command::Hold(true));
         let before = session.state().status.compiles;
         folder.write("a.frag", &text);
-        session.until(|session| session.state().document.files()[0].text == text && session.playground.is_at_rest());
+        session.until(|session| {
+            session.state().document.sources.files()[0].text == text && session.playground.is_at_rest()
+        });
         assert_eq!(
             (session.colour(), session.state().status.compiles - before),
             (Some([level; 3]), compiles),
@@ -59,7 +61,7 @@ fn a_drag_compiles_nothing_and_settles_on_the_exact_program() {
     let folder = Folder::with("a.frag", flat("const float K = 0.2;", "K"));
     let mut session = Session::open(&folder, "a.frag");
     let (before, build) = (session.state().status.compiles, |session: &Session| {
-        session.state().document.shader.as_ref().unwrap().build.clone()
+        session.state().document.pipeline.as_ref().unwrap().main().build.clone()
     });
     session.playground.apply(Command::Hold(true));
     for (value, level) in [(0.4, 102), (0.6, 153)] {
@@ -149,7 +151,7 @@ proptest! {
                 // A file that is just as it once was would bring back the sliders that it had then.
                 let text = format!("{}// Version {count}", template(written));
                 folder.write("a.frag", &text);
-                session.until(|session| session.state().document.files()[0].text == text);
+                session.until(|session| session.state().document.sources.files()[0].text == text);
             } else {
                 session.playground.apply(Command::Set(["main.power", "main.factor", "SIZE", "SHIFT"][index].into(), Value::Numbers(vec![meant[index]])));
             }

@@ -75,7 +75,16 @@ fn a_save_keeps_the_buffers_compiles_only_its_own_pass_and_swaps_all_or_none() {
     session.apply(Command::Rewind);
     step(&mut session, 4);
     let programs = |session: &Session| {
-        session.state().document.shader.as_ref().unwrap().passes().map(|pass| pass.program.clone()).collect::<Vec<_>>()
+        session
+            .state()
+            .document
+            .pipeline
+            .as_ref()
+            .unwrap()
+            .passes()
+            .iter()
+            .map(|pass| pass.program.clone())
+            .collect::<Vec<_>>()
     };
     let before = programs(&session);
     folder.write("Image.glsl", tab("o = vec4(0, 0, c(0).r, 0) / 255.0;"));
@@ -83,7 +92,7 @@ fn a_save_keeps_the_buffers_compiles_only_its_own_pass_and_swaps_all_or_none() {
     session.rest();
     let same: Vec<bool> =
         programs(&session).iter().zip(&before).map(|(now, then)| std::sync::Arc::ptr_eq(now, then)).collect();
-    assert_eq!(same, [false, true]);
+    assert_eq!(same, [true, false], "the buffer runs first, and the image has changed");
     folder.write("Buffer A.glsl", tab("oops"));
     folder.write("Image.glsl", tab("o = vec4(0, c(0).r, 0, 0) / 255.0;"));
     session.until(|session| session.codes() == ["compile"]);
@@ -192,4 +201,27 @@ fn the_thumbnail_of_the_scenes_depth_shows_nearness() {
 fn a_post_file_with_no_shader_says_what_it_needs() {
     let ran = Folder::with("a.post.frag", flat("", "1")).run("check a.post.frag");
     assert!(ran.err.contains("a.frag: no such file") && ran.err.contains("a.post.frag runs on"), "{}", ran.err);
+}
+
+#[test]
+fn a_pass_can_have_several_outputs_and_a_later_one_reads_any_of_them() {
+    use relight::base::interface::{Feed, Format, Frame, Plane, Precision, Sampling, Size, Surface};
+    use relight::render::compose::built_in::{cover, covering};
+
+    let format = Format::flat(Size::new(2, 2), Precision::Floats);
+    let both = Surface::new(Format { outputs: 2, ..format });
+    let writing = covering(
+        "#version 330\nlayout(location = 0) out vec4 a; layout(location = 1) out vec4 b; void main() { a = vec4(1); b = vec4(2); }",
+    );
+    let reading =
+        covering("#version 330\nuniform sampler2D b; out vec4 c; void main() { c = 3.0 * texture(b, vec2(0.5)); }");
+    let second = ("b".into(), Feed::Drawn(both.clone(), Plane::Color(1), Sampling::default()));
+    let passes = vec![
+        cover("both", &writing, both.clone(), Vec::new()),
+        cover("last", &reading, Surface::new(format), vec![second]),
+    ];
+    let mut gpu = relight::render::gpu::Gpu::headless(None).unwrap();
+    let drawn = gpu.draw(&Frame { passes }, &|_| true).unwrap();
+    assert_eq!(gpu.read(&both).unwrap().texel(0, 0).x, 1.0);
+    assert_eq!(gpu.read(&drawn.surface).unwrap().texel(0, 0).x, 6.0);
 }

@@ -6,7 +6,7 @@ use crate::support::{Folder, Session, example, flat};
 
 fn save(folder: &Folder, session: &mut Session, text: &str) {
     folder.write("a.frag", text);
-    session.until(|session| session.state().document.files()[0].text == text);
+    session.until(|session| session.state().document.sources.files()[0].text == text);
     session.rest();
 }
 
@@ -19,7 +19,7 @@ fn a_preset_brings_back_a_number_that_has_since_been_written_to_the_source() {
     session.set("ambient", &[0.6]);
     assert!(session.state().is_preset_changed);
     session.apply(Command::WriteToSource);
-    session.until(|session| session.state().document.files()[0].text.contains("0.6"));
+    session.until(|session| session.state().document.sources.files()[0].text.contains("0.6"));
     assert!(session.state().is_preset_changed);
 
     session.apply(Command::LoadPreset("plain".into()));

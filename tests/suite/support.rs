@@ -11,9 +11,10 @@ use image::RgbImage;
 use relight::app::{Command, Playground, State, Surroundings};
 use relight::base::interface::Size;
 use relight::base::watch::Method;
+use relight::lang::analysis::Request;
 use relight::model::params::Value;
 use relight::model::store::state::UserFolders;
-use relight::render::document::{Adjustments, Request};
+use relight::render::document::Adjustments;
 
 /// How long a condition may take before the test fails. Nothing waits for this long when all is well.
 pub const PATIENCE: Duration = Duration::from_secs(60);
@@ -298,7 +299,7 @@ impl Session {
     }
 
     pub fn picture(&self) -> Option<RgbImage> {
-        let picture = self.state().picture.as_ref()?;
+        let picture = &self.state().picture.as_ref()?.copied_image()?;
         RgbImage::from_raw(
             picture.size.width,
             picture.size.height,

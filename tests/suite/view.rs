@@ -1,8 +1,5 @@
 //! The view settings and the model's placement.
 
-use relight::base::interface::{Image, Size, Texels};
-use relight::render::gpu::Gpu;
-
 use crate::support::{Folder, assert_near, flat, painted};
 
 #[test]
@@ -60,13 +57,4 @@ fn an_uneven_scale_tells_a_normal_matrix_from_the_model_matrix() {
 fn a_shader_with_no_model_matrix_says_that_the_model_cannot_move() {
     let folder = Folder::with("a.frag", flat("", "1.0"));
     assert_eq!(folder.check("a.frag --turn 0,90,0"), ["unfed-input a.frag"]);
-}
-
-#[test]
-fn a_reduced_draft_is_stretched_smoothly_to_its_edges() {
-    let mut gpu = Gpu::headless(None).unwrap();
-    let draft = Image { size: Size::new(1, 2), texels: Texels::Bytes(vec![[0, 0, 0, 255], [200, 0, 0, 255]]) };
-    let full = relight::render::document::stretched(&mut gpu, draft, Size::new(3, 4));
-    let reds = [0, 1, 2, 3].map(|row| (255.0 * full.texel(2, row).x).round());
-    assert_eq!(reds, [0.0, 50.0, 150.0, 200.0]);
 }

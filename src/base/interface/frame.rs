@@ -60,6 +60,8 @@ pub struct Peek {
 pub enum Precision {
     /// Eight bits a channel, clamped and opaque, as a screen shows it.
     Bytes,
+    /// Sixteen bits a channel, from 0 to 1 and opaque. The samples of a smoothed picture are summed in these.
+    Shorts,
     /// Whatever the shader wrote, NaN included.
     Floats,
     /// As `Floats`, but only red and green.
@@ -70,34 +72,54 @@ pub enum Precision {
 pub struct Format {
     pub size: Size,
     pub layout: Layout,
-    /// Of an array, up to [`MOST_FACES`]. Otherwise 1.
+    /// An array has up to [`MOST_FACES`] of them, and anything else has one.
     pub layers: usize,
     pub color: Option<Precision>,
+    /// How many colours it has, if it has any: one for each of a fragment shader's outputs, from location 0. There can
+    /// be seven, since loop guards report in the eighth.
+    pub outputs: usize,
     pub has_depth: bool,
 }
 
 impl Format {
     pub fn flat(size: Size, precision: Precision) -> Self {
-        Self { size, layout: Layout::Flat, layers: 1, color: Some(precision), has_depth: false }
+        Self { size, layout: Layout::Flat, layers: 1, color: Some(precision), outputs: 1, has_depth: false }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Plane {
-    Color,
+    /// What the fragment shader has written to the output at this location.
+    Color(usize),
     Depth,
 }
 
-/// The GPU keeps a owner's surfaces, and what has been drawn on them, for as long as the owner lives.
+impl Plane {
+    pub const COLOR: Self = Self::Color(0);
+}
+
+/// The GPU keeps an owner's surfaces, and what has been drawn on them, for as long as the owner lives.
 #[derive(Debug, Default)]
 pub struct SurfaceOwner;
 
-/// What a pass draws on. Given another size, a kept one keeps the pixels that still fit.
+/// What a pass draws on. Given another size, it keeps the pixels that still fit.
 #[derive(Clone, Debug)]
 pub struct Surface {
-    /// Its owner, and its number among that one's. The picture has none.
-    pub home: Option<(Arc<SurfaceOwner>, usize)>,
+    pub owner: Arc<SurfaceOwner>,
+    /// This tells it from the owner's other surfaces.
+    pub index: usize,
     pub format: Format,
+}
+
+impl Surface {
+    /// A surface that lives for as long as any copy of this value does.
+    pub fn new(format: Format) -> Self {
+        Self::of(&Arc::default(), 0, format)
+    }
+
+    pub fn of(owner: &Arc<SurfaceOwner>, index: usize, format: Format) -> Self {
+        Self { owner: Arc::clone(owner), index, format }
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]
@@ -140,7 +162,7 @@ pub struct Pass {
     pub feeds: Feeds,
     pub draws: Vec<Draw>,
     pub surface: Surface,
-    /// Of a cube.
+    /// The face of a cube, or the layer of an array, that it draws on.
     pub face: usize,
     /// With none, it draws over what is there.
     pub clear: Option<Vec4>,
@@ -149,9 +171,9 @@ pub struct Pass {
     pub content_hash: Option<u64>,
 }
 
-/// Of a picture, and of any pass.
+/// Neither a picture nor a pass is wider or taller than this.
 pub const LONGEST_SIDE: u32 = 8192;
-/// Of a flat shadow map.
+/// A flat shadow map has this many texels a side.
 pub const SHADOW_SIDE: u32 = 2048;
 
 /// With more triangles than this, a pass costs about the same at any size.
@@ -163,5 +185,5 @@ pub struct Frame {
     pub passes: Vec<Pass>,
 }
 
-/// Of a cube, or layers of an array, that passes can draw on.
+/// Passes can draw on this many faces of a cube, or layers of an array.
 pub const MOST_FACES: usize = 8;

@@ -55,7 +55,7 @@ pub struct Image {
 }
 
 impl Image {
-    /// Of floats. `color` is given the middle of each texel, from 0 to 1 across the image.
+    /// An image of floats. `color` is given the middle of each texel, from 0 to 1 across the image.
     pub fn from_fn(size: Size, color: impl Fn(Vec2) -> Vec4) -> Self {
         Self { size, texels: Texels::Floats(size.middles().map(|uv| color(uv).into()).collect()) }
     }

@@ -7,7 +7,7 @@ use crate::base::interface::{Stage, pattern};
 use crate::lang::binding::{Reach, Role, Sources};
 use crate::lang::glsl::graph::{Graph, Node, NodeId, Op};
 use crate::model::params::Light;
-use crate::render::document::Shader;
+use crate::render::compile::Pipeline;
 
 const NORMAL: Sources = Sources::one(0);
 /// The position or direction of the light that is being checked.
@@ -15,7 +15,7 @@ const LIGHT: Sources = Sources::one(1);
 const CONE: Sources = Sources::one(2);
 
 pub struct Suspects<'s> {
-    shader: &'s Shader,
+    pipeline: &'s Pipeline,
     graph: &'s Graph,
     reach: Reach,
     /// For each node, whether it has in it the length of a line to the light.
@@ -23,9 +23,9 @@ pub struct Suspects<'s> {
     is_used: Vec<bool>,
 }
 
-fn reach(shader: &Shader, graph: &Graph, light: &Light) -> Reach {
+fn reach(pipeline: &Pipeline, graph: &Graph, light: &Light) -> Reach {
     let mut sources = FxHashMap::default();
-    for param in shader.params.attributes.iter().chain(shader.params.members(light)) {
+    for param in pipeline.params.attributes.iter().chain(pipeline.params.members(light)) {
         let source = match param.role() {
             Role::Normal => NORMAL,
             Role::LightPosition | Role::LightDirection => LIGHT,
@@ -62,12 +62,12 @@ fn distances(graph: &Graph, reach: &Reach) -> Vec<bool> {
 }
 
 impl<'s> Suspects<'s> {
-    pub fn new(shader: &'s Shader, light: &Light) -> Self {
-        let graph = shader.code.facts().graph;
-        let reach = reach(shader, graph, light);
+    pub fn new(pipeline: &'s Pipeline, light: &Light) -> Self {
+        let graph = &pipeline.main().analysis.graph;
+        let reach = reach(pipeline, graph, light);
         let has_distance = distances(graph, &reach);
         let is_used = graph.reaching(graph.outputs.iter().copied(), |_| None);
-        Self { shader, graph, reach, has_distance, is_used }
+        Self { pipeline, graph, reach, has_distance, is_used }
     }
 
     fn has(&self, id: NodeId, wanted: Sources) -> bool {
@@ -79,7 +79,7 @@ impl<'s> Suspects<'s> {
     }
 
     fn place(&self, node: &Node) -> Option<Place> {
-        self.shader.code.live.text(node.site.stage)?.place(node.site.offset..node.site.offset + 1)
+        self.pipeline.main().analysis.live.text(node.site.stage)?.place(node.site.offset..node.site.offset + 1)
     }
 
     fn first(&self, test: impl Fn(NodeId, &Node) -> bool) -> Option<Place> {

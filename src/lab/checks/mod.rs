@@ -5,6 +5,8 @@ mod blame;
 mod shading;
 mod spaces;
 
+use std::time::Duration;
+
 use glam::{IVec2, Vec3};
 
 use super::stage::{Meter, Setup};
@@ -13,7 +15,9 @@ use crate::base::diagnostic::{Code, Diagnostic, Place};
 use crate::base::interface::Size;
 use crate::lang::glsl::annotation::allows;
 use crate::lang::glsl::token::Tokens;
-use crate::render::document::{Document, Shot, UNDRAWN};
+use crate::render::compile::driver_warnings;
+use crate::render::compose::{Shot, UNDRAWN};
+use crate::render::document::Document;
 use crate::render::gpu::Gpu;
 use blame::Suspects;
 
@@ -66,14 +70,17 @@ impl Trial<'_, '_> {
 /// The driver's own warnings, and what the experiments find. If `go_on` says no, the list is incomplete.
 pub fn run(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
     let mut findings = experiments(gpu, document, go_on);
-    findings.extend(document.driver_warnings(gpu).into_iter().map(|diagnostic| Finding { diagnostic, proof: None }));
+    if let Some(pipeline) = document.pipeline.as_ref().filter(|_| go_on(Duration::ZERO)) {
+        let warnings = driver_warnings(gpu, pipeline, &document.settings);
+        findings.extend(warnings.into_iter().map(|diagnostic| Finding { diagnostic, proof: None }));
+    }
     findings
 }
 
 /// At most one finding for each code.
 fn experiments(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
-    let (Some(shader), Some(rig)) = (&document.shader, document.rig()) else { return Vec::new() };
-    if !shader.draws_model() {
+    let (Some(pipeline), Some(rig)) = (&document.pipeline, document.rig()) else { return Vec::new() };
+    if !pipeline.draws_model() {
         return Vec::new();
     }
     let mut meter = Meter::new(gpu, document, go_on);
@@ -81,7 +88,7 @@ fn experiments(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> 
     // The lights of an array share their code.
     let lights = rig.params.lights.iter().enumerate().filter(|(_, light)| light.slot == 0).take(MOST_LIGHTS);
     for (light, own) in lights {
-        let mut trial = Trial { meter: &mut meter, document, light, suspects: Suspects::new(shader, own) };
+        let mut trial = Trial { meter: &mut meter, document, light, suspects: Suspects::new(pipeline, own) };
         findings.extend(trial.normal_transform());
         // With its spaces mixed, a light is not where the other experiments put it.
         match trial.mixed_spaces() {
@@ -106,7 +113,7 @@ pub fn merge(findings: &[Finding], diagnostics: &mut Vec<Diagnostic>) {
 
 /// Whether a comment says `@allow(code)`.
 fn is_allowed(document: &Document, code: Code) -> bool {
-    let mut files = document.files().iter().filter(|file| file.text.contains("@allow("));
+    let mut files = document.sources.files().iter().filter(|file| file.text.contains("@allow("));
     files.any(|file| allows(&Tokens::new(&file.text).comments, code.into()))
 }
 
@@ -122,7 +129,8 @@ fn not_a_number(meter: &mut Meter, document: &Document) -> Option<Finding> {
         if bad.len() <= 2 {
             continue;
         }
-        let (index, width) = (bad[bad.len() / 2] as i32, SIZE.width as i32);
+        let index = bad[bad.len() / 2] as i32;
+        let width = SIZE.width as i32;
         let probed = probe::pixel(meter.gpu, &scene, Shot::plain(SIZE), IVec2::new(index % width, index / width))
             .unwrap_or_default();
         let first = probed.readings.iter().find(|reading| reading.value.iter().any(|value| !value.is_finite()));

@@ -8,7 +8,7 @@ use super::{Finding, Proof, SIZE, Trial, VISIBLE};
 use crate::base::diagnostic::Code;
 use crate::lab::stage::{Setup, Surface, brightness};
 use crate::lang::binding::{Role, Space};
-use crate::render::document::UNDRAWN;
+use crate::render::compose::UNDRAWN;
 
 /// Two pairs of places for a light: left and right, and above and below, as the camera of [`Setup::sphere`] sees them.
 const PAIRS: [[Vec3; 2]; 2] =

@@ -13,7 +13,9 @@ pub use timeline::{Animation, Motion, Other, Timeline};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{Precision, Size};
 use crate::lab::{Legend, Showing};
-use crate::render::document::{Document, Moment, Shot, Unpainted, explain};
+use crate::render::compose::{Moment, Shot};
+use crate::render::document::{Document, explain};
+use crate::render::draw::{Renderer, Undrawn};
 use crate::render::gpu::{GoOn, Gpu};
 
 pub const MOST_FRAMES: u32 = 1_000_000;
@@ -130,17 +132,20 @@ impl Export {
     }
 
     /// Draws one frame, or gets a little nearer to it.
-    pub fn step(&mut self, gpu: &mut Gpu, go_on: GoOn) -> Result<(), Unpainted> {
+    pub fn step(&mut self, gpu: &mut Gpu, go_on: GoOn) -> Result<(), Undrawn> {
         let Some(shot) = self.timeline.approach(gpu, self.next, go_on)? else { return Ok(()) };
-        let (document, shot) = (&self.timeline.document, Shot { precision: self.precision, is_smooth: true, ..shot });
-        let (drawn, legend) = self.showing.paint(gpu, (document, self.timeline.follower().as_ref()), shot, go_on)?;
+        let shot = Shot { precision: self.precision, is_smooth: true, ..shot };
+        let document = &self.timeline.document;
+        let scene = document.drawable()?;
+        let (drawn, legend) = self.showing.draw(gpu, document, self.timeline.follower().as_ref(), shot, go_on)?;
+        let image = Renderer { gpu, pipeline: scene.pipeline, go_on }.read(&drawn.surface)?;
         if self.is_still() {
-            let is_blank = self.showing == Showing::Picture
-                && explain::looks_blank(&drawn.image, document.settings.view.background);
-            (self.legend, self.warning) =
-                (legend, is_blank.then(|| explain::blank_picture(gpu, document, shot.size)).flatten());
+            self.legend = legend;
+            if self.showing == Showing::Picture && explain::looks_blank(&image, scene.settings.view.background) {
+                self.warning = explain::blank_picture(gpu, scene, shot.size);
+            }
         }
-        self.sink.add(self.next, &drawn.image).map_err(Unpainted::Fault)?;
+        self.sink.add(self.next, &image).map_err(Undrawn::Fault)?;
         self.next += 1;
         Ok(())
     }

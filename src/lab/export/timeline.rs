@@ -11,7 +11,9 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Size;
 use crate::lab::compare::Reference;
 use crate::model::params::{Settings, blend};
-use crate::render::document::{Document, Moment, STEPS_A_SECOND, Shot, Unpainted};
+use crate::render::compose::{Moment, STEPS_A_SECOND, Shot};
+use crate::render::document::Document;
+use crate::render::draw::{Undrawn, advance};
 use crate::render::gpu::{GoOn, Gpu};
 
 /// Four hours.
@@ -70,9 +72,10 @@ impl Timeline {
             (Some(Motion::Blend(name)), Some(params)) => Some(document.presets().load(name)?.fitted(params)),
             _ => None,
         };
-        let (mut own, from) = (document.apart(), document.settings.clone());
+        let mut own = document.apart();
+        let from = document.settings.clone();
         // A save must not change it halfway.
-        own.set_stale(false);
+        own.sources.is_stale = false;
         let steps =
             (document.has_feedback() || reference.is_some_and(|reference| reference.1.has_feedback())).then_some(0);
         let reference = reference.map(|(reference, own)| (reference.clone(), own.apart()));
@@ -81,7 +84,7 @@ impl Timeline {
 
     pub(super) fn frozen(self, document: &Document, reference: Other, moment: Moment) -> Self {
         let mut document = document.clone();
-        document.set_stale(false);
+        document.sources.is_stale = false;
         let reference = reference.map(|(reference, own)| (reference.clone(), own.clone()));
         Self { document, reference, steps: None, frozen: Some(moment), ..self }
     }
@@ -102,8 +105,8 @@ impl Timeline {
     fn go_to(&mut self, gpu: &mut Gpu, time: f64) -> Shot {
         let mut settings = self.from.clone();
         if let Some(animation) = &self.animation {
-            let (frame, count) =
-                (((time - self.from.view.time) * animation.rate).max(0.0), f64::from(animation.count()));
+            let frame = ((time - self.from.view.time) * animation.rate).max(0.0);
+            let count = f64::from(animation.count());
             // A turn stops one frame short, so that it loops. A blend ends on its preset.
             if animation.motion == Motion::Turntable {
                 settings.camera = Some(settings.camera().orbited(Vec2::X * TAU * (frame / count) as f32));
@@ -120,28 +123,30 @@ impl Timeline {
     }
 
     /// Runs some of the feedback that comes before `frame`. Once that is all done, gives the shot that draws it.
-    pub(super) fn approach(&mut self, gpu: &mut Gpu, frame: u32, go_on: GoOn) -> Result<Option<Shot>, Unpainted> {
-        let (time, started) = (self.time_of(frame), Instant::now());
+    pub(super) fn approach(&mut self, gpu: &mut Gpu, frame: u32, go_on: GoOn) -> Result<Option<Shot>, Undrawn> {
+        let time = self.time_of(frame);
+        let started = Instant::now();
         let due = Moment::at(time).frame;
         if self.steps.is_some() && due > MOST_STEPS {
             let cause =
                 format!("a shader with feedback is run from the start, and the limit is {} seconds", MOST_STEPS / 60);
-            return Err(Unpainted::Fault(Diagnostic::about(self.document.main(), Code::Limit, cause)));
+            return Err(Undrawn::Fault(Diagnostic::about(self.document.main(), Code::Limit, cause)));
         }
         while let Some(step) = self.steps.filter(|step| *step < due) {
             if started.elapsed() > STEP_TIME {
                 return Ok(None);
             }
             let shot = self.go_to(gpu, f64::from(step) / STEPS_A_SECOND);
-            self.document.advance(gpu, shot, go_on)?;
-            self.follower().map(|follower| follower.advance(gpu, shot, go_on)).transpose()?;
+            for document in std::iter::once(&self.document).chain(&self.follower()) {
+                advance(gpu, document.drawable()?, shot, go_on)?;
+            }
             self.steps = Some(step + 1);
         }
         Ok(Some(self.go_to(gpu, time)))
     }
 
     /// The document at its own time, with all the feedback before that, and the shot that draws it.
-    pub fn arrive(mut self, gpu: &mut Gpu) -> Result<(Document, Shot), Unpainted> {
+    pub fn arrive(mut self, gpu: &mut Gpu) -> Result<(Document, Shot), Undrawn> {
         loop {
             if let Some(shot) = self.approach(gpu, 0, &|_| true)? {
                 return Ok((self.document, shot));

@@ -10,6 +10,7 @@ mod grouping;
 mod history;
 mod lights;
 mod merge;
+mod of_analysis;
 mod picture;
 mod placement;
 mod preset;

@@ -193,6 +193,10 @@ fn is_same(a: &Toml, b: &Toml) -> bool {
     match (a, b) {
         (Toml::Array(a), Toml::Array(b)) => a.len() == b.len() && a.iter().zip(b).all(|(a, b)| is_same(a, b)),
         (Toml::String(a), Toml::String(b)) => a.value() == b.value(),
+        (Toml::Boolean(a), Toml::Boolean(b)) => a.value() == b.value(),
+        (Toml::InlineTable(a), Toml::InlineTable(b)) => {
+            a.len() == b.len() && a.iter().all(|(key, own)| b.get(key).is_some_and(|other| is_same(own, other)))
+        }
         _ => as_number(a).is_some() && as_number(a) == as_number(b),
     }
 }

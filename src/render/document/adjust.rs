@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::Document;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{Blending, Culling};
-use crate::model::params::{Motion, Options, ParamKind, Pose, Rig, ToneMap, Value, View};
+use crate::model::params::{Motion, Options, ParamKind, Params, Pose, Rig, Settings, ToneMap, Value, View, Widget};
 use crate::model::scene::{Camera, ModelSource, Placement};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -46,12 +46,13 @@ impl Adjustments {
         let settings = &mut document.settings;
         if self.model.is_some() && self.model != settings.model {
             // A preset's camera is part of what was asked for. A remembered one was aimed at another model.
-            (settings.model, settings.camera) = (self.model.clone(), settings.camera.filter(|_| self.preset.is_some()));
+            settings.camera = settings.camera.filter(|_| self.preset.is_some());
+            settings.model.clone_from(&self.model);
         }
         settings.camera = self.camera.map(Camera::at).or(settings.camera);
         settings.entry = self.entry.clone().or(settings.entry.take());
         settings.environment = self.environment.clone().or(settings.environment.take());
-        let (view, placement) = (settings.view, settings.placement);
+        let Settings { view, placement, .. } = *settings;
         settings.view = View {
             background: self.background.unwrap_or(view.background),
             time: self.time.unwrap_or(view.time),
@@ -74,74 +75,74 @@ impl Adjustments {
 
     /// Applies the rest, once the document has a program. Returns what could not be applied.
     pub fn finish(&self, document: &mut Document) -> Vec<Diagnostic> {
-        let Some(shader) = document.shader.clone() else { return Vec::new() };
+        let Some(pipeline) = document.pipeline.clone() else { return Vec::new() };
         let mut faults = document.take_preset_warnings();
-        let params = &shader.params;
+        let params = &pipeline.params;
+        let main = &pipeline.main().analysis;
         let settings = &mut document.settings;
-        if let Some(entry) = self.entry.as_ref().filter(|_| shader.code.entries.is_none()) {
-            faults.push(Diagnostic::error(
-                Code::WrongCall,
-                format!("--entry {entry} is for a file with no `main`, and this shader has one"),
-            ));
+        if let Some(entry) = self.entry.as_ref().filter(|_| main.entries.is_none()) {
+            let message = format!("--entry {entry} is for a file with no `main`, and this shader has one");
+            faults.push(Diagnostic::error(Code::WrongCall, message));
         }
         if let Some(position) = self.light {
-            settings.lights.values_mut().for_each(|state| state.motion = Motion::Still);
-            let before = settings.clone();
-            let rig = Rig::new(params, &before);
-            for (param, value) in params
-                .lights
-                .iter()
-                .flat_map(|light| rig.moved(light, Pose::aimed_at_origin(position)))
-                .filter(|(param, _)| param.kind == ParamKind::Uniform)
-            {
+            move_lights(settings, params, position);
+        }
+        faults.extend(settings.take_images(params, &self.images));
+        let mut warnings = Vec::new();
+        if settings.placement != Placement::default() && !params.can_place() {
+            warnings.push("the shader has no model matrix, so the model stays where it is".to_owned());
+        }
+        for (name, text) in &self.values {
+            if params.is_inactive(name) {
+                warnings.push(format!("`{name}` is declared but optimised away, so setting it does nothing"));
+            } else if let Err(fault) = set_from_text(settings, params, name, text) {
+                faults.push(fault);
+            }
+        }
+        faults
+            .extend(warnings.iter().map(|message| Diagnostic::warning(Code::UnfedInput, message).in_file(&main.main)));
+        faults
+    }
+}
+
+/// Puts every light that uniforms place at `position`, aimed at the origin.
+fn move_lights(settings: &mut Settings, params: &Params, position: Vec3) {
+    for state in settings.lights.values_mut() {
+        state.motion = Motion::Still;
+    }
+    let before = settings.clone();
+    let rig = Rig::new(params, &before);
+    for light in &params.lights {
+        for (param, value) in rig.moved(light, Pose::aimed_at_origin(position)) {
+            if param.kind == ParamKind::Uniform {
                 settings.set(param, value);
             }
         }
-        faults.extend(settings.take_images(params, &self.images));
-        if settings.placement != Placement::default() && !params.can_place() {
-            let message = "the shader has no model matrix, so the model stays where it is";
-            faults.push(Diagnostic::warning(Code::UnfedInput, message).in_file(&shader.code.main));
-        }
-        let here = std::env::current_dir().unwrap_or_default();
-        for (name, text) in &self.values {
-            if params.is_inactive(name) {
-                faults.push(
-                    Diagnostic::warning(
-                        Code::UnfedInput,
-                        format!("`{name}` is declared but optimised away, so setting it does nothing"),
-                    )
-                    .in_file(&shader.code.main),
-                );
-                continue;
-            }
-            let outcome = params.require(name).and_then(|param| {
-                let fourth = settings.value(param).numbers().get(3).copied().unwrap_or(1.0);
-                let choice = if let crate::model::params::Widget::Menu(choices) = &param.widget {
-                    choices.iter().find(|choice| choice.1 == *text)
-                } else {
-                    None
-                };
-                // An image keeps the options that the sampler has, unless it gives others.
-                let text = match (choice, Options::split(text)) {
-                    (Some(choice), _) => choice.0.to_string(),
-                    (None, (name, options)) if options == Options::default() => {
-                        format!("{name}{}", settings.value(param).options())
-                    }
-                    _ => text.clone(),
-                };
-                let value = Value::parse(&text, param.ty, fourth, &here);
-                settings.set(
-                    param,
-                    value.map_err(|fault| Diagnostic::error(Code::WrongCall, format!("--set {name}: {fault}")))?,
-                );
-                // Whoever gives a spare light a value means it to shine.
-                if let Some(light) = param.light.map(|light| &params.lights[light]) {
-                    settings.lights.entry(light.name.clone()).or_default().on = Some(true);
-                }
-                Ok(())
-            });
-            faults.extend(outcome.err());
-        }
-        faults
     }
+}
+
+fn set_from_text(settings: &mut Settings, params: &Params, name: &str, text: &str) -> Result<(), Diagnostic> {
+    let param = params.require(name)?;
+    let before = settings.value(param);
+    let (image, options) = Options::split(text);
+    let text = if let Widget::Menu(choices) = &param.widget
+        && let Some((number, _)) = choices.iter().find(|(_, label)| label == text)
+    {
+        number.to_string()
+    } else if options == Options::default() {
+        // An image keeps the options that the sampler has, unless it gives others.
+        format!("{image}{}", before.options())
+    } else {
+        text.to_owned()
+    };
+    let fourth = before.numbers().get(3).copied().unwrap_or(1.0);
+    let here = std::env::current_dir().unwrap_or_default();
+    let value = Value::parse(&text, param.ty, fourth, &here)
+        .map_err(|fault| Diagnostic::error(Code::WrongCall, format!("--set {name}: {fault}")))?;
+    settings.set(param, value);
+    // Whoever gives a spare light a value means it to shine.
+    if let Some(light) = param.light {
+        settings.lights.entry(params.lights[light].name.clone()).or_default().on = Some(true);
+    }
+    Ok(())
 }

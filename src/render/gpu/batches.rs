@@ -8,7 +8,9 @@ use std::time::Duration;
 
 use crate::base::interface::Size;
 
-const BATCH_TIME: Duration = Duration::from_millis(35);
+pub const BATCH_TIME: Duration = Duration::from_millis(35);
+/// Idle work is cut finer, since a save has to wait for the batch that is being drawn.
+const IDLE_BATCH_TIME: Duration = Duration::from_millis(8);
 /// A batch that would take longer than this is made smaller than the usual least.
 const LONGEST_TIME: Duration = Duration::from_millis(250);
 /// Less than this may be mostly the work on vertices, which each band of rows repeats.
@@ -24,6 +26,14 @@ const MOST_TRIANGLES: usize = 1 << 21;
 /// A few triangles can cover the picture, so a dense mesh is drawn in bands too. Each band repeats the work on its
 /// vertices, so they are larger: one holds 1920x1080.
 const MOST_PIXELS_OF_DENSE: usize = 1 << 21;
+
+/// Whether a frame is wanted at once, or may be called off at any moment.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Pace {
+    #[default]
+    Urgent,
+    Idle,
+}
 
 /// One draw: these triangles, confined to these rows.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -52,6 +62,7 @@ pub struct Batches {
     most: usize,
     next: usize,
     done: usize,
+    batch_time: Duration,
     pub cost: Duration,
 }
 
@@ -70,6 +81,7 @@ impl Batches {
             most: rows_with(MOST_PIXELS, size),
             next: least,
             done: 0,
+            batch_time: BATCH_TIME,
             cost: Duration::ZERO,
         };
         if let Some(seconds) = pixel_cost {
@@ -105,15 +117,37 @@ impl Batches {
             most: MOST_TRIANGLES,
             next: LEAST_TRIANGLES,
             done: 0,
+            batch_time: BATCH_TIME,
             cost: Duration::ZERO,
         }
+    }
+
+    /// All the batches of a pass that is known to be cheap. They are as large as any may be.
+    pub fn largest(size: Size, triangles: usize, casts: bool) -> impl Iterator<Item = Batch> {
+        let mut batches =
+            if casts { Self::of_depths(size, triangles) } else { Self::of_rows(size, triangles, Some(0.0)) };
+        batches.next = batches.most;
+        std::iter::from_fn(move || {
+            let batch = batches.due()?;
+            batches.note(&batch, Duration::ZERO);
+            Some(batch)
+        })
+    }
+
+    pub fn paced(mut self, pace: Pace) -> Self {
+        if pace == Pace::Idle {
+            let share = IDLE_BATCH_TIME.div_duration_f64(BATCH_TIME);
+            self.next = ((self.next as f64 * share) as usize).max(self.least.min(self.next));
+            self.batch_time = IDLE_BATCH_TIME;
+        }
+        self
     }
 
     /// How many units make a batch, if each takes that long.
     fn fitting(&self, seconds_each: f64) -> usize {
         let units_in = |time: Duration| (time.as_secs_f64() / seconds_each.max(1e-12)) as usize;
         let least = self.least.min(units_in(LONGEST_TIME)).max(1);
-        units_in(BATCH_TIME).clamp(least, self.most)
+        units_in(self.batch_time).clamp(least, self.most)
     }
 
     pub fn due(&self) -> Option<Batch> {

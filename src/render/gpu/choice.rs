@@ -1,7 +1,10 @@
 //! Chooses the device to draw on. Devices are opened one at a time, the likeliest first, so that no other GPU is woken.
 
+use glutin::context::NotCurrentContext;
+
 use super::context::no_gl;
 use super::driver::{DeviceClass, egl_devices};
+use super::picture::ShareGroup;
 use super::{Device, Driver, Gpu};
 use crate::base::diagnostic::{Code, Diagnostic};
 
@@ -29,10 +32,29 @@ pub enum Reason {
 }
 
 /// The window's driver, with the device that the window got from it.
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct WindowDriver {
+    /// A context that shares its textures with the window's. It comes first, so that it is dropped before the driver.
+    pub(super) shared: Option<(NotCurrentContext, ShareGroup)>,
     pub(super) driver: Driver,
     pub(super) device: Device,
+}
+
+impl WindowDriver {
+    pub fn can_share(&self) -> bool {
+        self.shared.is_some()
+    }
+
+    fn open(self) -> Result<Gpu, Diagnostic> {
+        let Some((context, group)) = self.shared else { return Gpu::new(&self.driver) };
+        match self.driver.take_up(context) {
+            Ok(context) => Ok(Gpu::with_context(&self.driver, context, Some(group))),
+            Err(fault) => {
+                log::warn!("pictures will be copied, because the shared context has failed: {}", fault.message);
+                Gpu::new(&self.driver)
+            }
+        }
+    }
 }
 
 /// A way to a device that has not been tried yet.
@@ -151,18 +173,19 @@ impl Gpu {
         if has_gpu { None } else { Self::open(candidates, None).ok() }
     }
 
-    /// The window's own GPU. `early` is what [`Gpu::before_window`] gave, and is kept if it is the same device.
+    /// Whether this is as good as what [`Gpu::for_window`] would give, when no device is named.
+    pub fn suits(&self, window: &WindowDriver) -> bool {
+        !window.can_share() && self.device.renderer == window.device.renderer
+    }
+
+    /// The window's own GPU. No other context may be current on this thread.
     ///
     /// A window that is drawn in software gets an EGL device. That may be a GPU, and if not, its separate connection to
     /// the driver has its own threads, so the panels never queue behind the shader.
-    pub fn for_window(window: WindowDriver, name: Option<&str>, early: Option<Self>) -> Result<Self, Diagnostic> {
-        // The filter drops an unwanted context before the next one is made current.
-        if let Some(early) = early.filter(|early| name.is_none() && early.device.renderer == window.device.renderer) {
-            return Ok(early);
-        }
+    pub fn for_window(window: WindowDriver, name: Option<&str>) -> Result<Self, Diagnostic> {
         let mut candidates = headless_candidates();
         let place = if window.device.is_software() { candidates.len() } else { 0 };
-        candidates.insert(place, Candidate::new(Reason::Window, move || Ok(window.driver)));
+        candidates.insert(place, Candidate { reason: Reason::Window, open: Box::new(move || window.open()) });
         Self::open(candidates, name)
     }
 }

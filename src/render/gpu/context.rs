@@ -58,17 +58,42 @@ impl Context {
     /// # Safety
     /// The window must outlive the context.
     pub unsafe fn new(config: &Config, window: Option<(RawWindowHandle, Size)>) -> Result<Self, Diagnostic> {
-        let display = config.display();
+        // SAFETY: the caller keeps the window alive.
+        unsafe { Self::make_current(config, Self::create(config, window, None)?, window) }
+    }
+
+    /// Makes the newest context that the driver has. It shares its objects with `partner`, which must be current on this
+    /// thread: WGL refuses to share with a context that another thread is using.
+    ///
+    /// # Safety
+    /// The window must outlive the context.
+    pub unsafe fn create(
+        config: &Config,
+        window: Option<(RawWindowHandle, Size)>,
+        partner: Option<&Self>,
+    ) -> Result<NotCurrentContext, Diagnostic> {
         let create = |version, robustness| {
-            let attributes = ContextAttributesBuilder::new()
+            let mut builder = ContextAttributesBuilder::new()
                 .with_context_api(ContextApi::OpenGl(Some(version)))
                 .with_profile(GlProfile::Core)
-                .with_robustness(robustness)
-                .build(window.map(|(handle, _)| handle));
+                .with_robustness(robustness);
+            if let Some(partner) = partner {
+                builder = builder.with_sharing(&partner.current);
+            }
             // SAFETY: the caller keeps the window alive.
-            unsafe { display.create_context(config, &attributes) }
+            unsafe { config.display().create_context(config, &builder.build(window.map(|(handle, _)| handle))) }
         };
-        let context = newest(create).map_err(no_gl)?;
+        newest(create).map_err(no_gl)
+    }
+
+    /// # Safety
+    /// `window` is the one that the context was created for, and must outlive it.
+    pub unsafe fn make_current(
+        config: &Config,
+        context: NotCurrentContext,
+        window: Option<(RawWindowHandle, Size)>,
+    ) -> Result<Self, Diagnostic> {
+        let display = config.display();
         let mut surface = None;
         if let Some((handle, size)) = window {
             let (width, height) = size.at_least_one();
@@ -110,7 +135,9 @@ impl Drop for Context {
         // On macOS this waits for the main thread, which may itself be waiting for this one to end.
         if !cfg!(target_os = "macos") {
             // It can fail only for a context that is lost, and so is current no longer.
-            let _ = self.current.make_not_current_in_place();
+            if let Err(error) = self.current.make_not_current_in_place() {
+                log::debug!("a context could not be released: {error}");
+            }
         }
     }
 }

@@ -6,6 +6,10 @@ use glow::HasContext;
 const SOFTWARE_RENDERERS: [&str; 6] =
     ["llvmpipe", "softpipe", "swiftshader", "software rasterizer", "software renderer", "basic render driver"];
 
+/// Parts of the vendor or the renderer of drivers that corrupt a texture when two threads' contexts share it: nouveau,
+/// and Mesa's classic i965.
+const BAD_SHARERS: [&str; 2] = ["nouveau", "mesa dri intel"];
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Device {
     pub renderer: String,
@@ -30,6 +34,13 @@ impl Device {
 
     pub fn is_software(&self) -> bool {
         SOFTWARE_RENDERERS.iter().any(|name| self.is_named(name))
+    }
+
+    /// Whether the window should read the picture from a shared texture. A software renderer could share, but all its
+    /// contexts in a group use one queue, so the panels would wait behind a slow shader.
+    pub fn shares_well(&self) -> bool {
+        let name = format!("{} {}", self.vendor, self.renderer).to_lowercase();
+        !self.is_software() && !BAD_SHARERS.iter().any(|bad| name.contains(bad))
     }
 
     /// Whether it ends all loops after [`crate::base::interface::LLVMPIPE_TURNS`].

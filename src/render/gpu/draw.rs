@@ -1,27 +1,32 @@
-//! Draws a frame, pass by pass and batch by batch.
+//! Draws a frame, pass by pass and batch by batch. Reading a surface back is a separate call.
 
 use std::ops::Range;
 use std::rc::Rc;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glow::HasContext;
 
-use super::batches::{Batch, Batches};
+use super::batches::{BATCH_TIME, Batch, Batches};
 use super::meshes::Buffers;
-use super::object::Object;
+use super::picture::{Content, Presented};
 use super::program::Program;
+use super::scanout::Scanout;
+use super::surfaces::FirstContent;
 use super::target::Target;
+use super::timing::{Cost, Timer, Workload};
 use super::{Gpu, Reset, raster};
-use crate::base::interface::{DENSE, Draw, Feed, Frame, Image, Pass, Peek, ProgramKey, Stream, Surface};
+use crate::base::interface::{DENSE, Draw, Feed, Frame, Image, Pass, Peek, Plane, ProgramKey, Size, Stream, Surface};
 
-/// The window's picture, a reduced one, thumbnails and trials.
-const MOST_TARGETS: usize = 4;
+/// GL keeps a flag for each kind of error, and has no more kinds than this.
+const MOST_GL_ERRORS: usize = 8;
 
+/// A frame that has been drawn, and is still on the GPU.
 #[derive(Clone, Debug)]
 pub struct Drawn {
-    pub image: Image,
-    /// The GPU's time for the draws, by its own timer. Shadow maps are left out, since most frames do not draw them.
+    /// The last pass has drawn on this.
+    pub surface: Surface,
+    /// The GPU's time for the draws. Shadow maps are left out, since most frames do not draw them.
     pub cost: Duration,
     pub passes: Vec<Timed>,
 }
@@ -31,7 +36,7 @@ pub struct Drawn {
 pub struct Timed {
     pub name: Arc<str>,
     pub surface: Surface,
-    /// When it was last drawn.
+    /// What it took when it was last drawn.
     pub cost: Duration,
     /// It was not drawn again for this frame.
     pub is_reused: bool,
@@ -54,46 +59,91 @@ impl From<String> for Stopped {
     }
 }
 
+/// It is asked between batches whether to go on, and is told what the whole frame looks like costing.
 pub type GoOn<'g> = &'g dyn Fn(Duration) -> bool;
 
+/// A pass whose program is in use and whose target is bound.
+struct Underway<'u> {
+    pass: &'u Pass,
+    program: &'u Program,
+    target: &'u Target,
+    load: Workload,
+    /// The bytes of each uniform block.
+    blocks: Vec<Vec<u8>>,
+}
+
 impl Gpu {
-    /// `go_on` is asked between batches, and is told what the whole frame looks like costing.
     pub fn draw(&mut self, frame: &Frame, go_on: GoOn) -> Result<Drawn, Stopped> {
-        let passes = self.run(frame, go_on)?;
-        let last = frame.passes.last().ok_or("the frame has no pass".to_owned())?;
-        let image = self.target(&last.surface)?.read(&self.gl);
-        let casts = |timed: &&Timed| frame.passes.iter().any(|pass| pass.raster.casts && pass.name == timed.name);
-        let cost = passes.iter().filter(|timed| !casts(timed)).map(|timed| timed.cost).sum();
-        self.checked(Ok(Drawn { image, cost, passes }))
+        self.surfaces.collect_dropped();
+        let outcome = self.draw_passes(frame, go_on);
+        self.checked(outcome)
     }
 
-    /// As [`Gpu::draw`], only for the sake of the surfaces that are kept.
-    pub fn run(&mut self, frame: &Frame, go_on: GoOn) -> Result<Vec<Timed>, Stopped> {
-        self.kept.forget_dropped();
-        let (mut timed, mut spent): (Vec<Timed>, _) = (Vec::new(), Duration::ZERO);
-        let outcome = frame.passes.iter().try_for_each(|pass| {
-            let predict = |own: Duration| if pass.raster.casts { spent } else { spent + own };
-            let (cost, is_reused) =
-                self.draw_pass(pass, &|own| go_on(predict(own))).map_err(|stopped| match stopped {
-                    Stopped::CalledOff(own) => Stopped::CalledOff(predict(own)),
-                    other => other,
-                })?;
-            spent = predict(cost);
-            match timed.last_mut().filter(|last| last.name == pass.name) {
-                Some(last) => (last.cost, last.surface) = (last.cost + cost, pass.surface.clone()),
-                None => {
-                    timed.push(Timed { name: Arc::clone(&pass.name), surface: pass.surface.clone(), cost, is_reused })
-                }
+    /// Copies the first colour of a surface that has been drawn on into memory. It waits for the draws.
+    pub fn read(&mut self, surface: &Surface) -> Result<Image, Stopped> {
+        let image = self.drawn_target(surface)?.read(&self.gl);
+        self.checked(Ok(image))
+    }
+
+    /// Makes a picture for the window of a surface that has been drawn on.
+    pub fn present(&mut self, surface: Surface, shown_size: Size) -> Result<Presented, Stopped> {
+        let target = self.drawn_target(&surface)?;
+        let content = match self.share_group {
+            Some(group) => Content::Shared(target.lend(&self.gl, group)?, self.backup.clone()),
+            None => Content::Copied(self.copy(&target)),
+        };
+        self.checked(Ok(Presented { surface, shown_size, content }))
+    }
+
+    /// Makes sure that a picture outlives a reset. One that has stayed on the GPU is read back for that, once.
+    pub fn back_up(&mut self, picture: &Presented) -> Result<Arc<Scanout>, Stopped> {
+        let backup = match &picture.content {
+            Content::Copied(scanout) => return Ok(Arc::clone(scanout)),
+            Content::Shared(_, backup) => backup,
+        };
+        if let Some(scanout) = backup.image_of(&picture.surface) {
+            return Ok(scanout);
+        }
+        let target = self.drawn_target(&picture.surface)?;
+        let scanout = self.copy(&target);
+        self.checked(Ok(()))?;
+        backup.keep(&picture.surface, Arc::clone(&scanout));
+        Ok(scanout)
+    }
+
+    fn copy(&mut self, target: &Target) -> Arc<Scanout> {
+        self.copies.filled(target.format.size, |scanout| target.scan_out(&self.gl, scanout))
+    }
+
+    fn drawn_target(&self, surface: &Surface) -> Result<Rc<Target>, String> {
+        let target = self.surfaces.find(surface).filter(|target| target.texture(Plane::COLOR).is_some());
+        target.ok_or_else(|| "no colour has been drawn there".to_owned())
+    }
+
+    fn draw_passes(&mut self, frame: &Frame, go_on: GoOn) -> Result<Drawn, Stopped> {
+        let mut passes: Vec<Timed> = Vec::new();
+        let mut spent = Duration::ZERO;
+        for pass in &frame.passes {
+            let before = spent;
+            let predict = |own: Duration| if pass.raster.casts { before } else { before + own };
+            let timed = match self.draw_pass(pass, &|own| go_on(predict(own))) {
+                Err(Stopped::CalledOff(own)) => return Err(Stopped::CalledOff(predict(own))),
+                outcome => outcome?,
+            };
+            spent = predict(timed.cost);
+            match passes.last_mut().filter(|last| last.name == timed.name) {
+                Some(last) => *last = Timed { cost: last.cost + timed.cost, ..timed },
+                None => passes.push(timed),
             }
-            Ok(())
-        });
-        self.checked(outcome.map(|()| timed))
+        }
+        let last = frame.passes.last().ok_or_else(|| "the frame has no pass".to_owned())?;
+        Ok(Drawn { surface: last.surface.clone(), cost: spent, passes })
     }
 
     fn checked<T>(&mut self, outcome: Result<T, Stopped>) -> Result<T, Stopped> {
         // SAFETY: the context is current.
         let errors: Vec<u32> = std::iter::repeat_with(|| unsafe { self.gl.get_error() })
-            .take(8)
+            .take(MOST_GL_ERRORS)
             .take_while(|&error| error != glow::NO_ERROR)
             .collect();
         if self.reset().is_none() && errors.contains(&glow::CONTEXT_LOST) {
@@ -109,33 +159,18 @@ impl Gpu {
         }
     }
 
-    fn target(&mut self, Surface { home, format }: &Surface) -> Result<Rc<Target>, String> {
-        if let Some((owner, index)) = home {
-            return Ok(match self.kept.find(owner, *index) {
-                Some(target) if target.format == *format => target,
-                before => self.kept.insert(owner, *index, Target::succeeding(&self.gl, *format, before.as_deref())?),
-            });
-        }
-        let target = match self.targets.iter().position(|target| target.format == *format) {
-            Some(index) => self.targets.remove(index),
-            None => Rc::new(Target::new(&self.gl, *format)?),
-        };
-        self.targets.drain(..self.targets.len().saturating_sub(MOST_TARGETS - 1));
-        self.targets.push(Rc::clone(&target));
-        Ok(target)
-    }
-
-    /// Returns its cost, and whether it was there already.
-    fn draw_pass(&mut self, pass: &Pass, go_on: GoOn) -> Result<(Duration, bool), Stopped> {
-        let (gl, target) = (Rc::clone(&self.gl), self.target(&pass.surface)?);
-        if let Some((_, cost)) =
-            target.content_hashs[pass.face].get().filter(|drawn| Some(drawn.0) == pass.content_hash)
-        {
-            return Ok((cost, true));
+    fn draw_pass(&mut self, pass: &Pass, go_on: GoOn) -> Result<Timed, Stopped> {
+        let gl = Rc::clone(&self.gl);
+        let timed =
+            |cost, is_reused| Timed { name: Arc::clone(&pass.name), surface: pass.surface.clone(), cost, is_reused };
+        let content = if pass.clear.is_some() { FirstContent::Anything } else { FirstContent::Zeros };
+        let target = self.surfaces.get(&gl, &pass.surface, content)?;
+        if let Some(cost) = pass.content_hash.and_then(|hash| target.cost_if_it_holds(pass.face, hash)) {
+            return Ok(timed(cost, true));
         }
         for (_, feed) in &pass.feeds {
             if let Feed::Drawn(surface, ..) = feed {
-                self.target(surface)?;
+                self.surfaces.get(&gl, surface, FirstContent::Zeros)?;
             }
         }
         let program = self
@@ -145,129 +180,132 @@ impl Gpu {
         unsafe { gl.use_program(Some(program.object.id)) };
         target.start(&gl, pass.face, pass.clear, program.reports_loops)?;
         raster::apply(&gl, pass.raster);
-        let cost = self.draw_in_batches(pass, &program, &target, go_on)?;
-        target.content_hashs[pass.face].set(pass.content_hash.map(|content_hash| (content_hash, cost)));
-        Ok((cost, false))
+        let mut blocks: Vec<Vec<u8>> = program.reflection.blocks.iter().map(|block| vec![0; block.1]).collect();
+        self.feed(&program, &pass.feeds, &mut blocks)?;
+        let triangles = pass.draws.iter().map(|draw| triangles_of(draw).len()).sum();
+        let load = Workload { size: target.format.size, triangles };
+        let mut underway = Underway { pass, program: &program, target: &target, load, blocks };
+        // A software renderer's timer cannot be trusted, and a guard's report must be read after each batch.
+        let may_run_ahead = !self.device.is_software() && !program.reports_loops;
+        let known = program.timing.borrow_mut().cost_of(&gl, load);
+        let cost = match known.filter(|cost| may_run_ahead && *cost < BATCH_TIME) {
+            Some(cost) => self.draw_without_waiting(&mut underway).map(|()| cost)?,
+            None => self.draw_in_timed_batches(&mut underway, go_on)?,
+        };
+        if let Some(hash) = pass.content_hash {
+            target.note_content(pass.face, hash, cost);
+        }
+        Ok(timed(cost, false))
     }
 
-    fn draw_in_batches(
-        &mut self,
-        pass: &Pass,
-        program: &Program,
-        target: &Target,
-        go_on: GoOn,
-    ) -> Result<Duration, Stopped> {
-        let (gl, size) = (Rc::clone(&self.gl), target.format.size);
-        let mut blocks: Vec<Vec<u8>> = program.reflection.blocks.iter().map(|block| vec![0; block.1]).collect();
-        self.feed(program, &pass.feeds, &mut blocks)?;
-        let count: usize = pass.draws.iter().map(|draw| triangles_of(draw).len()).sum();
-        // Each draw counts its triangles from 0, so a shader that reads that count must have them all in one.
-        let counts_triangles = || pass.program.stages.iter().any(|(_, text)| text.contains("gl_PrimitiveID"));
-        let mut batches = if pass.raster.casts {
-            Batches::of_depths(size, count)
-        } else if count > DENSE && !counts_triangles() {
-            Batches::of_triangles(size, count)
-        } else if program.reports_loops {
-            // A loop that ended last time may not end with today's values.
-            Batches::of_guarded_rows(size, count)
-        } else {
-            let known = program.cost.get().filter(|(before, _)| before.area() * 4 >= size.area());
-            Batches::of_rows(size, count, known.map(|(before, cost)| cost.as_secs_f64() / before.area() as f64))
-        };
+    /// The pass is known to be cheap. It is still flushed in parts, in case a new value has made it slow.
+    fn draw_without_waiting(&mut self, underway: &mut Underway) -> Result<(), String> {
+        let gl = Rc::clone(&self.gl);
+        let timer = Timer::start(&gl)?;
+        let mut batches = Batches::largest(underway.load.size, underway.load.triangles, underway.pass.raster.casts);
+        let outcome = batches.try_for_each(|batch| {
+            self.draw_batch(underway, &batch)?;
+            // SAFETY: the context is current.
+            unsafe { gl.flush() };
+            Ok(())
+        });
+        timer.stop(&gl);
+        underway.program.timing.borrow_mut().note_unread(timer);
+        outcome
+    }
+
+    fn draw_in_timed_batches(&mut self, underway: &mut Underway, go_on: GoOn) -> Result<Duration, Stopped> {
+        let gl = Rc::clone(&self.gl);
+        let Underway { pass, program, target, load, .. } = *underway;
+        let mut batches = batches_for(underway).paced(self.pace);
+        let mut untimed = Duration::ZERO;
         while let Some(batch) = batches.due() {
-            let Batch { rows, triangles } = batch.clone();
-            target.confine(&gl, &rows);
-            let cost = self.timed(program, target, |gpu| gpu.draw_triangles(pass, program, triangles, &mut blocks))?;
+            let timer = Timer::start(&gl)?;
+            let outcome = self.draw_batch(underway, &batch);
+            timer.stop(&gl);
+            outcome?;
+            let cost = program.timing.borrow_mut().wait(&gl, &timer, target.format.color);
             if self.reset().is_some() {
                 return Err(Stopped::Lost);
             }
-            if let Some(id) = program.reports_loops.then(|| target.stuck_loop(&gl, &rows)).flatten() {
+            if program.reports_loops
+                && let Some(id) = target.stuck_loop(&gl, &batch.rows)
+            {
                 return Err(Stopped::Stuck(pass.program.key, id));
             }
-            let predicted = batches.note(&batch, cost);
+            log::trace!("`{}` has drawn {batch:?} in {:?}", pass.name, cost.whole);
+            untimed += cost.untimed;
+            let predicted = batches.note(&batch, cost.whole);
             if batches.due().is_some() && !go_on(predicted) {
                 return Err(Stopped::CalledOff(predicted));
             }
         }
-        // A trial of a few pixels says less than the last whole picture did.
-        let kept = program.cost.get().filter(|(before, _)| before.area() > 64 * size.area());
-        program.cost.set(kept.or(Some((size, batches.cost))));
+        program.timing.borrow_mut().note_pass(load, Cost { whole: batches.cost, untimed });
         Ok(batches.cost)
     }
 
-    fn timed(
-        &mut self,
-        program: &Program,
-        target: &Target,
-        draw: impl FnOnce(&mut Self) -> Result<(), String>,
-    ) -> Result<Duration, String> {
-        let (gl, started) = (Rc::clone(&self.gl), Instant::now());
-        // SAFETY: the context is current. Asking for the query's result waits for the draws.
-        let (drawn, nanoseconds) = unsafe {
-            let timer = Object::new(&gl, gl.create_query())?;
-            gl.begin_query(glow::TIME_ELAPSED, timer.id);
-            let drawn = draw(self);
-            gl.end_query(glow::TIME_ELAPSED);
-            (drawn, gl.get_query_parameter_u32(timer.id, glow::QUERY_RESULT))
-        };
-        // The timer holds only four seconds, and a software driver's covers only its last tile. The clock has neither
-        // fault, but at a first draw it counts the compile that drivers put off until then.
-        let (waited, timed) = (started.elapsed(), Duration::from_nanos(nanoseconds.into()));
-        let is_warm = !program.drawn_into.borrow_mut().insert(target.format.color);
-        let is_doubtful = nanoseconds == 0 || waited.as_secs() >= 4 || (is_warm && waited > 2 * timed);
-        drawn.map(|()| if is_doubtful { waited } else { timed.min(waited) })
-    }
-
-    /// `wanted` counts through all of the pass's draws.
-    fn draw_triangles(
-        &mut self,
-        pass: &Pass,
-        program: &Program,
-        wanted: Range<usize>,
-        blocks: &mut [Vec<u8>],
-    ) -> Result<(), String> {
-        let (gl, mut before) = (Rc::clone(&self.gl), 0);
-        for draw in &pass.draws {
+    /// A batch counts its triangles through all of the pass's draws.
+    fn draw_batch(&mut self, underway: &mut Underway, batch: &Batch) -> Result<(), String> {
+        underway.target.confine(&self.gl, &batch.rows);
+        let mut before = 0;
+        for draw in &underway.pass.draws {
             let own = triangles_of(draw);
-            let [start, end] =
-                [wanted.start, wanted.end].map(|at| own.start + at.saturating_sub(before).min(own.len()));
+            let within = |index: usize| own.start + index.saturating_sub(before).min(own.len());
+            let triangles = within(batch.triangles.start)..within(batch.triangles.end);
             before += own.len();
-            if start == end {
-                continue;
+            if !triangles.is_empty() {
+                self.feed(underway.program, &draw.feeds, &mut underway.blocks)?;
+                self.draw_mesh(underway, draw, triangles)?;
             }
-            self.feed(program, &draw.feeds, blocks)?;
-            let buffers = self.meshes.get(&draw.mesh, (), || Ok(Buffers::default()))?;
-            for (attribute, &location) in program.linked.interface.attributes.iter().zip(&program.reflection.locations)
-            {
-                let stream = pass.streams.iter().find(|stream| stream.0 == attribute.name);
-                buffers.wire(
-                    &gl,
-                    &draw.mesh,
-                    location,
-                    attribute.ty,
-                    stream.map_or(Stream::Constant([0.0; 4]), |stream| stream.1),
-                )?;
-            }
-            if let Some(Peek { view, pixel, place, .. }) = draw.peek {
-                // SAFETY: the context is current.
-                unsafe {
-                    gl.viewport(place.x - pixel.x, place.y - pixel.y, view.width as i32, view.height as i32);
-                    gl.scissor(place.x, place.y, 1, 1);
-                }
-            }
-            let drawn = buffers.draw(&gl, &draw.mesh, pass.primitive, start..end);
-            // SAFETY: the context is current. The next program must not inherit a stream that is too short.
-            program
-                .reflection
-                .locations
-                .iter()
-                .for_each(|&location| unsafe { gl.disable_vertex_attrib_array(location) });
-            drawn?;
         }
         Ok(())
+    }
+
+    fn draw_mesh(&mut self, underway: &Underway, draw: &Draw, triangles: Range<usize>) -> Result<(), String> {
+        let Underway { pass, program, .. } = *underway;
+        let gl = &self.gl;
+        let buffers = self.meshes.get(&draw.mesh, (), || Ok(Buffers::default()))?;
+        for (attribute, &location) in program.linked.interface.attributes.iter().zip(&program.reflection.locations) {
+            let named = pass.streams.iter().find(|(name, _)| *name == attribute.name);
+            let stream = named.map_or(Stream::Constant([0.0; 4]), |(_, stream)| *stream);
+            buffers.wire(gl, &draw.mesh, location, attribute.ty, stream)?;
+        }
+        if let Some(Peek { view, pixel, place, .. }) = draw.peek {
+            // SAFETY: the context is current.
+            unsafe {
+                gl.viewport(place.x - pixel.x, place.y - pixel.y, view.width as i32, view.height as i32);
+                gl.scissor(place.x, place.y, 1, 1);
+            }
+        }
+        let outcome = buffers.draw(gl, &draw.mesh, pass.primitive, triangles);
+        // The next program must not inherit a stream that is too short.
+        for &location in &program.reflection.locations {
+            // SAFETY: the context is current.
+            unsafe { gl.disable_vertex_attrib_array(location) };
+        }
+        outcome
+    }
+}
+
+fn batches_for(underway: &Underway) -> Batches {
+    let Underway { pass, program, load: Workload { size, triangles }, .. } = *underway;
+    // Each draw counts its triangles from 0, so a shader that reads that count must have them all in one.
+    let counts_triangles = || pass.program.stages.iter().any(|(_, text)| text.contains("gl_PrimitiveID"));
+    if pass.raster.casts {
+        Batches::of_depths(size, triangles)
+    } else if triangles > DENSE && !counts_triangles() {
+        Batches::of_triangles(size, triangles)
+    } else if program.reports_loops {
+        // A loop that ended last time may not end with today's values.
+        Batches::of_guarded_rows(size, triangles)
+    } else {
+        Batches::of_rows(size, triangles, program.timing.borrow().pixel_cost(size))
     }
 }
 
 fn triangles_of(draw: &Draw) -> Range<usize> {
-    draw.peek.and_then(|peek| peek.triangle).map_or(0..draw.mesh.triangles().len(), |only| only..only + 1)
+    match draw.peek.and_then(|peek| peek.triangle) {
+        Some(only) => only..only + 1,
+        None => 0..draw.mesh.triangles().len(),
+    }
 }

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use glutin::config::{Api, ColorBufferType, Config, ConfigTemplateBuilder, GlConfig};
+use glutin::context::NotCurrentContext;
 use glutin_winit::DisplayBuilder;
 use winit::event_loop::{ActiveEventLoop, EventLoop};
 use winit::raw_window_handle::{HasWindowHandle, RawWindowHandle, Win32WindowHandle};
@@ -52,11 +53,26 @@ impl Driver {
         Ok(Self::new(config, hidden))
     }
 
-    /// The context must be dropped before the last copy of this driver is.
+    fn window(&self) -> Option<(RawWindowHandle, Size)> {
+        self.hidden_window.as_ref().map(|hidden| (hidden.handle.into(), Size::new(1, 1)))
+    }
+
+    /// The context must be dropped before the last copy of this driver is. That goes for the next two as well.
     pub(super) fn context(&self) -> Result<Context, Diagnostic> {
-        let window = self.hidden_window.as_ref().map(|hidden| (hidden.handle.into(), Size::new(1, 1)));
         // SAFETY: the only caller is `Gpu`, which keeps a copy of the driver and drops its context first.
-        unsafe { Context::new(&self.config, window) }
+        unsafe { Context::new(&self.config, self.window()) }
+    }
+
+    /// A context for another thread, which shares its objects with `partner`.
+    pub(super) fn shared_context(&self, partner: &Context) -> Result<NotCurrentContext, Diagnostic> {
+        // SAFETY: `WindowDriver` keeps a copy of the driver beside the context, and drops the context first.
+        unsafe { Context::create(&self.config, self.window(), Some(partner)) }
+    }
+
+    /// Makes what [`Driver::shared_context`] gave current on this thread.
+    pub(super) fn take_up(&self, context: NotCurrentContext) -> Result<Context, Diagnostic> {
+        // SAFETY: as for `context`.
+        unsafe { Context::make_current(&self.config, context, self.window()) }
     }
 }
 

@@ -25,7 +25,7 @@ impl Gpu {
                         self.samplers.bind(gl, unit, &texture, *sampling, sampler.compares)?;
                     }
                     (Feed::Drawn(surface, plane, sampling), Slot::Unit(unit), Some(sampler)) => {
-                        let target = surface.home.as_ref().and_then(|(owner, index)| self.kept.find(owner, *index));
+                        let target = self.surfaces.find(surface);
                         if let Some(texture) = target.as_ref().and_then(|target| target.texture(*plane)) {
                             self.samplers.bind(gl, unit, texture, *sampling, sampler.compares)?;
                         }
@@ -34,10 +34,10 @@ impl Gpu {
                 }
             }
         }
-        let has_numbers = feeds.iter().any(|feed| matches!(feed.1, Feed::Numbers(_)));
-        for (binding, ((buffer, _), bytes)) in
-            program.reflection.blocks.iter().zip(blocks).enumerate().filter(|_| has_numbers)
-        {
+        if !feeds.iter().any(|(_, feed)| matches!(feed, Feed::Numbers(_))) {
+            return Ok(());
+        }
+        for (binding, ((buffer, _), bytes)) in program.reflection.blocks.iter().zip(blocks).enumerate() {
             // SAFETY: the context is current.
             unsafe {
                 gl.bind_buffer_base(glow::UNIFORM_BUFFER, binding as u32, Some(buffer.id));

@@ -1,7 +1,6 @@
 //! Contexts, programs, reflection, driver logs, and the drawing of a list of passes. All `unsafe` lives here.
 //!
-//! The picture is drawn in a context of its own and handed over as pixels. Nothing is shared with the window's context,
-//! which some drivers get wrong, and the commands get the very same pixels as the window.
+//! The picture is drawn in a context of its own, and [`Presented`] carries it to the window's context.
 //!
 //! Every GL call needs its context to be current. A [`Gpu`] or a [`Screen`] makes its context current on the thread
 //! that creates it, cannot leave that thread, and outlives the objects that it owns. Each thread has at most one.
@@ -17,12 +16,16 @@ mod feed;
 pub mod log;
 mod meshes;
 mod object;
+mod picture;
 mod program;
 mod raster;
 mod reflect;
+mod scanout;
 mod screen;
+mod surfaces;
 mod target;
 mod textures;
+mod timing;
 mod uniforms;
 
 use std::hash::{BuildHasher, RandomState};
@@ -31,27 +34,23 @@ use std::sync::Arc;
 
 use glow::HasContext;
 
+pub use batches::Pace;
 pub use choice::{Reason, Survey, WindowDriver};
 pub use context::Reset;
 pub use device::Device;
 pub use draw::{Drawn, GoOn, Stopped, Timed};
 pub use driver::Driver;
-pub use screen::{GlWindow, Screen};
+pub use picture::Presented;
+pub use program::Linked;
+pub use screen::{GlWindow, Mount, Screen};
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::{Decoding, Image, Interface, Mesh, ProgramKey, ProgramText, Sampler, SurfaceOwner};
+use crate::base::interface::{Decoding, Image, Mesh, ProgramKey, ProgramText, Sampler};
 use object::{Gl, Uploads};
 use program::{Compiled, Program};
 
 /// Enough for undo in an editor to land on a program that is still here, passes, uniform variants and all.
 const MOST_PROGRAMS: usize = 40;
-
-/// A program that has linked.
-#[derive(Clone, Debug)]
-pub struct Linked {
-    pub text: Arc<ProgramText>,
-    pub interface: Arc<Interface>,
-}
 
 pub struct Gpu {
     /// The most recently used last.
@@ -59,9 +58,12 @@ pub struct Gpu {
     meshes: Uploads<Mesh, (), meshes::Buffers>,
     textures: Uploads<Image, (Sampler, Decoding), textures::Texture>,
     samplers: textures::Samplers,
-    /// For pictures, the most recently used last.
-    targets: Vec<Rc<target::Target>>,
-    kept: Uploads<SurfaceOwner, usize, target::Target>,
+    surfaces: surfaces::Surfaces,
+    /// It is there if the window's context can read this one's textures.
+    share_group: Option<picture::ShareGroup>,
+    copies: scanout::Scanouts,
+    backup: picture::Backup,
+    pub pace: Pace,
     pub device: Device,
     reset: Option<Reset>,
     /// How many programs have been compiled.
@@ -74,25 +76,31 @@ pub struct Gpu {
 
 impl Gpu {
     pub fn new(driver: &Driver) -> Result<Self, Diagnostic> {
-        let context = driver.context()?;
+        Ok(Self::with_context(driver, driver.context()?, None))
+    }
+
+    fn with_context(driver: &Driver, context: context::Context, share_group: Option<picture::ShareGroup>) -> Self {
         let gl = Rc::clone(&context.gl);
         // SAFETY: the context has just been made current. A core context draws nothing without a vertex array, and this
         // one lives as long as the context.
         unsafe { gl.bind_vertex_array(gl.create_vertex_array().ok()) };
-        Ok(Self {
+        Self {
             programs: Vec::new(),
             meshes: Uploads::default(),
             textures: Uploads::default(),
             samplers: Default::default(),
-            targets: Vec::new(),
-            kept: Uploads::default(),
+            surfaces: Default::default(),
+            share_group,
+            copies: Default::default(),
+            backup: Default::default(),
+            pace: Pace::Urgent,
             device: Device::of(&gl),
             reset: None,
             compiles: 0,
             gl,
             context,
             driver: driver.clone(),
-        })
+        }
     }
 
     /// The program with this key, if it needs no compile.
@@ -129,7 +137,18 @@ impl Gpu {
         self.programs.drain(..self.programs.len().saturating_sub(MOST_PROGRAMS));
         self.meshes.forget_dropped();
         self.textures.forget_dropped();
-        self.kept.forget_dropped();
+        self.surfaces.trim();
+    }
+
+    /// Frees the copies of all meshes and images. They are uploaded again when they are next drawn.
+    pub fn forget_uploads(&mut self) {
+        self.meshes = Uploads::default();
+        self.textures = Uploads::default();
+    }
+
+    /// Whether its pictures stay on the GPU on their way to the window.
+    pub fn shares_pictures(&self) -> bool {
+        self.share_group.is_some()
     }
 
     /// Whether the GPU has been reset. After that nothing that this context draws or reports can be trusted.

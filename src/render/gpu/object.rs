@@ -1,5 +1,6 @@
 //! GL objects that delete themselves, so that no error path leaks one.
 
+use std::collections::hash_map::Entry;
 use std::ffi::c_void;
 use std::hash::Hash;
 use std::ops::Deref;
@@ -84,24 +85,18 @@ impl<Data, Form, Copy> Default for Uploads<Data, Form, Copy> {
     }
 }
 
-impl<Data, Form: Eq + Hash + Clone, Copy> Uploads<Data, Form, Copy> {
-    pub fn find(&self, data: &Arc<Data>, form: Form) -> Option<Rc<Copy>> {
-        self.0.get(&(Arc::as_ptr(data), form)).map(|found| Rc::clone(&found.1))
-    }
-
-    pub fn insert(&mut self, data: &Arc<Data>, form: Form, copy: Copy) -> Rc<Copy> {
-        let copy = Rc::new(copy);
-        self.0.insert((Arc::as_ptr(data), form), (Arc::downgrade(data), Rc::clone(&copy)));
-        copy
-    }
-
+impl<Data, Form: Eq + Hash, Copy> Uploads<Data, Form, Copy> {
     pub fn get(
         &mut self,
         data: &Arc<Data>,
         form: Form,
         upload: impl FnOnce() -> Result<Copy, String>,
     ) -> Result<Rc<Copy>, String> {
-        self.find(data, form.clone()).map_or_else(|| Ok(self.insert(data, form, upload()?)), Ok)
+        let (_, copy) = match self.0.entry((Arc::as_ptr(data), form)) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(place) => place.insert((Arc::downgrade(data), Rc::new(upload()?))),
+        };
+        Ok(Rc::clone(copy))
     }
 
     pub fn forget_dropped(&mut self) {

@@ -1,17 +1,22 @@
 //! Compiles and links.
 
-use std::cell::{Cell, RefCell};
+use std::cell::RefCell;
 use std::sync::Arc;
-use std::time::Duration;
 
 use glow::HasContext;
-use rustc_hash::FxHashSet;
 
-use super::Linked;
 use super::log::{Message, parse};
 use super::object::{Gl, Object};
 use super::reflect::Reflection;
-use crate::base::interface::{Precision, ProgramText, STUCK_OUTPUT, Size, Stage};
+use super::timing::Timing;
+use crate::base::interface::{Interface, ProgramText, STUCK_OUTPUT, Stage};
+
+/// A program that has linked.
+#[derive(Clone, Debug)]
+pub struct Linked {
+    pub text: Arc<ProgramText>,
+    pub interface: Arc<Interface>,
+}
 
 pub struct Program {
     pub object: Object<glow::Program>,
@@ -19,9 +24,7 @@ pub struct Program {
     pub reflection: Reflection,
     /// It has loop guards, which report through an output of their own.
     pub reports_loops: bool,
-    /// What its last whole frame took.
-    pub cost: Cell<Option<(Size, Duration)>>,
-    pub drawn_into: RefCell<FxHashSet<Option<Precision>>>,
+    pub timing: RefCell<Timing>,
 }
 
 /// The stages of a program, compiled and not yet linked.
@@ -88,7 +91,7 @@ impl Program {
         };
         let (reflection, interface) = Reflection::new(gl, object.id).map_err(refused)?;
         let linked = Linked { text: Arc::clone(text), interface: Arc::new(interface) };
-        Ok(Self { object, linked, reflection, reports_loops, cost: Cell::new(None), drawn_into: RefCell::default() })
+        Ok(Self { object, linked, reflection, reports_loops, timing: RefCell::default() })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use glam::IVec2;
 use glow::{HasContext, PixelUnpackData};
 use glutin::config::Config;
 use glutin::surface::{GlSurface, SwapInterval};
@@ -13,14 +14,21 @@ use winit::window::{Window, WindowAttributes};
 use super::context::{Context, no_gl};
 use super::driver::{leanest, window_template};
 use super::object::Object;
+use super::picture::{Content, Presented, ShareGroup};
+use super::scanout::Scanout;
 use super::{Device, Driver, WindowDriver};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::{Image, Size, Texels};
+use crate::base::interface::Size;
+
+/// With this variable set, pictures are copied even on a driver that is thought to share well.
+const COPY_VARIABLE: &str = "RELIGHT_COPY_PICTURES";
 
 /// A window that GL can draw on. It outlives a GPU reset, which its [`Screen`] does not.
 #[derive(Clone)]
 pub struct GlWindow {
     config: Config,
+    /// It gives other threads their contexts on the window's GPU.
+    driver: Driver,
     pub window: Arc<Window>,
 }
 
@@ -29,7 +37,7 @@ impl GlWindow {
         let builder = DisplayBuilder::new().with_window_attributes(Some(attributes));
         let (window, config) = builder.build(events, window_template(), leanest).map_err(no_gl)?;
         let window = window.ok_or_else(|| no_gl("no window was made"))?;
-        Ok(Self { config, window: Arc::new(window) })
+        Ok(Self { driver: Driver::beside_window(events, &config)?, config, window: Arc::new(window) })
     }
 
     fn size(&self) -> Size {
@@ -38,11 +46,29 @@ impl GlWindow {
     }
 }
 
+/// Where the picture goes in the window, and what is around it.
+#[derive(Clone, Copy, Debug)]
+pub struct Mount {
+    /// The left, top, right and bottom edges, in pixels from the window's top left.
+    pub area: [i32; 4],
+    pub panel_color: [f32; 3],
+    /// This fills what the picture leaves of the area, while a resize is on its way.
+    pub margin_color: [f32; 3],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Rows {
+    BottomFirst,
+    TopFirst,
+}
+
 pub struct Screen {
-    picture: Object<glow::Texture>,
+    /// It holds the last picture that came as pixels, which is `uploaded`.
+    upload: Object<glow::Texture>,
+    uploaded: Option<Arc<Scanout>>,
     reader: Object<glow::Framebuffer>,
-    /// What `picture` holds.
-    shown: Option<Arc<Image>>,
+    shown: Option<Arc<Presented>>,
+    share_group: ShareGroup,
     size: Size,
     pub gl: Arc<glow::Context>,
     // These two are last, so that the context is dropped after the objects in it, and the window after the context.
@@ -59,13 +85,17 @@ impl Screen {
         if let Some(surface) = &context.surface {
             // Waiting for the display would delay saves, and on Wayland it blocks for as long as the window is hidden.
             // The window paces its own frames, so a driver that refuses this only adds latency.
-            let _ = surface.set_swap_interval(&context.current, SwapInterval::DontWait);
+            if let Err(error) = surface.set_swap_interval(&context.current, SwapInterval::DontWait) {
+                log::info!("the driver insists on waiting for the display: {error}");
+            }
         }
         let gl = &context.gl;
         // SAFETY: the context is current.
         let (texture, framebuffer) = unsafe { (gl.create_texture(), gl.create_framebuffer()) };
         Ok(Self {
-            picture: Object::new(gl, texture).map_err(no_gl)?,
+            upload: Object::new(gl, texture).map_err(no_gl)?,
+            uploaded: None,
+            share_group: ShareGroup::new(),
             reader: Object::new(gl, framebuffer).map_err(no_gl)?,
             shown: None,
             size: Size::new(0, 0),
@@ -76,8 +106,17 @@ impl Screen {
     }
 
     /// What another thread needs to draw on the same GPU as the window.
-    pub fn driver(&self, events: &ActiveEventLoop) -> Result<WindowDriver, Diagnostic> {
-        Ok(WindowDriver { driver: Driver::beside_window(events, &self.window.config)?, device: Device::of(&self.gl) })
+    pub fn driver(&self) -> WindowDriver {
+        let driver = self.window.driver.clone();
+        let device = Device::of(&self.gl);
+        let mut shared = None;
+        if device.shares_well() && std::env::var_os(COPY_VARIABLE).is_none() {
+            match driver.shared_context(&self.context) {
+                Ok(context) => shared = Some((context, self.share_group)),
+                Err(fault) => log::warn!("pictures will be copied, because the driver cannot share: {}", fault.message),
+            }
+        }
+        WindowDriver { shared, driver, device }
     }
 
     /// Whether the GPU has been reset, so that this screen must be replaced.
@@ -86,82 +125,110 @@ impl Screen {
     }
 
     /// Whether the last frame had this very picture.
-    pub fn shows(&self, picture: Option<&Arc<Image>>) -> bool {
+    pub fn shows(&self, picture: Option<&Arc<Presented>>) -> bool {
         self.shown.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
     }
 
-    /// Starts a frame with `picture` in the middle of an area, given in pixels. It is never stretched, since a software
-    /// renderer would stall the panels to compile for that.
-    pub fn begin(
-        &mut self,
-        picture: Option<&Arc<Image>>,
-        [left, top, right, bottom]: [i32; 4],
-        [panel, margin]: [[f32; 3]; 2],
-    ) {
+    /// Starts a frame, with `picture` in the middle of the mount's area.
+    pub fn begin(&mut self, picture: Option<&Arc<Presented>>, mount: Mount) {
         let size = self.window.size();
         if let Some(surface) = self.context.surface.as_ref().filter(|_| size != self.size) {
             let (width, height) = size.at_least_one();
             surface.resize(&self.context.current, width, height);
             self.size = size;
         }
-        match picture {
-            Some(picture) if !self.shows(Some(picture)) => self.upload(picture),
-            _ => self.shown = picture.cloned(),
+        self.clear(None, mount.panel_color);
+        if let Some(picture) = picture {
+            self.show(picture, mount);
         }
-        let (gl, height) = (&self.gl, size.height as i32);
-        // SAFETY: the context is current, and the framebuffer is its own.
-        unsafe {
-            gl.clear_color(panel[0], panel[1], panel[2], 1.0);
-            gl.disable(glow::SCISSOR_TEST);
-            gl.clear(glow::COLOR_BUFFER_BIT);
-            if let Some(Size { width: own_width, height: own_height }) = picture.map(|picture| picture.size) {
-                let (wide, high) = (own_width as i32, own_height as i32);
-                let (x, y) = ((left + right - wide) / 2, height - (top + bottom + high) / 2);
-                gl.enable(glow::SCISSOR_TEST);
-                gl.scissor(left, height - bottom, (right - left).max(0), (bottom - top).max(0));
-                if wide < right - left || high < bottom - top {
-                    gl.clear_color(margin[0], margin[1], margin[2], 1.0);
-                    gl.clear(glow::COLOR_BUFFER_BIT);
+        self.shown = picture.cloned();
+    }
+
+    fn show(&mut self, picture: &Arc<Presented>, mount: Mount) {
+        let image = match &picture.content {
+            Content::Copied(image) => Some(Arc::clone(image)),
+            Content::Shared(shared, backup) => {
+                let blit = |texture| {
+                    self.blit(texture, Rows::BottomFirst, picture.surface.format.size, picture.shown_size, mount)
+                };
+                if shared.read(&self.context.gl, self.share_group, blit) {
+                    return;
                 }
-                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.reader.id));
-                gl.blit_framebuffer(0, 0, wide, high, x, y, x + wide, y + high, glow::COLOR_BUFFER_BIT, glow::NEAREST);
-                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
+                backup.image()
             }
+        };
+        let Some(image) = image else { return };
+        if self.uploaded.as_ref().is_none_or(|uploaded| !Arc::ptr_eq(uploaded, &image)) {
+            self.upload(&image);
+        }
+        self.blit(self.upload.id, Rows::TopFirst, image.size, picture.shown_size, mount);
+    }
+
+    /// Fills an area, or the whole window. Whatever is drawn next is confined to it.
+    fn clear(&self, area: Option<[i32; 4]>, [red, green, blue]: [f32; 3]) {
+        self.confine(area);
+        // SAFETY: the context is current.
+        unsafe {
+            self.gl.clear_color(red, green, blue, 1.0);
+            self.gl.clear(glow::COLOR_BUFFER_BIT);
         }
     }
 
-    fn upload(&mut self, picture: &Arc<Image>) {
-        let Texels::Bytes(texels) = &picture.texels else { return };
-        let (gl, width, height) = (&self.gl, picture.size.width as i32, picture.size.height as i32);
-        let data = PixelUnpackData::Slice(Some(texels.as_flattened()));
+    fn confine(&self, area: Option<[i32; 4]>) {
+        // SAFETY: the context is current.
+        unsafe {
+            let Some([left, top, right, bottom]) = area else { return self.gl.disable(glow::SCISSOR_TEST) };
+            self.gl.enable(glow::SCISSOR_TEST);
+            self.gl.scissor(left, self.size.height as i32 - bottom, (right - left).max(0), (bottom - top).max(0));
+        }
+    }
+
+    fn blit(&self, texture: glow::Texture, rows: Rows, own: Size, shown: Size, mount: Mount) {
+        let [left, top, right, bottom] = mount.area;
+        let own = own.as_vec2().as_ivec2();
+        let shown = shown.as_vec2().as_ivec2();
+        let low = IVec2::new((left + right - shown.x) / 2, self.size.height as i32 - (top + bottom + shown.y) / 2);
+        let high = low + shown;
+        if shown.x < right - left || shown.y < bottom - top {
+            self.clear(Some(mount.area), mount.margin_color);
+        }
+        self.confine(Some(mount.area));
+        let filter = if own == shown { glow::NEAREST } else { glow::LINEAR };
+        let [first, last] = if rows == Rows::TopFirst { [own.y, 0] } else { [0, own.y] };
+        let gl = &self.gl;
+        // SAFETY: the context is current, and the texture is its own or its share group's.
+        unsafe {
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.reader.id));
+            // GL shows another context's changes to a texture only once it has been attached anew.
+            gl.framebuffer_texture_2d(
+                glow::READ_FRAMEBUFFER,
+                glow::COLOR_ATTACHMENT0,
+                glow::TEXTURE_2D,
+                Some(texture),
+                0,
+            );
+            gl.blit_framebuffer(0, first, own.x, last, low.x, low.y, high.x, high.y, glow::COLOR_BUFFER_BIT, filter);
+            gl.framebuffer_texture_2d(glow::READ_FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, None, 0);
+            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
+        }
+    }
+
+    fn upload(&mut self, image: &Arc<Scanout>) {
+        let [width, height] = image.size.as_vec2().as_ivec2().to_array();
+        let data = PixelUnpackData::Slice(Some(image.pixels.as_flattened()));
+        let gl = &self.gl;
         // SAFETY: the context is current, and an image has four bytes for each of its texels.
         unsafe {
-            gl.bind_texture(glow::TEXTURE_2D, Some(self.picture.id));
-            if self.shown.as_ref().is_some_and(|shown| shown.size == picture.size) {
-                gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, glow::RGBA, glow::UNSIGNED_BYTE, data);
+            gl.bind_texture(glow::TEXTURE_2D, Some(self.upload.id));
+            if self.uploaded.as_ref().is_some_and(|uploaded| uploaded.size == image.size) {
+                gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, glow::BGRA, glow::UNSIGNED_BYTE, data);
             } else {
-                gl.tex_image_2d(
-                    glow::TEXTURE_2D,
-                    0,
-                    glow::RGBA8 as i32,
-                    width,
-                    height,
-                    0,
-                    glow::RGBA,
-                    glow::UNSIGNED_BYTE,
-                    data,
-                );
-                gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.reader.id));
-                gl.framebuffer_texture_2d(
-                    glow::READ_FRAMEBUFFER,
-                    glow::COLOR_ATTACHMENT0,
-                    glow::TEXTURE_2D,
-                    Some(self.picture.id),
-                    0,
-                );
+                // Left without a size, the format lets the driver keep the bytes in the order that they come in.
+                let stored = glow::RGBA as i32;
+                gl.tex_image_2d(glow::TEXTURE_2D, 0, stored, width, height, 0, glow::BGRA, glow::UNSIGNED_BYTE, data);
             }
         }
-        self.shown = Some(Arc::clone(picture));
+        self.uploaded = Some(Arc::clone(image));
     }
 
     pub fn finish(&self) -> Result<(), Diagnostic> {

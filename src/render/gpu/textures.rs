@@ -55,8 +55,10 @@ impl Texture {
     /// To be drawn on. A depth reads the same in red, green and blue, as it did in old GL.
     pub fn blank(gl: &Gl, Format { layout, size, layers, .. }: Format, storage: Storage) -> Result<Self, String> {
         let texture = Self::new(gl, layout, (storage == DEPTHS).then_some(0))?;
-        (0..if layout == Layout::Cube { 6 } else { 1 })
-            .for_each(|face| texture.fill(gl, face, (size, layers as i32), storage, None));
+        let faces = if layout == Layout::Cube { 6 } else { 1 };
+        for face in 0..faces {
+            texture.fill(gl, face, (size, layers as i32), storage, None);
+        }
         Ok(texture)
     }
 

@@ -18,7 +18,9 @@ use crate::lab::{checks, plots, probe};
 use crate::lang::dialects::main_file;
 use crate::lang::source::{Disk, Files};
 use crate::model::store::{FileEdit, examples, presets};
-use crate::render::document::{Moment, Shot, Unpainted, explain};
+use crate::render::compose::{Moment, Shot};
+use crate::render::document::explain;
+use crate::render::draw::{Undrawn, photograph};
 
 /// Enough for `check` to meet an endless loop or a black picture.
 const CHECK_SIZE: Size = Size::new(160, 90);
@@ -53,7 +55,7 @@ pub fn probe(scene: &Scene, pixel: IVec2, is_json: bool) -> Outcome {
     }
     let (mut gpu, document) = Opened::new(scene)?.checked()?;
     let (document, shot) =
-        Timeline::new(&document, None, size, None)?.arrive(&mut gpu).map_err(Unpainted::into_diagnostic)?;
+        Timeline::new(&document, None, size, None)?.arrive(&mut gpu).map_err(Undrawn::into_diagnostic)?;
     let probed = probe::pixel(&mut gpu, &document, shot, pixel.with_y(height as i32 - 1 - pixel.y))?;
     report::say(&if is_json { report::probe_json(&probed, document.main()) } else { report::probe(&probed) });
     Ok(ExitCode::SUCCESS)
@@ -96,11 +98,12 @@ pub fn check(scene: &Scene, is_json: bool, is_strict: bool) -> Outcome {
 /// Adds to the diagnostics whatever drawing the picture shows.
 fn examine(Opened { gpu, document, diagnostics }: &mut Opened, size: Size) {
     let shot = Shot { moment: Some(Moment::at(document.settings.view.time)), ..Shot::plain(size) };
-    match document.paint(gpu, shot, &|_| true) {
-        Err(unpainted) => diagnostics.insert(0, unpainted.into_diagnostic()),
-        Ok(drawn) => {
-            if explain::looks_blank(&drawn.image, document.settings.view.background) {
-                diagnostics.extend(explain::blank_picture(gpu, document, size));
+    let Some(scene) = document.scene() else { return };
+    match photograph(gpu, scene, shot, &|_| true) {
+        Err(undrawn) => diagnostics.insert(0, undrawn.into_diagnostic()),
+        Ok(image) => {
+            if explain::looks_blank(&image, scene.settings.view.background) {
+                diagnostics.extend(explain::blank_picture(gpu, scene, size));
             }
             checks::merge(&checks::run(gpu, document, &|_| true), diagnostics);
         }

@@ -12,9 +12,11 @@ use super::scene::Scene;
 use super::{Faults, Outcome, report};
 use crate::base::diagnostic::{self, Code, Diagnostic};
 use crate::lab::Showing;
-use crate::lab::compare::{Reference, Split};
+use crate::lab::Split;
+use crate::lab::compare::Reference;
 use crate::lab::export::{Animation, Export, FileFormat, Motion, Plan};
-use crate::render::document::{Document, Unpainted};
+use crate::render::document::Document;
+use crate::render::draw::Undrawn;
 use crate::render::gpu::Gpu;
 
 const DEFAULT_SECONDS: f64 = 4.0;
@@ -46,7 +48,7 @@ pub fn render(scene: &Scene, output: &Path, view: &View, animation: &AnimationAr
         if !go_on(Default::default()) {
             return Ok(INTERRUPTED.into());
         }
-        stepped.map_err(Unpainted::into_diagnostic)?;
+        stepped.map_err(Undrawn::into_diagnostic)?;
         if !export.is_drawn() {
             bar.set_position((export.progress() * BAR_STEPS as f32) as u64);
         }

@@ -10,7 +10,8 @@ use crate::base::paths::shown_path;
 use crate::lab::probe::{Probed, Reading};
 use crate::lang::binding::Role;
 use crate::model::params::{Light, Param, ParamKind, Picture, Value};
-use crate::render::document::{Document, Shot};
+use crate::render::compose::Shot;
+use crate::render::document::Document;
 
 /// Prints one line or more to standard output. A reader that has gone away, as `head` does, is no fault.
 pub fn say(text: &str) {
@@ -120,8 +121,8 @@ pub fn inspection_json(document: &Document, shot: Shot) -> String {
         "attributes": params.attributes.iter().map(one).collect::<Vec<_>>(),
         "lights": params.lights.iter().map(light).collect::<Vec<_>>(),
         "inactive": params.inactive.iter().map(|inactive| &inactive.0).collect::<Vec<_>>(),
-        "files": document.files().iter().map(|file| shown_path(&file.path)).collect::<Vec<_>>(),
-        "model": { "name": document.settings.model().label(), "triangles": document.triangles() },
+        "files": document.sources.files().iter().map(|file| shown_path(&file.path)).collect::<Vec<_>>(),
+        "model": { "name": document.settings.model().label(), "triangles": triangles(document) },
     });
     format!("{report:#}")
 }
@@ -146,7 +147,7 @@ pub fn inspection(document: &Document, shot: Shot) -> String {
     add_section(&mut lines, "Lights", params.lights.iter().map(light).collect());
     let inactive = params.inactive.iter().map(|(name, _)| name.clone());
     add_section(&mut lines, "Declared, but optimised away", inactive.collect());
-    lines.push(format!("Model\n  {}: {} triangles", document.settings.model().label(), document.triangles()));
+    lines.push(format!("Model\n  {}: {} triangles", document.settings.model().label(), triangles(document)));
     lines.join("\n")
 }
 
@@ -182,4 +183,8 @@ fn declaration(document: &Document, shot: Shot, param: &Param) -> String {
         return format!("{} {}", param.ty, param.name);
     }
     format!("{} {} = {}", param.ty, param.name, document.current(param, shot).as_glsl(param.ty))
+}
+
+fn triangles(document: &Document) -> usize {
+    document.scene().map_or(0, |scene| scene.triangles())
 }

@@ -8,10 +8,11 @@ use glam::Vec3;
 use super::values::{assignment, color, define, eye, number, scale, size, triple, word};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{Blending, Culling, Size};
+use crate::lang::analysis::Request;
 use crate::model::params::ToneMap;
 use crate::model::scene::ModelSource;
 use crate::model::store::examples;
-use crate::render::document::{Adjustments, PathKind, Request};
+use crate::render::document::{Adjustments, PathKind};
 
 #[derive(Args)]
 #[command(next_help_heading = "Scene options")]

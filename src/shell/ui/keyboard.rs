@@ -54,7 +54,8 @@ impl Keyboard {
     pub(super) fn take(&mut self, ui: &Ui, io: &mut Io, is_on_picture: bool) {
         let document = &io.state.document;
         let reads = |param| matches!(document.settings.value(param), Value::Picture(Picture::Pass(name), _) if name == KEYBOARD);
-        let wants_keys = is_on_picture && !ui.ctx().text_edit_focused() && document.samplers().any(reads);
+        let reads_keys = || document.params().is_some_and(|params| params.list.iter().any(reads));
+        let wants_keys = is_on_picture && !ui.ctx().text_edit_focused() && reads_keys();
         if !wants_keys || !ui.input(|input| input.focused) {
             if self.was_taken {
                 io.send(Command::ReleaseKeys);

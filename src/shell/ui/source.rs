@@ -15,7 +15,7 @@ use crate::lang::glsl::token::{TokenKind, Tokens, text_at};
 use crate::lang::rewrite::Number;
 use crate::lang::source::File;
 use crate::model::params::Value;
-use crate::render::document::Shader;
+use crate::render::compile::Pipeline;
 
 const LINE_HEIGHT: f32 = 17.0;
 /// Of a generated line that is longer than this, the rest is not shown.
@@ -48,8 +48,8 @@ struct Highlighted {
 
 /// Offers to write the numbers that have been dragged, if any have.
 pub(super) fn write_button(ui: &mut Ui, io: &mut Io) {
-    let Some(shader) = &io.state.document.shader else { return };
-    let count = shader.changed_numbers(&io.state.document.settings).len();
+    let Some(pipeline) = &io.state.document.pipeline else { return };
+    let count = pipeline.changed_numbers(&io.state.document.settings).len();
     if count == 0 {
         return;
     }
@@ -80,15 +80,15 @@ impl SourceView {
             theme,
             colors: highlight(&file.text, colors(ui)),
         });
-        let shader = document.shader.as_deref();
+        let pipeline = document.pipeline.as_deref();
         let mut numbers: Vec<&Number> =
-            shader.into_iter().flat_map(Shader::numbers).filter(|number| number.file.path == file.path).collect();
+            pipeline.into_iter().flat_map(Pipeline::numbers).filter(|number| number.file.path == file.path).collect();
         // While the file is broken, the numbers of its last good version no longer line up with it.
         if numbers.first().is_some_and(|number| number.file.text != file.text) {
             numbers.clear();
         }
         ui.spacing_mut().item_spacing = egui::Vec2::ZERO;
-        let page = Page { file: &file, colors: &highlighted.colors, numbers: &numbers, shader };
+        let page = Page { file: &file, colors: &highlighted.colors, numbers: &numbers, pipeline };
         let area = ScrollArea::both().id_salt(&file.path).auto_shrink(false);
         area.show_rows(ui, LINE_HEIGHT, file.line_starts().len(), |ui, lines| {
             let style = ui.style_mut();
@@ -110,9 +110,10 @@ impl SourceView {
     fn shown_file(&self, io: &Io) -> Option<Arc<File>> {
         let document = &io.state.document;
         if let Some(Tab::Full(stage)) = self.tab
-            && let Some(shader) = &document.shader
+            && let Some(pipeline) = &document.pipeline
         {
-            let text = shader.program.stages.iter().find(|(own, _)| *own == stage).map_or("", |(_, text)| text);
+            let text =
+                pipeline.main().program.stages.iter().find(|(own, _)| *own == stage).map_or("", |(_, text)| text);
             if let Some(kept) = &self.highlighted
                 && kept.file.bytes == text.as_bytes()
             {
@@ -120,7 +121,7 @@ impl SourceView {
             }
             return Some(Arc::new(File::new("".as_ref(), text.into())));
         }
-        let files = document.code_files();
+        let files = document.sources.code_files();
         let chosen = files.iter().find(|file| matches!(&self.tab, Some(Tab::File(path)) if *path == file.path));
         chosen.or(files.first()).map(|file| Arc::clone(file))
     }
@@ -137,11 +138,20 @@ impl SourceView {
                 if is_full && ui.button("Save as a pair…").clicked() {
                     io.actions.push(Action::Ask(Dialog::FullSource));
                 }
-                let tabs: Vec<(String, Tab)> = match &document.shader {
-                    Some(shader) if is_full => {
-                        shader.program.stages.iter().map(|(stage, _)| (stage.to_string(), Tab::Full(*stage))).collect()
-                    }
-                    _ => document.code_files().iter().map(|file| (file.name(), Tab::File(file.path.clone()))).collect(),
+                let tabs: Vec<(String, Tab)> = match &document.pipeline {
+                    Some(pipeline) if is_full => pipeline
+                        .main()
+                        .program
+                        .stages
+                        .iter()
+                        .map(|(stage, _)| (stage.to_string(), Tab::Full(*stage)))
+                        .collect(),
+                    _ => document
+                        .sources
+                        .code_files()
+                        .iter()
+                        .map(|file| (file.name(), Tab::File(file.path.clone())))
+                        .collect(),
                 };
                 let current = tabs.iter().position(|(_, tab)| self.tab.as_ref() == Some(tab)).unwrap_or(0);
                 ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
@@ -186,7 +196,7 @@ struct Page<'p> {
     file: &'p File,
     colors: &'p [(Range<usize>, Color32)],
     numbers: &'p [&'p Number],
-    shader: Option<&'p Shader>,
+    pipeline: Option<&'p Pipeline>,
 }
 
 impl Page<'_> {
@@ -236,7 +246,7 @@ impl Page<'_> {
     }
 
     fn number(&self, ui: &mut Ui, io: &mut Io, number: &Number, part: usize) {
-        let Some(param) = self.shader.and_then(|shader| shader.params.get(&number.name)) else { return };
+        let Some(param) = self.pipeline.and_then(|pipeline| pipeline.params.get(&number.name)) else { return };
         let mut value = io.state.document.settings.value(param).numbers().to_vec();
         let written = param.default.numbers()[part];
         let before = value[part];

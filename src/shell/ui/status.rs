@@ -42,7 +42,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
 }
 
 fn file_links(ui: &mut Ui, io: &mut Io) {
-    let files = io.state.document.code_files();
+    let files = io.state.document.sources.code_files();
     for file in files.iter().take(MOST_FILES) {
         let link = ui.add(Link::new(faint(file.name()).small()));
         if link.on_hover_text(format!("Edit {}", shown_path(&file.path))).clicked() {

@@ -38,7 +38,7 @@ fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetM
     panel_toggles(ui, layout);
     ui.add(egui::Separator::default().shrink(8.0));
     function_menu(ui, io);
-    let is_flat = state.document.shader.as_ref().is_some_and(|shader| !shader.draws_model());
+    let is_flat = state.document.pipeline.as_ref().is_some_and(|pipeline| !pipeline.draws_model());
     let model = if is_flat { NONE.into() } else { state.document.settings.model().label() };
     Popup::menu(&drop_down(ui, "Model", &model))
         .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
@@ -70,8 +70,8 @@ fn panel_toggles(ui: &mut Ui, layout: &mut Layout) {
 
 /// A file with no `main` may have several functions that can be shown.
 fn function_menu(ui: &mut Ui, io: &mut Io) {
-    let Some(shader) = &io.state.document.shader else { return };
-    let Some((shown, all)) = &shader.code.entries else { return };
+    let Some(pipeline) = &io.state.document.pipeline else { return };
+    let Some((shown, all)) = &pipeline.main().analysis.entries else { return };
     if all.len() < 2 {
         return;
     }
@@ -130,7 +130,7 @@ fn shader_menu(ui: &mut Ui, io: &mut Io) {
     }
     ui.separator();
     theme::note(ui, "Edit one of its files");
-    for file in state.document.code_files().iter().take(12) {
+    for file in state.document.sources.code_files().iter().take(12) {
         if ui.button(file.name()).on_hover_text(shown_path(&file.path)).clicked() {
             io.actions.push(Action::Edit(file.path.clone(), 1, 1));
         }

@@ -48,7 +48,7 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io) -> Viewport {
     }
     let has_camera = state
         .document
-        .shader
+        .pipeline
         .as_ref()
         .is_some_and(|shader| shader.draws_model() || shader.params.has(Role::CameraPosition));
     if has_camera {

@@ -18,8 +18,9 @@ use crate::app::{Command, DeviceChoice, Playground, Surroundings};
 use crate::base::diagnostic::{self, Code, Diagnostic};
 use crate::base::interface::Size;
 use crate::base::watch::Method;
+use crate::lang::analysis::Request;
 use crate::model::store::state::UserFolders;
-use crate::render::document::{Adjustments, Request};
+use crate::render::document::Adjustments;
 use crate::shell::ui::Action;
 use view::View;
 
@@ -85,19 +86,25 @@ struct Shell {
 
 impl Shell {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Diagnostic> {
-        let (view, driver) = View::open(events, self.size)?;
-        self.playground.offer(driver);
-        self.view = Some(view);
+        self.view = Some(View::open(events, self.size)?);
+        self.pass_on_offer();
         Ok(())
     }
 
+    fn pass_on_offer(&mut self) {
+        if let Some(driver) = self.view.as_mut().and_then(|view| view.offer.take()) {
+            self.playground.offer(driver);
+        }
+    }
+
     fn act(&mut self, action: Action) {
-        let (state, Some(view)) = (&self.playground.state, &mut self.view) else { return };
+        let Some(view) = &mut self.view else { return };
+        let state = &self.playground.state;
         let command = match action {
             Action::Do(command) => Some(command),
             Action::PasteShader => Some(Command::Paste(view.clipboard())),
             Action::Edit(file, line, column) => {
-                let (file, line, column) = state.document.on_disk(file, line, column);
+                let (file, line, column) = state.document.sources.on_disk(file, line, column);
                 editor::open(self.editor.as_ref().unwrap_or(&state.preferences.editor), &file, line, column)
                     .err()
                     .map(Command::Report)
@@ -115,7 +122,9 @@ impl Shell {
                 None
             }
         };
-        command.into_iter().for_each(|command| self.playground.apply(command));
+        if let Some(command) = command {
+            self.playground.apply(command);
+        }
     }
 
     /// Builds the panels, and does what they ask for.
@@ -140,8 +149,11 @@ impl Shell {
 
     fn paint(&mut self) -> Result<(), Diagnostic> {
         let Some(view) = self.view.as_mut().filter(|view| view.is_visible) else { return Ok(()) };
+        log::trace!("the window is painting");
         view.paint(&self.playground.state)?;
+        log::trace!("the window has painted");
         self.playground.apply(Command::Shown(view.frame_interval));
+        self.pass_on_offer();
         Ok(())
     }
 
@@ -190,15 +202,17 @@ impl ApplicationHandler<Post> for Shell {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => self.redraw().unwrap_or_else(|fault| self.stop(events, fault)),
             event => {
-                let visibility = self.view.as_mut().and_then(|view| view.handle(&event));
-                visibility.into_iter().for_each(|is_visible| self.playground.apply(Command::SetVisible(is_visible)));
+                if let Some(is_visible) = self.view.as_mut().and_then(|view| view.handle(&event)) {
+                    self.playground.apply(Command::SetVisible(is_visible));
+                }
             }
         }
     }
 
     fn about_to_wait(&mut self, events: &ActiveEventLoop) {
         let now = Instant::now();
-        let (was_reloading, has_news) = (self.playground.is_reloading(), self.playground.poll(now));
+        let was_reloading = self.playground.is_reloading();
+        let has_news = self.playground.poll(now);
         if let Some(Err(fault)) = self.playground.state.device.clone().filter(|_| self.has_named_gpu) {
             return self.stop(events, fault);
         }
@@ -211,7 +225,9 @@ impl ApplicationHandler<Post> for Shell {
         }
         if self.view.as_ref().and_then(View::next_frame).is_some_and(|due| due <= now) {
             self.build();
-            self.view.iter_mut().for_each(|view| view.redraw_if_changed(&self.playground.state));
+            if let Some(view) = &mut self.view {
+                view.redraw_if_changed(&self.playground.state);
+            }
         }
         self.print_new_problems();
         let next_frame = self.view.as_ref().and_then(View::next_frame);

@@ -14,7 +14,7 @@ use crate::app::State;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::Size;
 use crate::base::paths::file_name;
-use crate::render::gpu::{GlWindow, WindowDriver};
+use crate::render::gpu::{GlWindow, Mount, WindowDriver};
 use crate::shell::ui::{Action, Panels, theme};
 
 /// A driver may give no context until it has recovered from a reset. The window keeps asking for this long.
@@ -24,17 +24,19 @@ const RECOVERY_PAUSE: Duration = Duration::from_millis(100);
 pub struct View {
     panels: Panels,
     input: egui_winit::State,
-    /// `None` between a GPU reset and the recovery from it.
+    /// It is `None` between a GPU reset and the recovery from it.
     painter: Option<Painter>,
+    /// A new context is waiting to be offered to the playground, which is then to share its pictures with it.
+    pub offer: Option<WindowDriver>,
     /// Since when no frame has reached the screen.
     failing_since: Option<Instant>,
-    /// Built, and waiting to be painted.
+    /// These have been built, and are waiting to be painted.
     built: (Vec<ClippedPrimitive>, TexturesDelta),
-    /// What that was made of.
+    /// The last build was made of these.
     shapes: Vec<ClippedShape>,
     /// A redraw has been asked for since the last build, and no event has come in between.
     is_fresh: bool,
-    /// Since the last paint.
+    /// The panels have changed since the last paint.
     has_changed: bool,
     next_frame: Option<Instant>,
     last_frame: Instant,
@@ -47,7 +49,7 @@ pub struct View {
 }
 
 impl View {
-    pub fn open(events: &ActiveEventLoop, size: Option<Size>) -> Result<(Self, WindowDriver), Diagnostic> {
+    pub fn open(events: &ActiveEventLoop, size: Option<Size>) -> Result<Self, Diagnostic> {
         let attributes = icon::add_to(Window::default_attributes().with_title("relight"));
         let attributes = match size {
             Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width, size.height)),
@@ -57,7 +59,6 @@ impl View {
         };
         let gl_window = GlWindow::open(events, attributes)?;
         let painter = Painter::new(&gl_window)?;
-        let driver = painter.screen.driver(events)?;
         let context = egui::Context::default();
         let window = &*gl_window.window;
         theme::apply(&context, Theme::Dark);
@@ -74,26 +75,26 @@ impl View {
             .and_then(|monitor| monitor.refresh_rate_millihertz())
             .filter(|rate| *rate >= 24_000)
             .unwrap_or(60_000);
-        let (now, frame_interval) = (Instant::now(), Duration::from_secs(1000) / millihertz);
-        let (panels, built, shapes, dressed) = Default::default();
+        let now = Instant::now();
         let view = Self {
-            panels,
+            panels: Default::default(),
             input,
+            offer: Some(painter.screen.driver()),
             painter: Some(painter),
             failing_since: None,
-            built,
-            shapes,
+            built: Default::default(),
+            shapes: Default::default(),
             is_fresh: false,
             has_changed: true,
             next_frame: Some(now),
             last_frame: now,
-            frame_interval,
+            frame_interval: Duration::from_secs(1000) / millihertz,
             is_occluded: false,
             is_visible: true,
-            dressed,
+            dressed: Default::default(),
             gl_window,
         };
-        Ok((view, driver))
+        Ok(view)
     }
 
     /// Returns whether the window can be seen, if that has changed.
@@ -116,7 +117,9 @@ impl View {
         let is_visible = !self.is_occluded
             && window.is_minimized() != Some(true)
             && window.inner_size().width.min(window.inner_size().height) > 0;
-        (std::mem::replace(&mut self.is_visible, is_visible) != is_visible).then_some(is_visible)
+        let has_changed = is_visible != self.is_visible;
+        self.is_visible = is_visible;
+        has_changed.then_some(is_visible)
     }
 
     pub fn want_frame(&mut self, at: Instant) {
@@ -153,8 +156,10 @@ impl View {
     }
 
     pub fn build(&mut self, state: &State) -> Vec<Action> {
-        let (context, mut actions) = (self.input.egui_ctx().clone(), Vec::new());
-        (self.last_frame, self.next_frame) = (Instant::now(), None);
+        let context = self.input.egui_ctx().clone();
+        let mut actions = Vec::new();
+        self.last_frame = Instant::now();
+        self.next_frame = None;
         let wanted = if state.preferences.light_theme { Theme::Light } else { Theme::Dark };
         if context.theme() != wanted {
             theme::apply(&context, wanted);
@@ -167,11 +172,14 @@ impl View {
             .viewport_output
             .get(&ViewportId::ROOT)
             .map(|viewport| viewport.repaint_delay.max(self.frame_interval));
-        delay.and_then(|delay| self.last_frame.checked_add(delay)).into_iter().for_each(|at| self.want_frame(at));
+        if let Some(at) = delay.and_then(|delay| self.last_frame.checked_add(delay)) {
+            self.want_frame(at);
+        }
         if output.shapes != self.shapes || !output.textures_delta.is_empty() {
             self.built.0 = context.tessellate(output.shapes.clone(), output.pixels_per_point);
             self.built.1.append(output.textures_delta);
-            (self.shapes, self.has_changed) = (output.shapes, true);
+            self.shapes = output.shapes;
+            self.has_changed = true;
         }
         self.dress(state);
         actions
@@ -199,8 +207,8 @@ impl View {
             [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
         });
         let [red, green, blue, _] = theme::palette(self.input.egui_ctx().theme()).panel.to_normalized_gamma_f32();
-        let colors = [[red, green, blue], state.document.settings.view.background.into()];
-        painter.screen.begin(state.picture.as_ref(), area, colors);
+        let margin_color = state.document.settings.view.background.into();
+        painter.screen.begin(state.picture.as_ref(), Mount { area, panel_color: [red, green, blue], margin_color });
         let size = self.gl_window.window.inner_size().into();
         painter.egui.paint_and_update_textures(size, scale, &self.built.0, &mut self.built.1);
         painter.screen.finish()?;
@@ -220,6 +228,7 @@ impl View {
         self.shapes.clear();
         painter.upload_fonts(self.input.egui_ctx());
         self.panels.forget_textures();
+        self.offer = Some(painter.screen.driver()).filter(WindowDriver::can_share);
         self.painter = Some(painter);
         self.want_frame(Instant::now());
         Ok(())

@@ -41,7 +41,7 @@ impl Gizmos {
                 rig: &rig,
                 light,
                 pose: rig.pose(light),
-                floor: document.bounds().low.y,
+                floor: document.scene().map_or(0.0, |scene| scene.bounds().low.y),
                 color: color(&rig, light),
                 is_selected,
                 has_guides: is_selected || lights.len() <= MOST_WITH_GUIDES,

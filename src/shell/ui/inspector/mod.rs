@@ -19,7 +19,7 @@ use super::theme::{self, ROW, colors, faint, named, quiet};
 use super::{Io, Layout, gizmos};
 use crate::app::Command;
 use crate::model::params::{Light, LightState, Motion, ParamKind, Rig, Section};
-use crate::render::document::Shader;
+use crate::render::compile::Pipeline;
 use cards::{Card, Content};
 
 const GAP: f32 = 3.0;
@@ -30,7 +30,7 @@ pub struct Inspector {
     search: String,
     cards: Vec<Card>,
     /// The shader and the search that the cards were arranged for.
-    arranged_shader: Weak<Shader>,
+    arranged_shader: Weak<Pipeline>,
     arranged_search: String,
     /// The cards that the user has opened or folded, by title.
     is_open: BTreeMap<String, bool>,
@@ -72,11 +72,11 @@ impl Inspector {
 
     pub(super) fn show(&mut self, ui: &mut Ui, io: &mut Io, search: &str, selected: &mut Option<String>) {
         let document = &io.state.document;
-        let (Some(shader), Some(rig)) = (&document.shader, document.rig()) else { return };
-        let is_stale = self.arranged_shader.as_ptr() != Arc::as_ptr(shader) || self.arranged_search != search;
+        let (Some(pipeline), Some(rig)) = (&document.pipeline, document.rig()) else { return };
+        let is_stale = self.arranged_shader.as_ptr() != Arc::as_ptr(pipeline) || self.arranged_search != search;
         if is_stale {
-            self.cards = cards::arrange(&shader.params, search);
-            self.arranged_shader = Arc::downgrade(shader);
+            self.cards = cards::arrange(&pipeline.params, search);
+            self.arranged_shader = Arc::downgrade(pipeline);
             self.arranged_search = search.into();
         }
         super::source::write_button(ui, io);

@@ -18,7 +18,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
         return;
     };
     let value = io.state.document.current(param, io.state.shot());
-    let is_of_model = io.state.document.of_model(param).is_some();
+    let is_of_model = io.state.document.scene().is_some_and(|scene| scene.of_model(param).is_some());
     let is_changed = if is_of_model { rig.settings.own(param).is_some() } else { rig.settings.is_changed(param) };
     if is_of_model && !is_changed {
         ui.painter().circle_stroke(mark.center(), 2.5, (1.0, colors(ui).faint));

@@ -14,11 +14,12 @@ use crate::shell::ui::{Action, Dialog, Io};
 
 pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Value> {
     let Value::Picture(picture, options) = value else { return None };
-    let document = &io.state.document;
+    let scene = io.state.document.scene()?;
+    let wiring = io.state.document.wiring()?;
     let name = &*param.name;
-    let (image, sampling) = document.image(param, &document.chief_part().material);
+    let (image, sampling) = scene.image(param, &scene.chief_part().material);
     let is_drawn = param.role() == Role::ShadowMap && *picture == Picture::Auto;
-    let pass = document.pass_read_by(param).or(is_drawn.then_some(name));
+    let pass = wiring.pass_read_by(param).or(is_drawn.then_some(name));
     if pass.is_some() {
         io.wants_previews = io.wants_previews.max(Previews::NowAndThen);
     }
@@ -43,7 +44,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let menu = ui.allocate_ui(egui::vec2(width, ROW), |ui| {
         ComboBox::from_id_salt(name).selected_text(picture.label()).truncate().width(width).show_ui(ui, |ui| {
             wants_file |= ui.button("Open an image…").clicked();
-            let passes = document.pass_names().into_iter().map(Picture::Pass);
+            let passes = wiring.pass_names().into_iter().map(Picture::Pass);
             for choice in [Picture::Auto].into_iter().chain(passes).chain(Texture::all().map(Picture::BuiltIn)) {
                 ui.selectable_value(&mut chosen, choice.clone(), choice.label());
             }

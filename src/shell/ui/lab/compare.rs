@@ -5,7 +5,8 @@ use egui::{Align2, Color32, CursorIcon, FontId, Id, Rect, Sense, Stroke, Ui, pos
 use crate::app::Command;
 use crate::base::paths::file_name;
 use crate::lab::Showing;
-use crate::lab::compare::{Reference, Split};
+use crate::lab::Split;
+use crate::lab::compare::Reference;
 use crate::shell::ui::gizmos::Canvas;
 use crate::shell::ui::theme::{self, DARK};
 use crate::shell::ui::{Action, Dialog, Io};
@@ -72,14 +73,17 @@ pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe:
 
 /// Draws the edges of the triangles that face the camera.
 fn wireframe(ui: &Ui, io: &Io, view: Rect) {
-    let model = io.state.document.model();
+    let Some(scene) = io.state.document.scene() else { return };
+    let model = scene.model();
     if model.triangles() > MOST_WIRED_TRIANGLES {
         return;
     }
     let camera = io.state.document.settings.camera();
     let canvas = Canvas::new(ui, view, camera);
+    let placement = scene.rig().placement;
     for mesh in model.parts.iter().map(|part| &part.mesh) {
-        for [a, b, c] in mesh.triangles().iter().map(|triangle| triangle.map(|index| mesh.positions[index as usize])) {
+        for triangle in mesh.triangles() {
+            let [a, b, c] = triangle.map(|index| placement.transform_point3(mesh.positions[index as usize]));
             // A sphere's poles have triangles with no area, which face nowhere.
             if (b - a).cross(c - a).dot(camera.eye - a) > 1e-6 {
                 for edge in [[a, b], [b, c], [c, a]] {

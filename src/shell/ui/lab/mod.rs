@@ -71,7 +71,7 @@ pub(super) fn drawer(ui: &mut Ui, io: &mut Io, tab: &mut Option<Tab>, selected: 
 
 /// Whether the picture is still the scene through the user's camera, so that things can be drawn at places in it.
 pub(super) fn is_in_register(lab: &Lab) -> bool {
-    !matches!(lab.showing, Showing::Proof(_) | Showing::Comparison(crate::lab::compare::Split::SideBySide))
+    !matches!(lab.showing, Showing::Proof(_) | Showing::Comparison(crate::lab::Split::SideBySide))
 }
 
 impl LabView {

@@ -31,11 +31,7 @@ pub fn show(ui: &mut Ui, io: &mut Io) {
 fn card(ui: &mut Ui, io: &mut Io, pass: &Timed, room: egui::Vec2) {
     let state = io.state;
     let format = pass.surface.format;
-    let image = if pass.surface.home.is_some() {
-        state.results.measured.previews.get(&pass.name)
-    } else {
-        state.picture.as_ref()
-    };
+    let image = state.results.measured.previews.get(&pass.name);
     let shape = image.map_or(format.size, |image| image.size).as_vec2();
     let size = vec2(shape.x, shape.y) * (room.x / shape.x).min(room.y / shape.y);
     ui.set_width(size.x.max(132.0));

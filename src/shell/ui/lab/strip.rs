@@ -5,7 +5,7 @@ use std::mem::discriminant;
 use egui::{Align2, Area, Id, Rect, Sense, Slider, Ui, vec2};
 use glam::Vec3;
 
-use crate::lab::compare::Split;
+use crate::lab::Split;
 use crate::lab::{FAULT_COLORS, Legend, Showing, ramp};
 use crate::shell::ui::Io;
 use crate::shell::ui::icons::{self, Icon};

@@ -1,0 +1,169 @@
+//! All that is worked out from a program's text before the driver sees it.
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+
+use crate::base::diagnostic::{self, Diagnostic};
+use crate::base::interface::{Attribute, Interface, Primitive, Stage, Uniform};
+use crate::lang::binding;
+use crate::lang::dialects::{Convention, Coverage, Program, Slot};
+use crate::lang::glsl::annotation::{Annotation, allows};
+use crate::lang::glsl::graph::{Graph, InputKind};
+use crate::lang::glsl::numbers::Form;
+use crate::lang::glsl::token::Tokens;
+use crate::lang::glsl::{Lost, Site, active_tokens, trace};
+use crate::lang::rewrite::Live;
+
+#[derive(Debug)]
+pub struct PassAnalysis {
+    pub main: PathBuf,
+    pub slot: Slot,
+    pub coverage: Coverage,
+    /// It moves vertices by more than matrices.
+    pub displaces: bool,
+    pub primitive: Primitive,
+    /// For a file with no `main`, this has the function that is shown and all that could be.
+    pub entries: Option<(String, Vec<String>)>,
+    pub live: Live,
+    pub graph: Graph,
+    pub conventions: Vec<Convention>,
+    pub annotations: FxHashMap<Site, Annotation>,
+    pub notes: Vec<Diagnostic>,
+    /// It is shown only if the driver accepts the text. If not, its errors say more.
+    pub unfollowed: Option<Diagnostic>,
+}
+
+impl PassAnalysis {
+    /// Analyses all the passes of one shader.
+    pub fn of_all(main: &Path, programs: &[Program]) -> Vec<Arc<Self>> {
+        let tokens: Vec<Vec<Tokens>> = (programs.iter())
+            .map(|program| program.stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect())
+            .collect();
+        let mut lives: Vec<Live> =
+            programs.iter().zip(&tokens).map(|(program, tokens)| Live::new(&program.stages, tokens)).collect();
+        Live::name_numbers(&mut lives);
+        let passes = programs.iter().zip(&tokens).zip(lives);
+        passes.map(|((program, tokens), live)| Arc::new(Self::new(main.into(), program, tokens, live))).collect()
+    }
+
+    fn new(main: PathBuf, program: &Program, tokens: &[Tokens], mut live: Live) -> Self {
+        let stages = program.stages.iter().zip(tokens);
+        let texts: Vec<_> = stages.map(|((stage, text), tokens)| (*stage, text.as_str(), tokens)).collect();
+        let (graph, lost) = match trace(&texts, &live.tracked(tokens)) {
+            Ok(graph) => (Some(graph), None),
+            Err(lost) => (None, Some(lost)),
+        };
+        let is_allowed = |code: diagnostic::Code| tokens.iter().any(|tokens| allows(&tokens.comments, code.into()));
+        let is_unlimited = is_allowed(diagnostic::Code::EndlessLoop) || is_allowed(diagnostic::Code::TooManyTurns);
+        live.find_loops(tokens, graph.as_ref(), is_unlimited);
+        let unfollowed = lost.map(|Lost { site, reason }| {
+            let place = live.text(site.stage).and_then(|text| text.place(site.offset..site.offset + 1));
+            let message = format!("{reason}, so roles come from names alone, and annotations are not read");
+            Diagnostic::warning(diagnostic::Code::NoAnalysis, message).in_file(&main).at(place)
+        });
+        let is_flat = program.is_coverage_open && graph.as_ref().is_some_and(binding::is_in_screen_space);
+        let coverage = if is_flat { Coverage::of_vertex_shader(&tokens[0]) } else { program.coverage };
+        let mut code = Self {
+            main,
+            slot: program.slot.clone(),
+            coverage,
+            displaces: graph.as_ref().is_some_and(binding::displaces),
+            primitive: program.primitive,
+            entries: program.entries.clone(),
+            conventions: program.conventions.clone(),
+            live,
+            graph: graph.unwrap_or_default(),
+            annotations: FxHashMap::default(),
+            notes: program.notes.clone(),
+            unfollowed,
+        };
+        code.read_annotations(tokens);
+        code.note_storage_blocks(tokens);
+        code
+    }
+
+    fn read_annotations(&mut self, tokens: &[Tokens]) {
+        let inputs = self
+            .graph
+            .inputs
+            .iter()
+            .filter(|input| input.kind != InputKind::Number)
+            .flat_map(|input| input.sites.iter().copied());
+        let numbers =
+            self.live.numbers.iter().filter(|number| number.literal.form != Form::Bare).map(|number| number.site());
+        for site in inputs.chain(numbers) {
+            let Some(((_, text), tokens)) =
+                self.live.stages.iter().zip(tokens).find(|((stage, _), _)| *stage == site.stage)
+            else {
+                continue;
+            };
+            let Some(annotation) = Annotation::after(text.as_str(), &tokens.comments, site.offset)
+                .filter(|_| !self.annotations.contains_key(&site))
+            else {
+                continue;
+            };
+            for (span, fault) in &annotation.faults {
+                let warning = Diagnostic::warning(diagnostic::Code::Annotation, fault).at(text.place(span.clone()));
+                if !self.notes.contains(&warning) {
+                    self.notes.push(warning);
+                }
+            }
+            self.annotations.insert(site, annotation);
+        }
+    }
+
+    fn note_storage_blocks(&mut self, tokens: &[Tokens]) {
+        for ((_, text), tokens) in self.live.stages.iter().zip(tokens) {
+            for block in tokens.code.windows(3).filter(|three| three[0].text == "buffer" && three[2].text == "{") {
+                let message = format!("nothing feeds the storage block `{}`", block[1].text);
+                let warning = Diagnostic::warning(diagnostic::Code::UnfedInput, message);
+                self.notes.push(warning.at(text.place(block[1].span())));
+            }
+        }
+    }
+
+    /// An error for each input that the picture depends on and that no stage writes. A driver would draw garbage.
+    pub fn unwritten_inputs(&self) -> Vec<Diagnostic> {
+        if self.graph.unwritten.is_empty() {
+            return Vec::new();
+        }
+        let mut is_unreported = self.graph.in_use();
+        let mut errors = Vec::new();
+        for input in &self.graph.unwritten {
+            if !is_unreported[input.node] {
+                continue;
+            }
+            is_unreported[input.node] = false;
+            let Site { stage, offset } = input.site;
+            let earlier =
+                self.live.stages.iter().rev().map(|own| own.0).find(|own| *own < stage).unwrap_or(Stage::Vertex);
+            let cause = if input.is_declared { "never gives it a value" } else { "has no output of that name" };
+            let length = input.name.split('.').next().unwrap_or_default().len();
+            let message = format!("`{}` is read here, but the {earlier} shader {cause}", input.name);
+            let place = self.live.text(stage).and_then(|text| text.place(offset..offset + length));
+            errors.push(Diagnostic::error(diagnostic::Code::UnwrittenInput, message).in_file(&self.main).at(place));
+        }
+        errors
+    }
+
+    /// What a driver would report if it optimised nothing away, and each array had two elements.
+    pub fn declared_interface(&self) -> Interface {
+        let mut interface = Interface::default();
+        for input in &self.graph.inputs {
+            let elements = if input.is_in_array() { 2 } else { 1 };
+            for index in 0..elements {
+                let name = input.name.replace("[]", &format!("[{index}]"));
+                let ty = input.ty;
+                let initial = vec![0.0; ty.components()];
+                match input.kind {
+                    InputKind::Uniform => interface.uniforms.push(Uniform { name, ty, initial }),
+                    InputKind::Attribute => interface.attributes.push(Attribute { name, ty }),
+                    InputKind::Number => {}
+                }
+            }
+        }
+        interface
+    }
+}
