@@ -133,7 +133,8 @@ impl Playground {
             _ => {}
         }
         let generation = self.generation;
-        self.engine.run(task.lane(), Box::new(move |gpu| Ending::Done(generation, snapshot.perform(task, gpu))));
+        self.engine
+            .run(task.lane(), Box::new(move |gpu| Ending::Done(generation, Box::new(snapshot.perform(task, gpu)))));
     }
 
     /// Sets the moment that the next draft shows. `now` is `None` while time stands still.

@@ -28,7 +28,7 @@ pub enum Event {
 }
 
 pub enum Ending {
-    Done(Generation, Outcome),
+    Done(Generation, Box<Outcome>),
     Exported(Stepped),
     /// The GPU was reset, and the task has come to nothing. The lane has a new context.
     Reset(Reset),
@@ -36,7 +36,7 @@ pub enum Ending {
 }
 
 pub enum Outcome {
-    Rebuilt(Box<Rebuilt>),
+    Rebuilt(Rebuilt),
     Painted(Shot, Result<Painted, Undrawn>),
     /// It comes with the request of the reference that it was made from.
     Reference(Arc<Request>, Box<Document>),

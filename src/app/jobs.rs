@@ -54,10 +54,10 @@ impl Snapshot {
                 {
                     log::debug!("the picture has no backup: {stopped:?}");
                 }
-                Outcome::Rebuilt(Box::new(self.document.rebuild(gpu, demand)))
+                Outcome::Rebuilt(self.document.rebuild(gpu, demand))
             }
             Task::Draft(scale) => {
-                let shot = Shot { size: self.shot.size.scaled(scale), ..self.shot };
+                let shot = Shot { size: self.shot.size.scaled(scale), is_reduced: scale < 1.0, ..self.shot };
                 let has_smaller = scale > SMALLEST_SCALE && self.can_be_reduced;
                 Outcome::Painted(shot, self.paint(gpu, shot, &|cost| cost < SLOWEST_DRAFT || !has_smaller))
             }

@@ -37,7 +37,7 @@ impl Playground {
         match ending {
             Ending::Done(generation, outcome) => {
                 if let Some(ended) = ended.filter(|_| generation == self.generation) {
-                    self.absorb_outcome(&ended, outcome, now);
+                    self.absorb_outcome(&ended, *outcome, now);
                 }
             }
             Ending::Exported(stepped) => self.absorb_export(stepped),
@@ -56,7 +56,7 @@ impl Playground {
 
     fn absorb_outcome(&mut self, ended: &Running, outcome: Outcome, now: Instant) {
         match outcome {
-            Outcome::Rebuilt(rebuilt) => self.absorb_rebuilt(*rebuilt, now),
+            Outcome::Rebuilt(rebuilt) => self.absorb_rebuilt(rebuilt, now),
             Outcome::Painted(shot, painted) => self.absorb_picture(ended, shot, painted, now),
             Outcome::Reference(request, settled) => self.absorb_reference(&request, *settled),
             Outcome::Measured(measured) => {

@@ -1,14 +1,15 @@
 #!/usr/bin/env python3
 """Milliseconds from what the user does until its result shows, on the default scene with its two shadow maps.
 
-    gestures.py RELIGHT
+    gestures.py RELIGHT [--drags]
 
-The checks include the 1.2 s for which they wait.
+The checks include the 1.2 s for which they wait. With --drags, only the steps of a camera drag and a light drag are timed.
 """
 
 from __future__ import annotations
 
 import json
+import os
 import re
 import statistics
 import subprocess
@@ -24,8 +25,9 @@ PICTURE = [(x, y) for x in (420, 500, 580) for y in (260, 340, 480)]  # on the s
 READINGS = [(x, 518) for x in range(405, 570)]  # the first row of the probe
 CURVES = [(x, y) for x in (80, 160, 640) for y in range(530, 670)]
 OVERLAY, PANEL_COLOR = (900, 682), bytes([0x1D, 0x19, 0x18])
+LAMP = (750, 315)
 COMPARE_MENU, PIN = (560, 15), (590, 43)
-TIMES = 7
+TIMES = int(os.environ.get("TIMES", 7))
 REST = 2.0  # seconds, for the edges to be smoothed and the checks to end
 
 
@@ -73,13 +75,17 @@ def main() -> None:
 
             picture = pixels(PICTURE)
             time.sleep(REST)
+            do("search --name relight windowfocus")
+            for name, (x, y) in [("light drag", LAMP), ("camera drag", (900, 100))]:
+                do(f"mousemove {x} {y} sleep 0.5 mousedown 1")
+                measure(name, lambda turn, x=x, y=y: do(f"mousemove {x - 40 - 30 * turn} {y}"), picture)  # type: ignore[misc]
+                do("mouseup 1")
+            if "--drags" in sys.argv:
+                return
             measure("number save", lambda turn: save(f"0.{turn + 2}"), picture)
             measure("code save", lambda turn: save("cos(" * (turn + 1) + "gl_FragCoord.z" + ")" * (turn + 1)), picture)
-            do("search --name relight windowfocus\nmousemove 900 100")
             measure("preset", lambda turn: do(f"key {1 + turn % 2}"), picture)
-            do("mousedown 1")
-            measure("camera drag", lambda turn: do(f"mousemove {860 - 40 * turn} 100"), picture)
-            do("mouseup 1\nkey 2\nkey p\nsleep 1")
+            do("key 2\nkey p\nsleep 1")
             click(500, 300)
             measure("probe", lambda turn: do(f"mousemove {420 + 25 * turn} {400 - 9 * turn} click 1"), pixels(READINGS))
             do("key m")

@@ -79,10 +79,10 @@ def running(command: list[str], **options: Any) -> Iterator[subprocess.Popen[Any
 
 
 @contextmanager
-def open_screen() -> Iterator[Screen]:
+def open_screen(width: int = WIDTH, height: int = HEIGHT) -> Iterator[Screen]:
     with tempfile.TemporaryDirectory(dir="/dev/shm") as folder:
         read_end, write_end = os.pipe()
-        command = f"Xvfb -displayfd {write_end} -nolisten tcp -noreset -screen 0 {WIDTH}x{HEIGHT}x24 -fbdir {folder}"
+        command = f"Xvfb -displayfd {write_end} -nolisten tcp -noreset -screen 0 {width}x{height}x24 -fbdir {folder}"
         with running(shlex.split(command), pass_fds=[write_end], stderr=subprocess.DEVNULL):
             os.close(write_end)
             with os.fdopen(read_end) as pipe:

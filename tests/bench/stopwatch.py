@@ -1,12 +1,13 @@
 #!/usr/bin/env python3
 """Measure shader viewers from outside: write a file, watch the screen. Needs Xvfb only.
 
-    stopwatch.py latency --edit code 'relight=relight --size 1280x720 {files}' 'floor=./floor {frag}'
-    stopwatch.py latency --edit number 'relight=relight --size 1280x720 {files}' 'floor=./floor --number {frag}'
+    stopwatch.py latency --edit code 'relight=relight --size 1280x720 {files}' 'floor=./floor {scene} {frag}'
+    stopwatch.py latency --edit number 'relight=relight --size 1280x720 {files}' 'floor=./floor --number {scene} {frag}'
     stopwatch.py saves --scene mesh 'relight=relight --size 1280x720 {files}'
 
 Each viewer is NAME=COMMAND. {frag} is the fragment shader; {files} is that, plus the vertex
-shader and the model in the mesh scene. One JSON line is printed for each viewer.
+shader and the model in the mesh and default scenes. {scene} tells the floor what to feed, as
+the program given with --relight reports it. One JSON line is printed for each viewer.
 
 latency  milliseconds from the start of a save until nine tenths of the picture show it
 saves    which of the ways that editors save a file reach the screen
@@ -31,9 +32,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from screen import Screen, open_screen, running
-from workload import LIGHTS, SURFACES, VERTEX, Workload, sphere_obj
+from workload import LIGHTS, SCENES, Workload, sphere_obj, vertex_shader
 
 PAST_A_SECOND = 1.1  # so that a viewer that compares whole-second timestamps gets a fair chance
+PICTURE_SIZE = (984, 666)  # what relight's panels leave of the window
 
 
 class NoPicture(Exception):
@@ -53,6 +55,22 @@ class Viewer:
         return self.screen.wait_for(self.work.mark, self.samples * 9 // 10, timeout)
 
 
+def described_scene(relight: str, files: list[Path]) -> str:
+    """What relight feeds to a shader on a model, in the floor's words."""
+    _, vertex, model = files
+    inspection = [relight, "inspect", "--json", "--size", "x".join(map(str, PICTURE_SIZE)), *map(str, files)]
+    report = json.loads(subprocess.run(inspection, check=True, capture_output=True).stdout)
+    lines = [f"size {PICTURE_SIZE[0]} {PICTURE_SIZE[1]}", f"vertex {vertex}", f"model {model}"]
+    lines += [f"attribute {attribute['name']} {attribute['role']}" for attribute in report["attributes"]]
+    for uniform in (parameter for parameter in report["parameters"] if parameter["kind"] == "uniform"):
+        if uniform["type"].startswith("sampler"):
+            lines.append(f"sampler {uniform['name']} {uniform['type']}")
+        else:
+            values = uniform["value"] if isinstance(uniform["value"], list) else [uniform["value"]]
+            lines.append(f"uniform {uniform['name']} {len(values)} {' '.join(map(str, values))}")
+    return "\n".join(lines) + "\n"
+
+
 @contextmanager
 def launch(command: str, args: argparse.Namespace, prepare: Callable[[Path, Workload], None] | None = None) -> Iterator[Viewer]:
     with open_screen() as screen, tempfile.TemporaryDirectory() as scratch:
@@ -61,13 +79,15 @@ def launch(command: str, args: argparse.Namespace, prepare: Callable[[Path, Work
         frag, vert, model = folder / "lit.frag", folder / "lit.vert", Path(scratch) / "ball.obj"
         frag.write_text(work.number_edit())
         files = [frag]
-        if args.scene == "mesh":
-            vert.write_text(VERTEX)
+        if args.scene != "fullscreen":
+            vert.write_text(vertex_shader(args.scene))
             model.write_text(sphere_obj())
             files += [vert, model]
         if prepare:
             prepare(frag, work)
-        words = shlex.split(command.format(frag=frag, files=" ".join(map(str, files))))
+        scene = Path(scratch) / "scene.txt"
+        scene.write_text(described_scene(args.relight, files) if args.relight and len(files) > 1 else "")
+        words = shlex.split(command.format(frag=frag, scene=scene, files=" ".join(map(str, files))))
         env = screen.environment(scratch)
         start = time.perf_counter()
         with running(words, env=env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
@@ -84,12 +104,12 @@ def latency(command: str, args: argparse.Namespace) -> dict[str, object]:
         edit = viewer.work.code_edit if args.edit == "code" else viewer.work.number_edit
         for _ in range(args.count):
             text = edit()
-            time.sleep(args.gap * pauses.uniform(1, 1.5))
+            time.sleep(pauses.uniform(0.05, 2) if args.at_random else args.gap * pauses.uniform(1, 1.5))
             start = time.perf_counter()
             viewer.frag.write_text(text)
             if (end := viewer.shown(timeout=5)) is not None:
                 times.append(round(1000 * (end - start), 1))
-    spread = {"median_ms": round(statistics.median(times), 1), "min_ms": min(times), "max_ms": max(times)} if times else {}
+    spread = {"median_ms": round(statistics.median(times), 1), "ninth_tenth_ms": sorted(times)[(9 * len(times) - 1) // 10], "max_ms": max(times)} if times else {}
     return {**spread, "shown": len(times), "missed": args.count - len(times)}
 
 
@@ -241,10 +261,12 @@ def main() -> None:
     parser.add_argument("mode", choices=modes)
     parser.add_argument("viewers", nargs="+", metavar="NAME=COMMAND")
     parser.add_argument("--edit", choices=["code", "number"], default="code")
-    parser.add_argument("--scene", choices=SURFACES, default="fullscreen")
+    parser.add_argument("--scene", choices=SCENES, default="fullscreen")
     parser.add_argument("--size", choices=LIGHTS, default="small")
     parser.add_argument("--count", type=int, default=15, help="saves to time")
     parser.add_argument("--gap", type=float, default=PAST_A_SECOND, help="least seconds between saves")
+    parser.add_argument("--at-random", action="store_true", help="save at any moment up to two seconds after the last")
+    parser.add_argument("--relight", help="the program that tells the floor what to feed")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
     args = parser.parse_args()
     for viewer in args.viewers:

@@ -43,7 +43,7 @@ fn edit_error_fix_slider_and_a_kill() {
 #[test]
 fn dragging_a_light_moves_its_highlight() {
     Desktop::both_ways(
-        || Folder::new(),
+        Folder::new,
         |desktop| {
             let options = "--model sphere --camera 0,0,6 --light 2,0,2 --set albedo=0 --set ambient=0 --set lightColor=0,9,0 --background 0,0,1";
             let _program = desktop.launch(&format!("'{}' {options}", example("per_pixel")), "1");

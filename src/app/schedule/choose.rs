@@ -8,6 +8,8 @@ use crate::render::compile::Demand;
 
 /// Idle work starts after at least this much quiet.
 const IDLE_AFTER: Duration = Duration::from_millis(70);
+/// It also leaves the window this long to show the picture that the user is waiting for.
+const SHOWING_TIME: Duration = Duration::from_millis(25);
 /// The checks take a core for a while, so they wait for a real pause.
 const CHECK_AFTER: Duration = Duration::from_millis(1200);
 const PREVIEWS_AFTER: Duration = Duration::from_millis(500);
@@ -15,8 +17,8 @@ const PREVIEWS_AFTER: Duration = Duration::from_millis(500);
 const CACHE_DELAY: Duration = Duration::from_millis(30);
 /// A frame that costs more than this is drawn smaller while things change.
 const TOO_SLOW: Duration = Duration::from_millis(80);
-/// A drag must keep up with the pointer, so it is allowed less.
-const TOO_SLOW_FOR_A_DRAG: Duration = Duration::from_millis(25);
+/// A drag must keep up with the pointer, so it is allowed one frame of the screen.
+const TOO_SLOW_FOR_A_DRAG: Duration = Duration::from_millis(17);
 pub const SMALLEST_SCALE: f32 = 1.0 / 16.0;
 /// The next frame is drawn while the window shows this one, but no more than that. So a hidden window stops an animation.
 const MOST_UNSHOWN: u8 = 2;
@@ -45,7 +47,8 @@ impl Scheduler {
     }
 
     fn idle_from(&self) -> Instant {
-        self.last_activity + IDLE_AFTER
+        let quiet = self.last_activity + IDLE_AFTER;
+        self.answered.map_or(quiet, |answered| quiet.max(answered + SHOWING_TIME))
     }
 
     /// What a save or a gesture is waiting for.
@@ -102,7 +105,7 @@ impl Scheduler {
         if self.expects_more(needs) {
             return None;
         }
-        let quiet = self.last_activity + IDLE_AFTER.max(self.programs.last_fetch);
+        let quiet = self.idle_from().max(self.last_activity + self.programs.last_fetch);
         let mut exact = needs.exact_programs.iter().map(|&key| self.cached_from(key));
         if needs.needs_exact_program
             && let Some(from) = exact.try_fold(quiet, |latest, own| Some(latest.max(own?)))
@@ -131,7 +134,7 @@ impl Scheduler {
 
     fn in_background(&self, needs: &Needs) -> Option<Due> {
         let is_rebuilding = matches!(self.foreground, Some(Running { task: Task::Rebuild(Demand::Quick), .. }));
-        let is_drafting = self.can_draw(needs) && self.programs.is_untried && self.picture.finish != Finish::Explained;
+        let is_drafting = self.answered.is_none() || (self.can_draw(needs) && self.picture.finish == Finish::Stale);
         // It leaves the machine to a save that is on its way.
         if self.expects_more(needs) || needs.is_stale || needs.needs_program || is_rebuilding || is_drafting {
             return None;

@@ -33,6 +33,8 @@ pub struct Scheduler {
     /// It counts all that makes running work out of date.
     changes: u64,
     last_activity: Instant,
+    /// When the last draft that answered a change was ready. It is `None` while one is being drawn.
+    answered: Option<Instant>,
     /// There is no GL, so no task can succeed until the user does something.
     has_failed: bool,
     is_pointer_down: bool,
@@ -79,6 +81,7 @@ impl Scheduler {
             background: None,
             changes: 0,
             last_activity: now,
+            answered: Some(now),
             has_failed: false,
             is_pointer_down: false,
             export_had_last_turn: false,
@@ -159,6 +162,9 @@ impl Scheduler {
     pub fn start(&mut self, task: Task, now: Instant) {
         match &task {
             Task::Draft(scale) => {
+                if self.picture.finish == Finish::Stale {
+                    self.answered = None;
+                }
                 self.picture.finish = if *scale < 1.0 { Finish::Reduced } else { Finish::Full };
                 self.picture.is_measured = false;
             }
@@ -182,6 +188,7 @@ impl Scheduler {
     pub fn finish(&mut self, lane: Lane, now: Instant) -> Option<Running> {
         let ended = self.slot(lane).take()?;
         match ended.task {
+            Task::Draft(_) => self.answered = self.answered.or(Some(now)),
             Task::Precompile(key) => {
                 let precompiled = &mut self.programs.precompiled;
                 precompiled.push((key, now));

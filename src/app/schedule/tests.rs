@@ -138,7 +138,7 @@ fn of_a_burst_of_saves_only_the_first_and_the_last_are_built() {
 
 #[test]
 fn a_slow_frame_is_reduced_and_sooner_in_a_drag() {
-    for (milliseconds, is_dragging, scale) in [(45, false, 1.0), (45, true, 0.5), (150, false, 0.5), (10, true, 1.0)] {
+    for (milliseconds, is_dragging, scale) in [(45, false, 1.0), (30, true, 0.5), (150, false, 0.5), (10, true, 1.0)] {
         let mut rig = Rig::new();
         rig.cost = milliseconds * MILLISECOND;
         rig.run_all();
@@ -151,7 +151,7 @@ fn a_slow_frame_is_reduced_and_sooner_in_a_drag() {
 #[test]
 fn while_a_button_is_held_only_the_resolution_is_restored() {
     let mut rig = Rig::new();
-    rig.cost = 45 * MILLISECOND;
+    rig.cost = 30 * MILLISECOND;
     rig.run_all();
     rig.needs.variants = vec![VARIANT];
     rig.scheduler.note_pointer(true);

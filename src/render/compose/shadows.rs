@@ -16,6 +16,7 @@ use crate::model::params::{Light, Param};
 use crate::model::scene::Bounds;
 
 const CUBE_SIDE: u32 = 768;
+const REDUCED_CUBE_SIDE: u32 = 256;
 /// One flat map can cover this many degrees from its axis.
 const WIDEST: f32 = 80.0;
 /// This is covered for a light that has no cone, and stands among the things that it lights.
@@ -104,7 +105,12 @@ impl Feeder<'_> {
         let sampler = param.ty.sampler().filter(|sampler| sampler.layout.holds_shadows())?;
         let is_cube = sampler.layout == Layout::Cube;
         let has_color = !sampler.compares && (is_cube || param.meaning.form == Some(Form::Moments));
-        let side = if is_cube { CUBE_SIDE } else { SHADOW_SIDE };
+        let is_reduced = is_cube && self.shot.is_reduced;
+        let side = match sampler.layout {
+            Layout::Cube if is_reduced => REDUCED_CUBE_SIDE,
+            Layout::Cube => CUBE_SIDE,
+            _ => SHADOW_SIDE,
+        };
         let (views, units) = match sampler.layout {
             Layout::Cube => self.cube(param, sampler.compares)?,
             Layout::Layers => (self.layers(param), [0.0; 2]),
@@ -118,7 +124,9 @@ impl Feeder<'_> {
             outputs: 1,
             has_depth: true,
         };
-        let index = passes.iter().filter(|pass| pass.raster.casts && pass.face == 0).count();
+        // A reduced cube has a surface of its own, so that the full one is still there after a drag of the camera.
+        let earlier_maps = passes.iter().filter(|pass| pass.raster.casts && pass.face == 0).count();
+        let index = 2 * earlier_maps + usize::from(is_reduced);
         let mut surface = Surface::of(&self.scene.owners.shadow_maps, index, format);
         let feeds = vec![
             numbers("rlx_side", &[side as f32]),

@@ -21,6 +21,8 @@ pub struct Shot {
     pub size: Size,
     pub precision: Precision,
     pub is_smooth: bool,
+    /// It is a draft that is drawn smaller for speed, and so are its shadow cubes.
+    pub is_reduced: bool,
     pub scope: Scope,
     /// With none it is a trial: the first frame, on surfaces that are thrown away.
     pub moment: Option<Moment>,
@@ -28,7 +30,14 @@ pub struct Shot {
 
 impl Shot {
     pub fn plain(size: Size) -> Self {
-        Self { size, precision: Precision::Bytes, is_smooth: false, scope: Scope::Whole, moment: None }
+        Self {
+            size,
+            precision: Precision::Bytes,
+            is_smooth: false,
+            is_reduced: false,
+            scope: Scope::Whole,
+            moment: None,
+        }
     }
 
     /// Just what the shader writes, to be measured.

@@ -90,6 +90,10 @@ impl Gpu {
         let target = self.drawn_target(&surface)?;
         let content = match self.share_group {
             Some(group) => Content::Shared(target.lend(&self.gl, group)?, self.backup.clone()),
+            None if self.device.is_software() && surface.format.size != shown_size => {
+                let draft = self.copy(&target);
+                Content::Copied(self.copies.filled(shown_size, |large| draft.stretch_into(large)))
+            }
             None => Content::Copied(self.copy(&target)),
         };
         self.checked(Ok(Presented { surface, shown_size, content }))

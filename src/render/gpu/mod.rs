@@ -20,6 +20,7 @@ mod picture;
 mod program;
 mod raster;
 mod reflect;
+mod retained;
 mod scanout;
 mod screen;
 mod surfaces;
@@ -42,6 +43,7 @@ pub use draw::{Drawn, GoOn, Stopped, Timed};
 pub use driver::Driver;
 pub use picture::Presented;
 pub use program::Linked;
+pub use retained::Area;
 pub use screen::{GlWindow, Mount, Screen};
 
 use crate::base::diagnostic::Diagnostic;

@@ -27,6 +27,24 @@ impl Scanout {
         }
     }
 
+    /// Fills `large` as a linear filter would. A software renderer's own filter takes five times as long.
+    pub fn stretch_into(&self, large: &mut Self) {
+        let columns: Vec<Tap> = Tap::all(self.size.width, large.size.width).collect();
+        let mut wide_rows: Vec<[u8; 4]> = Vec::with_capacity(columns.len() * self.size.height as usize);
+        for row in self.pixels.chunks(self.size.width as usize) {
+            let blend =
+                |tap: &Tap| std::array::from_fn(|channel| tap.blend(row[tap.low][channel], row[tap.high][channel]));
+            wide_rows.extend(columns.iter().map(blend));
+        }
+        let wide_row = |index: usize| wide_rows[index * columns.len()..][..columns.len()].as_flattened();
+        for (row, tap) in large.pixels.chunks_mut(columns.len()).zip(Tap::all(self.size.height, large.size.height)) {
+            for ((level, low), high) in row.as_flattened_mut().iter_mut().zip(wide_row(tap.low)).zip(wide_row(tap.high))
+            {
+                *level = tap.blend(*low, *high);
+            }
+        }
+    }
+
     pub fn to_image(&self) -> Image {
         let mut texels = Vec::with_capacity(self.pixels.len());
         for row in self.pixels.rchunks(self.size.width as usize) {
@@ -36,13 +54,35 @@ impl Scanout {
     }
 }
 
+/// The two neighbours that a stretched pixel lies between, along one axis.
+struct Tap {
+    low: usize,
+    high: usize,
+    /// The share of `high`, out of 256.
+    weight: u16,
+}
+
+impl Tap {
+    fn all(from: u32, to: u32) -> impl Iterator<Item = Self> {
+        (0..to).map(move |index| {
+            let place = ((index as f32 + 0.5) * from as f32 / to as f32 - 0.5).max(0.0);
+            let low = place as usize;
+            Self { low, high: (low + 1).min(from as usize - 1), weight: (256.0 * place.fract()) as u16 }
+        })
+    }
+
+    fn blend(&self, low: u8, high: u8) -> u8 {
+        ((u16::from(low) * (256 - self.weight) + u16::from(high) * self.weight + 128) >> 8) as u8
+    }
+}
+
 /// The buffers that pictures are copied into. One that nothing shows any more is used again.
 #[derive(Default)]
 pub struct Scanouts(Vec<Arc<Scanout>>);
 
 impl Scanouts {
-    /// One is on show, one waits for the window, and one is being filled.
-    const MOST: usize = 3;
+    /// One is on show, one waits for the window, one is being filled, and one holds the draft that it is stretched from.
+    const MOST: usize = 4;
 
     pub fn filled(&mut self, size: Size, fill: impl FnOnce(&mut Scanout)) -> Arc<Scanout> {
         let free = self.0.iter().position(|scanout| scanout.size == size && Arc::strong_count(scanout) == 1);
@@ -62,6 +102,14 @@ impl Scanouts {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_draft_is_stretched_smoothly_to_its_edges() {
+        let draft = Scanout { size: Size::new(1, 2), pixels: vec![[0; 4], [200; 4]] };
+        let mut large = Scanout::black(Size::new(3, 4));
+        draft.stretch_into(&mut large);
+        assert_eq!([0, 1, 2, 3].map(|row| large.pixels[3 * row + 2][0]), [0, 50, 150, 200]);
+    }
 
     #[test]
     fn a_buffer_is_used_again_only_once_nothing_shows_it() {

@@ -15,6 +15,7 @@ use super::context::{Context, no_gl};
 use super::driver::{leanest, window_template};
 use super::object::Object;
 use super::picture::{Content, Presented, ShareGroup};
+use super::retained::{Area, Retained};
 use super::scanout::Scanout;
 use super::{Device, Driver, WindowDriver};
 use crate::base::diagnostic::Diagnostic;
@@ -49,9 +50,7 @@ impl GlWindow {
 /// Where the picture goes in the window, and what is around it.
 #[derive(Clone, Copy, Debug)]
 pub struct Mount {
-    /// The left, top, right and bottom edges, in pixels from the window's top left.
-    pub area: [i32; 4],
-    pub panel_color: [f32; 3],
+    pub area: Area,
     /// This fills what the picture leaves of the area, while a resize is on its way.
     pub margin_color: [f32; 3],
 }
@@ -69,6 +68,9 @@ pub struct Screen {
     reader: Object<glow::Framebuffer>,
     shown: Option<Arc<Presented>>,
     share_group: ShareGroup,
+    /// Only a software renderer keeps its last frame: a GPU paints all the panels in less time than that saves.
+    retains: bool,
+    retained: Option<Retained>,
     size: Size,
     pub gl: Arc<glow::Context>,
     // These two are last, so that the context is dropped after the objects in it, and the window after the context.
@@ -96,6 +98,8 @@ impl Screen {
             upload: Object::new(gl, texture).map_err(no_gl)?,
             uploaded: None,
             share_group: ShareGroup::new(),
+            retains: Device::of(gl).is_software(),
+            retained: None,
             reader: Object::new(gl, framebuffer).map_err(no_gl)?,
             shown: None,
             size: Size::new(0, 0),
@@ -129,22 +133,49 @@ impl Screen {
         self.shown.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
     }
 
-    /// Starts a frame, with `picture` in the middle of the mount's area.
-    pub fn begin(&mut self, picture: Option<&Arc<Presented>>, mount: Mount) {
+    /// Starts a frame. It returns whether all but the area `picture` has been put back as it was when last kept.
+    pub fn begin(&mut self, picture: Area) -> bool {
         let size = self.window.size();
         if let Some(surface) = self.context.surface.as_ref().filter(|_| size != self.size) {
             let (width, height) = size.at_least_one();
             surface.resize(&self.context.current, width, height);
             self.size = size;
         }
-        self.clear(None, mount.panel_color);
-        if let Some(picture) = picture {
-            self.show(picture, mount);
+        let Some(retained) = self.retained.as_ref().filter(|retained| retained.size == size) else {
+            self.retained = None;
+            return false;
+        };
+        retained.restore_around(&self.context.gl, picture);
+        true
+    }
+
+    /// Whether [`Screen::keep`] does anything.
+    pub fn retains(&self) -> bool {
+        self.retains
+    }
+
+    /// Keeps an area of this frame for the next. The first that is kept at any size must be the whole window.
+    pub fn keep(&mut self, area: Area) {
+        if self.retains && self.retained.is_none() {
+            let made = Retained::new(&self.context.gl, self.size);
+            self.retained = made.inspect_err(|cause| log::warn!("the last frame cannot be kept: {cause}")).ok();
+            self.retains = self.retained.is_some();
+        }
+        if let Some(retained) = &self.retained {
+            retained.keep(&self.context.gl, area);
+        }
+    }
+
+    /// Puts `picture` in the middle of the mount's area.
+    pub fn place(&mut self, picture: Option<&Arc<Presented>>, mount: Mount) {
+        if !picture.is_some_and(|picture| self.show(picture, mount)) {
+            self.clear(mount.area, mount.margin_color);
         }
         self.shown = picture.cloned();
     }
 
-    fn show(&mut self, picture: &Arc<Presented>, mount: Mount) {
+    /// It returns whether there was anything to show.
+    fn show(&mut self, picture: &Presented, mount: Mount) -> bool {
         let image = match &picture.content {
             Content::Copied(image) => Some(Arc::clone(image)),
             Content::Shared(shared, backup) => {
@@ -152,20 +183,20 @@ impl Screen {
                     self.blit(texture, Rows::BottomFirst, picture.surface.format.size, picture.shown_size, mount)
                 };
                 if shared.read(&self.context.gl, self.share_group, blit) {
-                    return;
+                    return true;
                 }
                 backup.image()
             }
         };
-        let Some(image) = image else { return };
+        let Some(image) = image else { return false };
         if self.uploaded.as_ref().is_none_or(|uploaded| !Arc::ptr_eq(uploaded, &image)) {
             self.upload(&image);
         }
         self.blit(self.upload.id, Rows::TopFirst, image.size, picture.shown_size, mount);
+        true
     }
 
-    /// Fills an area, or the whole window. Whatever is drawn next is confined to it.
-    fn clear(&self, area: Option<[i32; 4]>, [red, green, blue]: [f32; 3]) {
+    pub fn clear(&self, area: Area, [red, green, blue]: [f32; 3]) {
         self.confine(area);
         // SAFETY: the context is current.
         unsafe {
@@ -174,10 +205,9 @@ impl Screen {
         }
     }
 
-    fn confine(&self, area: Option<[i32; 4]>) {
+    fn confine(&self, [left, top, right, bottom]: Area) {
         // SAFETY: the context is current.
         unsafe {
-            let Some([left, top, right, bottom]) = area else { return self.gl.disable(glow::SCISSOR_TEST) };
             self.gl.enable(glow::SCISSOR_TEST);
             self.gl.scissor(left, self.size.height as i32 - bottom, (right - left).max(0), (bottom - top).max(0));
         }
@@ -190,9 +220,9 @@ impl Screen {
         let low = IVec2::new((left + right - shown.x) / 2, self.size.height as i32 - (top + bottom + shown.y) / 2);
         let high = low + shown;
         if shown.x < right - left || shown.y < bottom - top {
-            self.clear(Some(mount.area), mount.margin_color);
+            self.clear(mount.area, mount.margin_color);
         }
-        self.confine(Some(mount.area));
+        self.confine(mount.area);
         let filter = if own == shown { glow::NEAREST } else { glow::LINEAR };
         let [first, last] = if rows == Rows::TopFirst { [own.y, 0] } else { [0, own.y] };
         let gl = &self.gl;

@@ -1,5 +1,6 @@
 //! The window: a thin shell that passes events to egui, actions to the playground, and pixels to the screen.
 
+mod damage;
 mod dialogs;
 pub mod editor;
 mod icon;

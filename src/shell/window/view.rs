@@ -2,19 +2,19 @@
 
 use std::time::{Duration, Instant};
 
-use egui::{ClippedPrimitive, TexturesDelta, Theme, ViewportId, epaint::ClippedShape};
+use egui::{ClippedPrimitive, Rect, TexturesDelta, Theme, ViewportId, epaint::ClippedShape};
 use winit::dpi::{LogicalSize, PhysicalSize};
 use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowLevel};
 
-use super::icon;
-use super::painter::Painter;
+use super::painter::{Painter, WindowFrame};
+use super::{damage, icon};
 use crate::app::State;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::Size;
 use crate::base::paths::file_name;
-use crate::render::gpu::{GlWindow, Mount, WindowDriver};
+use crate::render::gpu::{GlWindow, WindowDriver};
 use crate::shell::ui::{Action, Panels, theme};
 
 /// A driver may give no context until it has recovered from a reset. The window keeps asking for this long.
@@ -38,6 +38,8 @@ pub struct View {
     is_fresh: bool,
     /// The panels have changed since the last paint.
     has_changed: bool,
+    /// They have changed within this, beside the picture.
+    damage: Rect,
     next_frame: Option<Instant>,
     last_frame: Instant,
     pub frame_interval: Duration,
@@ -86,6 +88,7 @@ impl View {
             shapes: Default::default(),
             is_fresh: false,
             has_changed: true,
+            damage: Rect::EVERYTHING,
             next_frame: Some(now),
             last_frame: now,
             frame_interval: Duration::from_secs(1000) / millihertz,
@@ -160,6 +163,7 @@ impl View {
         let mut actions = Vec::new();
         self.last_frame = Instant::now();
         self.next_frame = None;
+        let layout = (self.panels.picture, context.theme(), context.pixels_per_point());
         let wanted = if state.preferences.light_theme { Theme::Light } else { Theme::Dark };
         if context.theme() != wanted {
             theme::apply(&context, wanted);
@@ -177,6 +181,14 @@ impl View {
         }
         if output.shapes != self.shapes || !output.textures_delta.is_empty() {
             self.built.0 = context.tessellate(output.shapes.clone(), output.pixels_per_point);
+            // A texture that is replaced whole changes every shape that shows it. New glyphs change none.
+            let has_new_image = output.textures_delta.set.values().flatten().any(|delta| delta.is_whole());
+            let is_like_before =
+                layout == (self.panels.picture, context.theme(), output.pixels_per_point) && !has_new_image;
+            self.damage = match self.panels.picture.filter(|_| is_like_before) {
+                Some(picture) => self.damage.union(damage::between(&self.shapes, &output.shapes, picture)),
+                None => Rect::EVERYTHING,
+            };
             self.built.1.append(output.textures_delta);
             self.shapes = output.shapes;
             self.has_changed = true;
@@ -202,16 +214,19 @@ impl View {
     /// Keeps the painter only if its frame has reached the screen.
     fn paint_with(&mut self, mut painter: Painter, state: &State) -> Result<(), Diagnostic> {
         self.has_changed = false;
-        let scale = self.input.egui_ctx().pixels_per_point();
-        let area = self.panels.picture.map_or([0; 4], |rect| {
-            [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
-        });
         let [red, green, blue, _] = theme::palette(self.input.egui_ctx().theme()).panel.to_normalized_gamma_f32();
-        let margin_color = state.document.settings.view.background.into();
-        painter.screen.begin(state.picture.as_ref(), Mount { area, panel_color: [red, green, blue], margin_color });
-        let size = self.gl_window.window.inner_size().into();
-        painter.egui.paint_and_update_textures(size, scale, &self.built.0, &mut self.built.1);
-        painter.screen.finish()?;
+        let frame = WindowFrame {
+            size: self.gl_window.window.inner_size().into(),
+            scale: self.input.egui_ctx().pixels_per_point(),
+            primitives: &self.built.0,
+            damage: self.damage,
+            picture: state.picture.as_ref(),
+            picture_rect: self.panels.picture.unwrap_or(Rect::ZERO),
+            panel_color: [red, green, blue],
+            margin_color: state.document.settings.view.background.into(),
+        };
+        self.damage = Rect::NOTHING;
+        painter.paint(frame, &mut self.built.1)?;
         if !painter.screen.is_lost() {
             self.painter = Some(painter);
             self.failing_since = None;
@@ -226,6 +241,7 @@ impl View {
         self.built.1.clear();
         self.built.0.clear();
         self.shapes.clear();
+        self.damage = Rect::EVERYTHING;
         painter.upload_fonts(self.input.egui_ctx());
         self.panels.forget_textures();
         self.offer = Some(painter.screen.driver()).filter(WindowDriver::can_share);
