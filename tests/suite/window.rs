@@ -42,20 +42,15 @@ fn edit_error_fix_slider_and_a_kill() {
 
 #[test]
 fn dragging_a_light_moves_its_highlight() {
-    Desktop::both_ways(
-        Folder::new,
-        |desktop| {
-            let options = "--model sphere --camera 0,0,6 --light 2,0,2 --set albedo=0 --set ambient=0 --set lightColor=0,9,0 --background 0,0,1";
-            let _program = desktop.launch(&format!("'{}' {options}", example("per_pixel")), "1");
-            let highlight =
-                |screen: &RgbImage| middle(screen, |x, color| color == [0, 255, 0] && (360..630).contains(&x));
-            let bulb = |screen: &RgbImage| middle(screen, |x, color| color == [0, 255, 0] && (700..980).contains(&x));
-            let screen =
-                desktop.until(|screen| highlight(screen).is_some_and(|at| at.0 > 520) && bulb(screen).is_some());
-            let from = bulb(&screen).unwrap();
-            desktop.drag(from, (984 - from.0, from.1), |screen| highlight(screen).is_some_and(|at| at.0 < 465));
-        },
-    );
+    Desktop::both_ways(Folder::new, |desktop| {
+        let options = "--model sphere --camera 0,0,6 --light 2,0,2 --set albedo=0 --set ambient=0 --set lightColor=0,9,0 --background 0,0,1";
+        let _program = desktop.launch(&format!("'{}' {options}", example("per_pixel")), "1");
+        let highlight = |screen: &RgbImage| middle(screen, |x, color| color == [0, 255, 0] && (360..630).contains(&x));
+        let bulb = |screen: &RgbImage| middle(screen, |x, color| color == [0, 255, 0] && (700..980).contains(&x));
+        let screen = desktop.until(|screen| highlight(screen).is_some_and(|at| at.0 > 520) && bulb(screen).is_some());
+        let from = bulb(&screen).unwrap();
+        desktop.drag(from, (984 - from.0, from.1), |screen| highlight(screen).is_some_and(|at| at.0 < 465));
+    });
 }
 
 #[test]

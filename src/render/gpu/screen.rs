@@ -24,6 +24,8 @@ use crate::base::interface::Size;
 /// With this variable set, pictures are copied even on a driver that is thought to share well.
 const COPY_VARIABLE: &str = "RELIGHT_COPY_PICTURES";
 
+const BAND_PIXELS: usize = 1 << 16;
+
 /// A window that GL can draw on. It outlives a GPU reset, which its [`Screen`] does not.
 #[derive(Clone)]
 pub struct GlWindow {
@@ -65,6 +67,8 @@ pub struct Screen {
     /// It holds the last picture that came as pixels, which is `uploaded`.
     upload: Object<glow::Texture>,
     uploaded: Option<Arc<Scanout>>,
+    upload_size: Size,
+    is_software: bool,
     reader: Object<glow::Framebuffer>,
     shown: Option<Arc<Presented>>,
     share_group: ShareGroup,
@@ -92,13 +96,16 @@ impl Screen {
             }
         }
         let gl = &context.gl;
+        let is_software = Device::of(gl).is_software();
         // SAFETY: the context is current.
         let (texture, framebuffer) = unsafe { (gl.create_texture(), gl.create_framebuffer()) };
         Ok(Self {
             upload: Object::new(gl, texture).map_err(no_gl)?,
             uploaded: None,
+            upload_size: Size::new(0, 0),
+            is_software,
             share_group: ShareGroup::new(),
-            retains: Device::of(gl).is_software(),
+            retains: is_software,
             retained: None,
             reader: Object::new(gl, framebuffer).map_err(no_gl)?,
             shown: None,
@@ -180,7 +187,12 @@ impl Screen {
             Content::Copied(image) => Some(Arc::clone(image)),
             Content::Shared(shared, backup) => {
                 let blit = |texture| {
-                    self.blit(texture, Rows::BottomFirst, picture.surface.format.size, picture.shown_size, mount)
+                    self.blit(
+                        texture,
+                        Rows::BottomFirst,
+                        picture.surface.format.size,
+                        self.corners(picture.shown_size, mount),
+                    )
                 };
                 if shared.read(&self.context.gl, self.share_group, blit) {
                     return true;
@@ -189,10 +201,16 @@ impl Screen {
             }
         };
         let Some(image) = image else { return false };
-        if self.uploaded.as_ref().is_none_or(|uploaded| !Arc::ptr_eq(uploaded, &image)) {
-            self.upload(&image);
+        if self.is_software && image.size == picture.shown_size {
+            self.copy_in_bands(&image, mount);
+            return true;
         }
-        self.blit(self.upload.id, Rows::TopFirst, image.size, picture.shown_size, mount);
+        if self.uploaded.as_ref().is_none_or(|uploaded| !Arc::ptr_eq(uploaded, &image)) {
+            self.upload(&image.pixels, image.size);
+            self.uploaded = Some(Arc::clone(&image));
+        }
+        let [low, high] = self.corners(picture.shown_size, mount);
+        self.blit(self.upload.id, Rows::TopFirst, image.size, [low, high]);
         true
     }
 
@@ -213,17 +231,35 @@ impl Screen {
         }
     }
 
-    fn blit(&self, texture: glow::Texture, rows: Rows, own: Size, shown: Size, mount: Mount) {
+    /// The bottom left and the top right of a picture in the window. What it leaves of the mount is cleared.
+    fn corners(&self, shown: Size, mount: Mount) -> [IVec2; 2] {
         let [left, top, right, bottom] = mount.area;
-        let own = own.as_vec2().as_ivec2();
         let shown = shown.as_vec2().as_ivec2();
-        let low = IVec2::new((left + right - shown.x) / 2, self.size.height as i32 - (top + bottom + shown.y) / 2);
-        let high = low + shown;
         if shown.x < right - left || shown.y < bottom - top {
             self.clear(mount.area, mount.margin_color);
         }
         self.confine(mount.area);
-        let filter = if own == shown { glow::NEAREST } else { glow::LINEAR };
+        let low = IVec2::new((left + right - shown.x) / 2, self.size.height as i32 - (top + bottom + shown.y) / 2);
+        [low, low + shown]
+    }
+
+    /// A software renderer's texture is main memory too, and one band of it stays in the processor's cache.
+    fn copy_in_bands(&mut self, image: &Scanout, mount: Mount) {
+        let [low, mut high] = self.corners(image.size, mount);
+        let width = image.size.width as usize;
+        self.uploaded = None;
+        for band in image.pixels.chunks(BAND_PIXELS.div_ceil(width) * width) {
+            let size = Size::new(image.size.width, (band.len() / width) as u32);
+            let bottom = high.y - size.height as i32;
+            self.upload(band, size);
+            self.blit(self.upload.id, Rows::TopFirst, size, [low.with_y(bottom), high]);
+            high.y = bottom;
+        }
+    }
+
+    fn blit(&self, texture: glow::Texture, rows: Rows, own: Size, [low, high]: [IVec2; 2]) {
+        let own = own.as_vec2().as_ivec2();
+        let filter = if own == high - low { glow::NEAREST } else { glow::LINEAR };
         let [first, last] = if rows == Rows::TopFirst { [own.y, 0] } else { [0, own.y] };
         let gl = &self.gl;
         // SAFETY: the context is current, and the texture is its own or its share group's.
@@ -243,22 +279,24 @@ impl Screen {
         }
     }
 
-    fn upload(&mut self, image: &Arc<Scanout>) {
-        let [width, height] = image.size.as_vec2().as_ivec2().to_array();
-        let data = PixelUnpackData::Slice(Some(image.pixels.as_flattened()));
+    /// `pixels` are laid out as those of a [`Scanout`], and go to the start of the texture.
+    fn upload(&mut self, pixels: &[[u8; 4]], size: Size) {
+        assert_eq!(pixels.len(), size.area());
+        let [width, height] = size.as_vec2().as_ivec2().to_array();
+        let data = PixelUnpackData::Slice(Some(pixels.as_flattened()));
         let gl = &self.gl;
         // SAFETY: the context is current, and an image has four bytes for each of its texels.
         unsafe {
             gl.bind_texture(glow::TEXTURE_2D, Some(self.upload.id));
-            if self.uploaded.as_ref().is_some_and(|uploaded| uploaded.size == image.size) {
+            if self.upload_size.width == size.width && self.upload_size.height >= size.height {
                 gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, glow::BGRA, glow::UNSIGNED_BYTE, data);
             } else {
                 // Left without a size, the format lets the driver keep the bytes in the order that they come in.
                 let stored = glow::RGBA as i32;
                 gl.tex_image_2d(glow::TEXTURE_2D, 0, stored, width, height, 0, glow::BGRA, glow::UNSIGNED_BYTE, data);
+                self.upload_size = size;
             }
         }
-        self.uploaded = Some(Arc::clone(image));
     }
 
     pub fn finish(&self) -> Result<(), Diagnostic> {

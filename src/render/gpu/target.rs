@@ -17,6 +17,9 @@ use crate::base::interface::{Format, Image, Layout, MOST_FACES, Plane, Precision
 /// The attachment in which loop guards report.
 const REPORTS: u32 = glow::COLOR_ATTACHMENT0 + STUCK_OUTPUT.1;
 
+/// With this on, rows are read with the top one first.
+const PACK_INVERT_MESA: u32 = 0x8758;
+
 /// What a face was last drawn with.
 #[derive(Clone, Copy)]
 struct Content {
@@ -51,7 +54,8 @@ fn attach(gl: &Gl, point: u32, texture: Option<&Texture>, face: usize) {
 
 fn storage(precision: Precision) -> Storage {
     match precision {
-        Precision::Bytes => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
+        // Left without a size, the format lets the driver store the bytes in the order that a window has them.
+        Precision::Bytes => (glow::RGBA, glow::BGRA, glow::UNSIGNED_BYTE),
         Precision::Shorts => (glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT),
         Precision::Floats => (glow::RGBA32F, glow::RGBA, glow::FLOAT),
         Precision::Pairs => (glow::RG32F, glow::RG, glow::FLOAT),
@@ -233,7 +237,18 @@ impl Target {
         assert_eq!(scanout.pixels.len(), self.format.size.area());
         let bytes = scanout.pixels.as_flattened_mut();
         let rows = 0..self.format.size.height;
+        let can_invert = gl.supported_extensions().contains("GL_MESA_pack_invert");
+        let invert = |is_on: bool| {
+            if can_invert {
+                // SAFETY: the context is current, and has the extension.
+                unsafe { gl.pixel_store_i32(PACK_INVERT_MESA, is_on.into()) };
+            }
+        };
+        invert(true);
         self.read_rows(gl, glow::COLOR_ATTACHMENT0, &rows, [glow::BGRA, glow::UNSIGNED_BYTE], bytes);
-        scanout.flip();
+        invert(false);
+        if !can_invert {
+            scanout.flip();
+        }
     }
 }

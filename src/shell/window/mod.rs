@@ -217,12 +217,16 @@ impl ApplicationHandler<Post> for Shell {
         if let Some(Err(fault)) = self.playground.state.device.clone().filter(|_| self.has_named_gpu) {
             return self.stop(events, fault);
         }
-        // A save's picture goes out under the panels as they were last built, and they catch up in the next frame.
-        if was_reloading && has_news && !self.playground.is_reloading() {
+        // The picture that answers a save or a drag goes out under the panels as they were last built, and they catch
+        // up in the next frame. An animation's panels change with each picture, so there both go out together.
+        let state = &self.playground.state;
+        let is_new_picture = self.view.as_ref().is_some_and(|view| !view.shows_picture(state));
+        let is_answer = has_news && is_new_picture && (was_reloading || !state.is_playing || !state.uses_time());
+        if is_answer {
             self.paint().unwrap_or_else(|fault| self.stop(events, fault));
         }
         if let Some(view) = self.view.as_mut().filter(|_| has_news) {
-            view.want_frame(if was_reloading { now + view.frame_interval } else { now });
+            view.want_frame(if was_reloading || is_answer { now + view.frame_interval } else { now });
         }
         if self.view.as_ref().and_then(View::next_frame).is_some_and(|due| due <= now) {
             self.build();

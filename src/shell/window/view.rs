@@ -137,11 +137,14 @@ impl View {
     /// Call after a build. egui asks for a few frames after each event, which mostly come out the same, and on a software
     /// renderer each would take time from the picture.
     pub fn redraw_if_changed(&mut self, state: &State) {
-        let shows_picture = self.painter.as_ref().is_some_and(|painter| painter.screen.shows(state.picture.as_ref()));
-        if self.has_changed || !shows_picture {
+        if self.has_changed || !self.shows_picture(state) {
             self.is_fresh = true;
             self.gl_window.window.request_redraw();
         }
+    }
+
+    pub fn shows_picture(&self, state: &State) -> bool {
+        self.painter.as_ref().is_some_and(|painter| painter.screen.shows(state.picture.as_ref()))
     }
 
     /// Whether a redraw can do with the last build.
