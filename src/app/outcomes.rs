@@ -42,7 +42,7 @@ impl Playground {
             }
             Ending::Exported(stepped) => self.absorb_export(stepped),
             Ending::Reset(reset) => self.recover(lane, reset, now),
-            // The picture can do without the background, so only the user's next action makes it try again.
+            // The picture can do without the background. Its task counts as done, so it is not tried again at once.
             Ending::Failed(fault) if lane == Lane::Background => log::warn!("idle work has failed: {}", fault.message),
             Ending::Failed(fault) => {
                 if !self.exports.is_waiting() {

@@ -103,7 +103,7 @@ impl Pipeline {
         Ok(Self { passes, main_id: PassId(main), params, warnings, roles })
     }
 
-    /// The pass that draws the scene, or a Shadertoy's image.
+    /// The pass that the lab looks at, and that post-processing follows.
     pub fn main(&self) -> &CompiledPass {
         &self[self.main_id]
     }

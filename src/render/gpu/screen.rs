@@ -24,6 +24,7 @@ use crate::base::interface::Size;
 /// With this variable set, pictures are copied even on a driver that is thought to share well.
 const COPY_VARIABLE: &str = "RELIGHT_COPY_PICTURES";
 
+/// A band of this many pixels fits the second-level cache.
 const BAND_PIXELS: usize = 1 << 16;
 
 /// A window that GL can draw on. It outlives a GPU reset, which its [`Screen`] does not.

@@ -84,6 +84,8 @@ pub fn pack(block: &mut [u8], offset: usize, strides: [usize; 2], ty: Type, valu
             _ => &(value as i32).to_ne_bytes(),
         };
         let start = offset + index / ty.rows() * strides[0] + index % ty.rows() * strides[1];
-        block.get_mut(start..start + bytes.len()).into_iter().for_each(|place| place.copy_from_slice(bytes));
+        if let Some(place) = block.get_mut(start..start + bytes.len()) {
+            place.copy_from_slice(bytes);
+        }
     }
 }

@@ -127,7 +127,9 @@ pub fn inspect(scene: &Scene, is_json: bool) -> Outcome {
 pub fn list_presets(scene: &Scene) -> Outcome {
     let presets = presets::Presets::of(&main_file(&mut Files::new(&Disk), &scene.read()?.0.paths)?);
     let names = presets.names();
-    names.iter().for_each(|name| report::say(name));
+    for name in &names {
+        report::say(name);
+    }
     let faults: Vec<Diagnostic> = names.iter().filter_map(|name| presets.load(name).err()).collect();
     if faults.is_empty() { Ok(ExitCode::SUCCESS) } else { Err(Faults(faults)) }
 }

@@ -55,7 +55,9 @@ pub fn render(scene: &Scene, output: &Path, view: &View, animation: &AnimationAr
     }
     bar.finish_and_clear();
     diagnostic::print(export.warning.as_slice());
-    export.legend.iter().for_each(|legend| report::say(&legend.to_string()));
+    if let Some(legend) = export.legend {
+        report::say(&legend.to_string());
+    }
     export.finish()?;
     Ok(ExitCode::SUCCESS)
 }
