@@ -41,7 +41,7 @@ fn a_loop_is_guarded_when_a_changed_number_or_its_neighbours_make_it_too_long() 
         void main() { int m = 2; float x = 0.0; for (int j = 0; j < m; j++) x += sum(300); gl_FragColor = vec4(1.0 + abs(x)); }";
     let folder = Folder::with("a.frag", text);
     assert_eq!(folder.check("a.frag --size 8x8 --set main.m=100"), [""; 0]);
-    for options in ["--set main.m=1000", "--set main.x#1=2000000000"] {
+    for options in ["--set main.m=10000", "--set main.x#1=2000000000"] {
         assert!(folder.check(&format!("a.frag --size 8x8 {options}"))[0].starts_with("too-many-turns"), "{options}");
     }
 }
@@ -105,12 +105,12 @@ fn long_loops_that_end_are_drawn_rightly_or_not_at_all() {
 #[test]
 fn a_while_loop_with_a_plain_counter_is_known_to_end() {
     for body in [
-        "while (i < 100000) { x += 1.0; i++; }",
-        "while (i < 200000) { i += 2; if (x < 0.0) continue; x += 1.0; }",
-        "while (i++ < 100000) x += 1.0;",
-        "while (x > 0.0 && --i > -100000) x += 1.0;",
-        "do { x += 1.0; i = i + 1; } while (i < 100000);",
-        "do x += 1.0; while (++i < 100000);",
+        "while (i < 2000000) { x += 1.0; i++; }",
+        "while (i < 4000000) { i += 2; if (x < 0.0) continue; x += 1.0; }",
+        "while (i++ < 2000000) x += 1.0;",
+        "while (x > 0.0 && --i > -2000000) x += 1.0;",
+        "do { x += 1.0; i = i + 1; } while (i < 2000000);",
+        "do x += 1.0; while (++i < 2000000);",
     ] {
         let found = check_loop(body);
         assert!(found.len() == 1 && found[0].starts_with("too-many-turns"), "{body}: {found:?}");

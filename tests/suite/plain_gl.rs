@@ -6,7 +6,7 @@ use std::ffi::CString;
 use glow::HasContext;
 use glutin::api::egl::device::Device;
 use glutin::api::egl::display::Display;
-use glutin::config::{ConfigSurfaceTypes, ConfigTemplateBuilder};
+use glutin::config::{Api, ConfigSurfaceTypes, ConfigTemplateBuilder};
 use glutin::context::{ContextApi, ContextAttributesBuilder, GlProfile, Version};
 use glutin::prelude::GlDisplay;
 use image::{DynamicImage, RgbImage, RgbaImage};
@@ -19,16 +19,13 @@ pub fn drawn_as_written(fragment: &str) -> RgbImage {
     let is_es = version.ends_with("100") || version.ends_with("es");
     let input = if version.contains(" 1") { "attribute" } else { "in" };
     let vertex = format!("{version}\n{input} vec2 corner; void main() {{ gl_Position = vec4(corner, 0, 1); }}");
-    let attributes = if is_es {
-        ContextAttributesBuilder::new().with_context_api(ContextApi::Gles(Some(Version::new(3, 0))))
-    } else {
-        let profile = if input == "in" { GlProfile::Core } else { GlProfile::Compatibility };
-        ContextAttributesBuilder::new()
-            .with_context_api(ContextApi::OpenGl(Some(Version::new(3, 3))))
-            .with_profile(profile)
-    };
+    // A core context takes GLSL ES as it is, through ARB_ES3_compatibility.
+    let profile = if is_es || input == "in" { GlProfile::Core } else { GlProfile::Compatibility };
+    let api = ContextApi::OpenGl(Some(Version::new(3, 3)));
+    let attributes = ContextAttributesBuilder::new().with_context_api(api).with_profile(profile);
     let device = Device::query_devices().unwrap().next().unwrap();
-    let template = ConfigTemplateBuilder::new().with_surface_type(ConfigSurfaceTypes::empty()).build();
+    let template =
+        ConfigTemplateBuilder::new().with_api(Api::OPENGL).with_surface_type(ConfigSurfaceTypes::empty()).build();
     // SAFETY: no window is involved, and the context is current on this thread for as long as `gl` is used.
     unsafe {
         let display = Display::with_device(&device, None).unwrap();

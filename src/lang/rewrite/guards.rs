@@ -90,7 +90,9 @@ impl Loops {
             for (index, run) in tokens.runs().enumerate() {
                 for (keyword, condition) in loops_in(run) {
                     let is_plain_for = keyword.text == "for" && index == 0;
-                    let ending = match graph.map(|graph| graph.loops.get(&Site { stage, offset: keyword.start })) {
+                    // The graph knows a `do` loop by its condition, and any other by its keyword.
+                    let sites = [keyword.start, condition.start].map(|offset| Site { stage, offset });
+                    let ending = match graph.map(|graph| sites.iter().find_map(|site| graph.loops.get(site))) {
                         Some(Some(ending)) => ending.clone(),
                         // A `for` that the graph never met is never run.
                         Some(None) if is_plain_for => Ending::Counted(Vec::new()),

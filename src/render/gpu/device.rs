@@ -43,9 +43,11 @@ impl Device {
         !self.is_software() && !BAD_SHARERS.iter().any(|bad| name.contains(bad))
     }
 
-    /// Whether it ends all loops after [`crate::base::interface::LLVMPIPE_TURNS`].
+    /// Whether it ends all loops after [`crate::base::interface::LLVMPIPE_TURNS`]. Mesa 22 does, and Mesa 26 does
+    /// not. This only words the error: the loop guards find out by experiment.
     pub fn cuts_loops_short(&self) -> bool {
-        self.is_named("llvmpipe")
+        let mesa = self.version.split_once("Mesa ").and_then(|(_, rest)| rest.split('.').next()?.parse::<u32>().ok());
+        self.is_named("llvmpipe") && mesa.is_none_or(|major| major < 26)
     }
 
     /// Whether the renderer has `name` in it, in any letter case.

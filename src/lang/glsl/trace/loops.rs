@@ -97,7 +97,11 @@ impl<'a> Tracer<'_, 'a> {
         written.dedup();
         let entering: Vec<(usize, Value)> = written.iter().map(|&slot| (slot, self.carry(slot, counter))).collect();
 
-        let site = self.site_of(iteration);
+        // The guards find a `do` loop by its condition, since they look only at `for` and `while`.
+        let site = match &iteration.content {
+            Loop::DoWhile(_, test) => self.site_of(&**test),
+            _ => self.site_of(iteration),
+        };
         let exits_before = self.exits.len();
         let is_tested_first = !matches!(iteration.content, Loop::DoWhile(..));
         let condition = match test.filter(|_| is_tested_first) {
