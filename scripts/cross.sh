@@ -20,42 +20,26 @@ conda_install() {
     touch "$prefix/installed"
 }
 
-rust_version() {
-    rustc --version | cut -d ' ' -f 2
-}
-
 has_rust_target() {
     [ -d "$(rustc --print target-libdir --target "$1")" ]
 }
 
-# Writes a compiler whose sysroot also has the standard library's source, and prints its path.
-# Cargo can then build the standard library for a system that rustup has not supplied.
-rustc_with_source() {
-    local version host sysroot compiler source
-    version=$(rust_version)
-    host=$(rustc --print host-tuple)
-    sysroot=$tools/sysroot-$version
-    compiler=$sysroot/rustc
-    source=$tools/rust-src-$version/lib/rustlib/src
-    if [ ! -x "$compiler" ]; then
-        conda_install "rust-src-$version" "rust-src=$version" || return 1
-        mkdir -p "$sysroot/lib/rustlib/$windows_target/lib"
-        ln -sfn "$(rustc --print sysroot)/lib/rustlib/$host" "$sysroot/lib/rustlib/$host"
-        ln -sfn "$source" "$sysroot/lib/rustlib/src"
-        # MinGW programs are linked with these two objects, which Cargo does not build.
-        for object in rsbegin rsend; do
-            RUSTC_BOOTSTRAP=1 rustc --target "$windows_target" --emit=obj "$source/rust/library/rtstartup/$object.rs" \
-                -o "$sysroot/lib/rustlib/$windows_target/lib/$object.o" || return 1
-        done
-        printf '#!/usr/bin/env bash\nexec %q --sysroot %q "$@"\n' "$(rustc --print sysroot)/bin/rustc" "$sysroot" >"$compiler"
-        chmod +x "$compiler"
-    fi
-    echo "$compiler"
+# Installs conda-forge's Rust with the standard library's source, so that Cargo can build that library for any system.
+install_rust_with_source() {
+    local prefix=$tools/rust object
+    local objects=$prefix/lib/rustlib/$windows_target/lib
+    conda_install rust rust rust-src
+    mkdir -p "$objects"
+    # MinGW programs are linked with these two objects, which Cargo does not build.
+    for object in rsbegin rsend; do
+        [ -e "$objects/$object.o" ] || RUSTC_BOOTSTRAP=1 "$prefix/bin/rustc" --target "$windows_target" --emit=obj \
+            "$prefix/lib/rustlib/src/rust/library/rtstartup/$object.rs" -o "$objects/$object.o"
+    done
 }
 
 # cargo_for TARGET COMMAND ARGUMENT...: runs Cargo for another system.
 cargo_for() {
-    local target=$1 command=$2 compiler
+    local target=$1 command=$2
     shift 2
     local options=(--locked --target "$target" --target-dir "$tools/build")
     if ! has_rust_target "$target" && ! command -v micromamba >/dev/null; then
@@ -65,6 +49,8 @@ cargo_for() {
         cargo "$command" "${options[@]}" "$@"
         return
     fi
-    compiler=$(rustc_with_source) || return 1
-    RUSTC=$compiler RUSTC_BOOTSTRAP=1 cargo "$command" -Zbuild-std "${options[@]}" "$@"
+    # conda-forge's Rust may be some releases behind the one that the project asks for.
+    install_rust_with_source
+    RUSTC=$tools/rust/bin/rustc RUSTC_BOOTSTRAP=1 CARGO_TARGET_X86_64_UNKNOWN_LINUX_GNU_LINKER=cc \
+        "$tools/rust/bin/cargo" "$command" -Zbuild-std --ignore-rust-version "${options[@]}" "$@"
 }
