@@ -1,6 +1,7 @@
 // Ambient: light that comes from everywhere
 // It stands in for all the light that has bounced around. With one colour, shapes look flat.
 // Letting it differ between the sky and the ground brings their form back.
+// It opens with @model(torus) and @camera(0, 1.5, 2.3).
 #version 330 core
 #include "lib/color.glsl"
 

@@ -1,17 +1,15 @@
 // Area light: a glowing panel, as many small lights
 // Light from a large source wraps around a shape, and its highlight is a picture of the source.
+// The file area.post.frag draws the panel itself.
+// It opens with @camera(-3.2, 2.4, 5).
 #version 330 core
 #include "lib/color.glsl"
+#include "lib/panel.glsl"
 #include "lib/reflection.glsl"
 
 in vec3 worldPosition;
 in vec3 worldNormal;
 out vec4 fragColor;
-
-uniform vec3 lightPosition = vec3(1.3, 2.0, 1.6);      // The middle of the panel
-uniform vec3 lightDirection = vec3(-0.5, -0.63, -0.6); // @role(light.direction, away) The way that it faces
-uniform vec3 lightColor = vec3(9.0, 8.6, 8.0);
-uniform vec2 panelSize = vec2(2.0, 1.0);
 
 uniform vec3 cameraPosition;
 uniform vec3 albedo = vec3(0.5, 0.12, 0.08);
@@ -24,8 +22,7 @@ void main() {
     vec3 N = normalize(worldNormal);
     vec3 V = normalize(cameraPosition - worldPosition);
     vec3 facing = normalize(lightDirection);
-    // The 0.001 keeps a panel that faces straight down from having no sides.
-    vec3 across = normalize(cross(facing, vec3(0.0, 1.0, 0.001)));
+    vec3 across = acrossPanel();
     vec3 up = cross(across, facing);
 
     vec3 sum = vec3(0.0);

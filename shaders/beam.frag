@@ -1,6 +1,7 @@
 // Beam: a spotlight's shaft of light in fog
 // This pass lights the surfaces, in linear light. The file beam.post.frag then adds what the fog in front of them
 // scatters towards the eye.
+// It opens with @camera(0.4, 1.8, 6).
 #version 330 core
 #include "lib/reflection.glsl"
 #include "lib/spotlight.glsl"

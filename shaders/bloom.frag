@@ -1,6 +1,7 @@
 // Bloom: light too bright for the screen spills around itself
 // This pass writes linear light, far above 1 in the highlights. The files bloom.post1.frag to bloom.post3.frag then run
 // on the result, in order. Press B to see what each one draws.
+// It opens with @camera(0.3, 1.9, 4.2).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,5 +1,6 @@
 // Directional: the sun, with parallel rays and no falloff
 // It is so far away that only its direction matters.
+// It opens with @model(cube) and @camera(2.1, 1.7, 2.6).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

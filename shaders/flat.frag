@@ -1,5 +1,6 @@
 // Flat shading: one normal for each triangle
 // It shows the mesh as it really is. Compare it with the Gouraud and per-pixel examples.
+// It opens with @model(lowpoly) and @camera(0, 0.9, 2.9).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,6 +1,7 @@
 // GGX: a physically based surface of tiny mirrors
 // D says how many of them face the right way, G how many of those are not hidden by others,
 // and F how much each one reflects. What is not reflected enters the surface, unless it is a metal.
+// It opens with @model(sphere) and @camera(0, 0.8, 3).
 #version 330 core
 #include "lib/color.glsl"
 

@@ -1,5 +1,6 @@
 // Many lights: light adds up
 // Each light is worked out alone, and the results are summed. Red, green and blue together make white.
+// It opens with @camera(0, 3.8, 4.8).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,5 +1,6 @@
 // Normal mapping: bumps that are only in the lighting
 // Each texel is a normal, given along the surface's own axes: red along u, green along v, and blue straight out.
+// It opens with @model(cube) and @camera(1.3, 1.3, 2.5).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,5 +1,6 @@
 // Normals: a geometry shader shows which way the surface faces
 // The spikes come from normals.geom. Stretch the model in the Model menu to see what a normal matrix is for.
+// It opens with @model(torus) and @camera(0, 1.6, 2.3).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

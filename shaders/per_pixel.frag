@@ -1,5 +1,6 @@
 // Per-pixel shading: the normal is interpolated, and every pixel is lit
 // It is also called Phong shading. Highlights stay round however coarse the mesh is.
+// It opens with @model(lowpoly) and @camera(0, 0.9, 2.9).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,6 +1,7 @@
 // Phong and Blinn-Phong: two ways to make a highlight
 // Blinn's is wider for the same shininess, and stretches towards the eye at low angles, as on a wet road.
 // Phong's stays round, and with a low shininess it is cut off where R is 90 degrees from V.
+// It opens with @model(plane) and @camera(0, 1.3, 3.1).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"
@@ -9,7 +10,7 @@ in vec3 worldPosition;
 in vec3 worldNormal;
 out vec4 fragColor;
 
-uniform vec3 lightPosition = vec3(1.8, 1.9, 2.2);
+uniform vec3 lightPosition = vec3(0.0, 0.7, -1.5);
 uniform vec3 lightColor = vec3(1.0, 0.95, 0.9);
 uniform vec3 cameraPosition;
 uniform vec3 albedo = vec3(0.1, 0.25, 0.6);

@@ -1,6 +1,7 @@
 // Point: a bulb, and how its light fades
 // Real light fades with the square of the distance. The constant term keeps it finite near the bulb,
 // and the linear one is an artist's control that carries it farther.
+// It opens with @camera(0, 4.6, 4.6).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,6 +1,7 @@
 // Point shadows: a lamp that casts them in every direction
 // A lamp has no axis, so its shadow map is a cube. It holds the distance to the nearest surface in each direction, and
 // needs no matrix: the line from the lamp to a point is all that it takes to look it up.
+// It opens with @camera(0.4, 5.6, 4.2).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,6 +1,7 @@
 // Projector: a spotlight that throws a pattern
 // The light's matrix says where a point would be in a picture taken from the light. The pattern is looked up there,
 // and so is the shadow map, which keeps it from shining through things.
+// It opens with @camera(0.9, 4.8, 4.4).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,5 +1,6 @@
 // Specular maps: an image says where a surface shines
 // The tiles are polished and the joints between them are not. One shininess cannot show that.
+// It opens with @model(plane) and @camera(-0.6, 1.9, 2.6).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

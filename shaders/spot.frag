@@ -1,6 +1,7 @@
 // Spot: a cone of light with a hard or a soft edge
 // The cones are stored as cosines, so a dot product can be compared with them directly.
 // A cosine shrinks as its angle grows, which makes the inner cone the larger number.
+// It opens with @camera(1.5, 3.4, 4.6).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,6 +1,7 @@
 // Soft shadows: a spotlight that remembers what it sees first
 // The shadow map holds the depth of the nearest surface in each direction from the light. A point that lies deeper is
 // in shadow. relight draws the map, and feeds the matrix that leads into it.
+// It opens with @camera(2.6, 3.6, 4).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

@@ -1,5 +1,6 @@
 // Toon: the same terms, cut into steps
 // Diffuse light is rounded to a few bands, the highlight is all or nothing, and edges are inked.
+// It opens with @camera(1.6, 2.1, 4.6).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"
@@ -23,7 +24,9 @@ void main() {
     vec3 V = normalize(cameraPosition - worldPosition);
     float diffuse = ceil(lambert(N, L) * float(bands)) / float(bands);
     float specular = step(0.5, blinnPhong(N, L, V, shininess));
-    float outline = step(ink, dot(N, V));
+    // A flat floor is seen nearly edge-on too, so only a surface that curves is inked.
+    bool isCurved = length(fwidth(N)) > 0.0001;
+    float outline = isCurved ? step(ink, dot(N, V)) : 1.0;
     vec3 light = ambient * albedo + lightColor * (albedo * diffuse + specular);
     fragColor = vec4(toScreen(outline * light), 1.0);
 }

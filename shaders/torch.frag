@@ -1,5 +1,6 @@
 // Torch: a spotlight held at the camera
 // It needs no position of its own. Orbit the scene, and the beam goes where you look.
+// It opens with @camera(-1.5, 1.9, 4.2).
 #version 330 core
 #include "lib/color.glsl"
 #include "lib/reflection.glsl"

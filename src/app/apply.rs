@@ -6,7 +6,7 @@ use super::{Command, Lab, Playground, Step};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{Size, pattern};
 use crate::lang::binding::{Meaning, Role};
-use crate::model::params::{Params, Pose, Rig, Settings, View};
+use crate::model::params::{ParamKind, Params, Pose, Rig, Settings, View};
 use crate::model::store::FileEdit;
 use crate::render::compose::Moment;
 
@@ -47,6 +47,10 @@ impl Playground {
             Command::DuplicateExample(name) => self.duplicate_example(name)?,
             Command::RestoreExample(name) => self.restore_example(name)?,
             Command::Paste(text) => self.paste(&text)?,
+            Command::New(path) => self.new_shader(path)?,
+            Command::SaveAs(path) => self.save_as(path)?,
+            Command::ListNeighbours => self.list_neighbours(),
+            Command::WriteSupplied => self.write_supplied()?,
             Command::Resume => self.resume(),
             Command::Export(plan, path) => self.start_export(plan, &path)?,
             Command::CancelExport => self.cancel_export(),
@@ -73,6 +77,7 @@ impl Playground {
                 settings.values.clear();
                 settings.shelved.clear();
                 settings.lights.clear();
+                settings.flags.clear();
                 self.state.active_preset = None;
             }
             Command::MoveLight(name, pose) => {
@@ -84,6 +89,12 @@ impl Playground {
                 self.change(Undo::Values).lights.insert(name, state);
             }
             Command::SetRole(name, meaning) => self.set_role(pattern(&name), meaning),
+            Command::SetFlag(name, Some(is_on)) => {
+                self.change(Undo::Values).flags.insert(name, is_on);
+            }
+            Command::SetFlag(name, None) => {
+                self.change(Undo::Values).flags.remove(&name);
+            }
             Command::SetModel(model) => {
                 self.set_lab(Lab { detail: None, ..self.state.lab.clone() })?;
                 self.change(Undo::ValuesAndCamera);
@@ -109,7 +120,7 @@ impl Playground {
 
             Command::SetLab(lab) => self.set_lab(lab)?,
             Command::Compare(reference) => self.compare(reference)?,
-            Command::OpenLesson(lesson) => self.open_lesson(lesson)?,
+            Command::OpenComparison(comparison) => self.open_comparison(comparison)?,
             Command::ExportPlots(path) => self.export_plots(&path)?,
 
             Command::SetCamera(camera) => self.change_view().camera = Some(camera),
@@ -131,6 +142,12 @@ impl Playground {
                 self.state.thumbnails.entry(subject).or_default();
             }
             Command::SetPreferences(preferences) => self.keep_preferences(|own| *own = preferences.clone())?,
+            Command::KeepLayout(layout) => {
+                self.state.preferences.layout = layout;
+                self.memory.has_new_layout = true;
+                self.memory.touch();
+            }
+            Command::SetDismissed(identity, is_dismissed) => self.set_dismissed(identity, is_dismissed),
             Command::Report(fault) => return Err(fault),
             Command::DismissNotices => self.notices.clear(),
             Command::DismissFailure => self.state.failure = None,
@@ -159,8 +176,20 @@ impl Playground {
         let Some(light) = params.lights.iter().find(|light| light.name == name) else { return };
         let before = self.state.document.settings.clone();
         for (param, value) in Rig::new(params, &before).moved(light, pose) {
+            // A number may be written into the source, where a person will read it.
+            let value = if param.kind == ParamKind::Number { param.readable(&value) } else { value };
             self.change(Undo::Values).set(param, value);
         }
+    }
+
+    fn set_dismissed(&mut self, identity: String, is_dismissed: bool) {
+        if is_dismissed {
+            self.state.dismissed.insert(identity);
+        } else {
+            self.state.dismissed.remove(&identity);
+        }
+        self.memory.touch();
+        self.has_news = true;
     }
 
     fn frame_all(&mut self) {
@@ -181,10 +210,6 @@ impl Playground {
         let growth = size.as_vec2() / state.size.unwrap_or(size).as_vec2();
         state.size = Some(size);
         self.scheduler.note_resize(growth.element_product());
-        // The camera's angle is that of the picture's height, so this keeps the probe on its surface.
-        if let Some(probed) = state.lab.probed.as_mut().filter(|_| state.document.draws_model()) {
-            probed.x = (0.5 + (probed.x - 0.5) * growth.y / growth.x).clamp(0.0, 1.0);
-        }
         self.change_view();
     }
 
@@ -249,6 +274,7 @@ impl Playground {
             FileEdit::apply_all(&edits)?;
             let now = &mut state.document.settings;
             settings.view.time = now.view.time;
+            settings.opening = now.opening;
             if !moves_camera {
                 settings.camera = now.camera;
             }

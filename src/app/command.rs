@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 
-use super::{Lab, Lesson, Subject};
+use super::{Comparison, Lab, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::Size;
 use crate::lab::compare::Reference;
@@ -13,7 +13,7 @@ use crate::lab::export::Plan;
 use crate::lang::binding::Meaning;
 use crate::model::params::{LightState, Picture, Pose, Value, View};
 use crate::model::scene::{Camera, ModelSource, Placement};
-use crate::model::store::state::Preferences;
+use crate::model::store::state::{Preferences, WindowLayout};
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Command {
@@ -24,6 +24,13 @@ pub enum Command {
     RestoreExample(&'static str),
     /// Makes a new shader file of this text, and opens it.
     Paste(String),
+    /// Writes a small lit shader there, and opens it.
+    New(PathBuf),
+    SaveAs(PathBuf),
+    /// Looks again for the other shaders in the folder.
+    ListNeighbours,
+    /// Writes into a pasted file the declarations that were supplied for it.
+    WriteSupplied,
     /// Runs a shader that is held back after a crash.
     Resume,
     Export(Plan, PathBuf),
@@ -41,6 +48,8 @@ pub enum Command {
     SetLight(String, LightState),
     /// `None` goes back to the guess.
     SetRole(String, Option<Meaning>),
+    /// `None` leaves an `#if` flag as the source has it.
+    SetFlag(String, Option<bool>),
     SetModel(ModelSource),
     SetEntry(String),
     /// Sets all of it but the time.
@@ -61,7 +70,7 @@ pub enum Command {
 
     SetLab(Lab),
     Compare(Reference),
-    OpenLesson(Lesson),
+    OpenComparison(Comparison),
     ExportPlots(PathBuf),
 
     SetCamera(Camera),
@@ -74,6 +83,9 @@ pub enum Command {
     Seek(f64),
     WantThumbnail(Subject),
     SetPreferences(Preferences),
+    KeepLayout(WindowLayout),
+    /// Dismisses the warning that has this identity, or brings it back.
+    SetDismissed(String, bool),
     /// A problem that the shell has met.
     Report(Diagnostic),
     DismissNotices,
@@ -103,6 +115,8 @@ impl Command {
             Self::Open(_)
                 | Self::OpenExample(_)
                 | Self::Paste(_)
+                | Self::New(_)
+                | Self::SaveAs(_)
                 | Self::Export(..)
                 | Self::WriteToSource
                 | Self::LoadPreset(_)

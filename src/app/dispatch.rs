@@ -14,6 +14,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::DENSE;
 use crate::base::paths::file_name;
 use crate::base::watch::Watcher;
+use crate::lab::Showing;
 use crate::lang::binding::Role;
 use crate::lang::rewrite::Build;
 use crate::model::assets::Load;
@@ -119,6 +120,10 @@ impl Playground {
             watches_blankness: self.picture_problem.as_ref().is_some_and(|problem| !problem.is_error()),
             changes: Arc::clone(&self.changes),
             changes_at_start: self.scheduler.changes(),
+            may_preview: self.scheduler.can_spare_a_frame(needs) && self.state.lab.showing == Showing::Picture,
+            solution: self.state.lesson.as_ref().and_then(|lesson| lesson.solution.clone()),
+            outbox: self.outbox.clone(),
+            generation: self.generation,
         };
         // From here on, a save makes the files stale again.
         match (&task, &mut self.reference) {

@@ -9,6 +9,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::lab::Legend;
 use crate::lab::checks::Finding;
 use crate::lab::export::Export;
+use crate::lab::marking::Mark;
 use crate::lang::analysis::Request;
 use crate::model::assets::Loaded;
 use crate::render::compose::Shot;
@@ -23,6 +24,8 @@ pub enum Event {
     /// A lane's task has ended, in one way or another.
     Ended(Lane, Ending),
     Loaded(Generation, Loaded),
+    /// A rebuild has drawn the numbers of a save, and goes on to analyse it.
+    Previewed(Generation, Presented),
     /// The foreground has a new context on this device, or has found none.
     Opened(Result<Device, Diagnostic>),
 }
@@ -41,7 +44,8 @@ pub enum Outcome {
     /// It comes with the request of the reference that it was made from.
     Reference(Arc<Request>, Box<Document>),
     Measured(Measured),
-    Checked(Vec<Finding>),
+    /// It comes with the mark of the lesson's task, if there is one.
+    Checked(Vec<Finding>, Option<Mark>),
     Explained(Option<Diagnostic>),
     /// It is not current if it was called off.
     Thumbnail(Subject, Thumbnail),

@@ -71,6 +71,7 @@ impl Playground {
         let state = &self.state;
         let is_on_show = plan.animation.is_none() && Some(plan.size) == state.size;
         let mut export = Export::new(&state.document, self.other(), state.lab.showing.clone(), plan, path)?;
+        export.annotator = Some(self.annotator);
         if is_on_show || (export.is_still() && !state.document.has_feedback()) {
             export = export.of_the_moment(&state.document, self.other(), state.moment);
         }

@@ -4,14 +4,16 @@ use std::path::{Path, PathBuf};
 
 use super::apply::Undo;
 use super::{Command, Playground, Subject};
-use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::paths::{shown_path, unused_path};
 use crate::lang::analysis::Request;
 use crate::lang::rewrite::Build;
+use crate::lang::source::{Disk, page, shaders_in};
 use crate::model::params::History;
 use crate::model::scene::ModelSource;
 use crate::model::store::examples;
-use crate::model::store::{FileEdit, numbers};
+use crate::model::store::lesson::Lesson;
+use crate::model::store::{FileEdit, copy, numbers, splices};
 use crate::render::document::{Adjustments, Document, PathKind};
 
 impl Playground {
@@ -77,14 +79,59 @@ impl Playground {
 
     /// Each paste gets a folder of its own, so that it cannot pair up with an earlier one.
     pub(super) fn paste(&mut self, text: &str) -> Result<(), Diagnostic> {
-        if !text.contains('{') {
+        let Some(text) = page::code_in(text) else {
             return Err(Diagnostic::warning(Code::NoShader, "the clipboard holds no shader code"));
-        }
+        };
         let path = unused_path(&self.folders.data.join("pasted"), "shader", "").join("pasted.glsl");
         FileEdit::apply_all(&[FileEdit { path: path.clone(), before: None, after: Some(text.into()) }])?;
         self.open(vec![path.clone()]);
         self.tell(format!("Pasted into {}", shown_path(&path)));
         Ok(())
+    }
+
+    /// The user has named `path` in a dialog, which has asked before replacing a file.
+    pub(super) fn new_shader(&mut self, path: PathBuf) -> Result<(), Diagnostic> {
+        let starter = include_str!("../../assets/glsl/starter.frag");
+        let before = std::fs::read(&path).ok();
+        FileEdit::apply_all(&[FileEdit { path: path.clone(), before, after: Some(starter.into()) }])?;
+        self.open(vec![path.clone()]);
+        self.tell(format!("Made {}", shown_path(&path)));
+        Ok(())
+    }
+
+    /// The copy opens with the settings of the original.
+    pub(super) fn save_as(&mut self, path: PathBuf) -> Result<(), Diagnostic> {
+        let original = self.state.document.clone();
+        FileEdit::apply_all(&copy::save_as(original.main(), original.sources.files(), &path)?)?;
+        self.open(vec![path.clone()]);
+        self.state.document.starts = original.starts;
+        *self.change_view() = original.settings;
+        self.tell(format!("Saved as {}", shown_path(&path)));
+        Ok(())
+    }
+
+    pub(super) fn list_neighbours(&mut self) {
+        let main = self.state.document.main();
+        let mut paths = shaders_in(&Disk, main.parent().unwrap_or(main));
+        paths.retain(|path| path != main && !Lesson::is_solution(path));
+        paths.sort();
+        self.state.neighbours = paths;
+        self.has_news = true;
+    }
+
+    pub(super) fn read_lesson(&mut self) {
+        self.state.lesson = Lesson::beside(self.state.document.main()).unwrap_or_else(|fault| {
+            self.notices.push(Diagnostic { severity: Severity::Warning, ..fault });
+            None
+        });
+        self.has_news = true;
+    }
+
+    pub(super) fn write_supplied(&mut self) -> Result<(), Diagnostic> {
+        match self.state.supplied_declarations() {
+            Some(edit) => self.edit_files(splices::file_edits(&[edit])),
+            None => Ok(()),
+        }
     }
 
     pub(super) fn write_to_source(&mut self) -> Result<(), Diagnostic> {

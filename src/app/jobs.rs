@@ -1,19 +1,20 @@
 //! What each task does on its lane's thread. A job works on copies, and touches nothing of the playground's.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::event::{Outcome, Painted};
+use super::event::{Event, Generation, Outbox, Outcome, Painted};
 use super::schedule::{Finish, Previews, SMALLEST_SCALE, Subject, Task};
 use super::state::{Lab, Measured, Thumbnail};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{Image, Plane, ProgramKey, SCENE, SCENE_DEPTH, Size};
-use crate::lab::{checks, plots, probe};
+use crate::lab::{checks, marking, plots, probe};
 use crate::lang::analysis::Request;
 use crate::model::store::examples;
 use crate::render::compose::Shot;
-use crate::render::document::{Document, explain, warm_up};
+use crate::render::document::{Document, explain, warm_up, with_saved_numbers};
 use crate::render::draw::{Undrawn, photograph, preview};
 use crate::render::gpu::{GoOn, Gpu, Pace, Presented, Timed};
 
@@ -37,6 +38,12 @@ pub struct Snapshot {
     /// This is the scheduler's count of changes, as it is now and as it was when the task started.
     pub changes: Arc<AtomicU64>,
     pub changes_at_start: u64,
+    /// A frame is cheap enough to be drawn twice, so a rebuild may show a save's numbers ahead of its analysis.
+    pub may_preview: bool,
+    /// The solution to the lesson's task.
+    pub solution: Option<PathBuf>,
+    pub outbox: Outbox,
+    pub generation: Generation,
 }
 
 impl Snapshot {
@@ -48,23 +55,23 @@ impl Snapshot {
         let while_current = |_| self.is_current();
         match task {
             Task::Rebuild(demand) => {
-                // A save may hang the GPU, and the last good picture has to outlive that.
-                if let Some(picture) = self.picture.as_ref().filter(|_| self.document.sources.is_stale)
-                    && let Err(stopped) = gpu.back_up(picture)
-                {
-                    log::debug!("the picture has no backup: {stopped:?}");
+                if self.document.sources.is_stale {
+                    self.meet_save(gpu);
                 }
                 Outcome::Rebuilt(self.document.rebuild(gpu, demand))
             }
             Task::Draft(scale) => {
                 let shot = Shot { size: self.shot.size.scaled(scale), is_reduced: scale < 1.0, ..self.shot };
                 let has_smaller = scale > SMALLEST_SCALE && self.can_be_reduced;
-                Outcome::Painted(shot, self.paint(gpu, shot, &|cost| cost < SLOWEST_DRAFT || !has_smaller))
+                Outcome::Painted(
+                    shot,
+                    self.paint(gpu, &self.document, shot, &|cost| cost < SLOWEST_DRAFT || !has_smaller),
+                )
             }
             Task::Refine(finish) => {
                 gpu.pace = Pace::Idle;
                 let shot = Shot { is_smooth: finish == Finish::Smooth, ..self.shot };
-                Outcome::Painted(shot, self.paint(gpu, shot, &while_current))
+                Outcome::Painted(shot, self.paint(gpu, &self.document, shot, &while_current))
             }
             Task::Explain => Outcome::Explained(self.explain(gpu)),
             Task::Reference => {
@@ -77,7 +84,11 @@ impl Snapshot {
                 self.warm_up(gpu, key);
                 Outcome::Compiled
             }
-            Task::Check => Outcome::Checked(checks::run(gpu, &self.document, &while_current)),
+            Task::Check => {
+                let solution = self.solution.as_ref();
+                let mark = solution.and_then(|solution| marking::mark(gpu, &self.document, solution, &while_current));
+                Outcome::Checked(checks::run(gpu, &self.document, &while_current), mark)
+            }
             Task::Thumbnail(subject) => {
                 let image = self.thumbnail(gpu, &subject).map(Arc::new);
                 let is_current = image.is_some() || self.is_current();
@@ -87,9 +98,27 @@ impl Snapshot {
         }
     }
 
-    fn paint(&self, gpu: &mut Gpu, shot: Shot, go_on: GoOn) -> Result<Painted, Undrawn> {
-        let (drawn, legend) = self.lab.showing.draw(gpu, &self.document, self.reference.as_ref(), shot, go_on)?;
-        let pipeline = self.document.drawable()?.pipeline;
+    /// Does what comes before the analysis of a save.
+    fn meet_save(&self, gpu: &mut Gpu) {
+        if self.may_preview
+            && let Some(renumbered) = with_saved_numbers(gpu, &self.document)
+        {
+            match self.paint(gpu, &renumbered, self.shot, &|cost| cost < SLOWEST_DRAFT) {
+                Ok(painted) => return self.outbox.post(Event::Previewed(self.generation, painted.picture)),
+                Err(undrawn) => log::debug!("the saved numbers wait for the analysis: {undrawn:?}"),
+            }
+        }
+        // New code may hang the GPU, and the last good picture has to outlive that.
+        if let Some(picture) = &self.picture
+            && let Err(stopped) = gpu.back_up(picture)
+        {
+            log::debug!("the picture has no backup: {stopped:?}");
+        }
+    }
+
+    fn paint(&self, gpu: &mut Gpu, document: &Document, shot: Shot, go_on: GoOn) -> Result<Painted, Undrawn> {
+        let (drawn, legend) = self.lab.showing.draw(gpu, document, self.reference.as_ref(), shot, go_on)?;
+        let pipeline = document.drawable()?.pipeline;
         let picture = gpu.present(drawn.surface.clone(), self.shot.size);
         let picture = picture.map_err(|stopped| Undrawn::new(stopped, pipeline, &gpu.device))?;
         let is_blank = self.watches_blankness && self.looks_blank(gpu, &picture);

@@ -10,6 +10,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::paths::shown_path;
 use crate::lab::compare::Reference;
 use crate::lab::export::Other;
+use crate::lab::probe::Probed;
 use crate::lab::{Showing, Split, plots};
 use crate::lang::analysis::Request;
 use crate::model::scene::{BuiltIn, Model, ModelSource, shapes};
@@ -19,7 +20,7 @@ use crate::render::document::{Adjustments, Document};
 
 /// The comparisons that the gallery offers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::VariantArray)]
-pub enum Lesson {
+pub enum Comparison {
     #[strum(to_string = "Gouraud against per-pixel")]
     Shading,
     #[strum(to_string = "Phong against Blinn-Phong")]
@@ -38,6 +39,9 @@ impl Playground {
         if !lab.measures_each_frame() && lab.previews == Previews::None {
             self.state.results.measured = Measured::default();
         }
+        if lab.probed != self.state.lab.probed {
+            self.state.results.anchor = None;
+        }
         // A row that scrolls into view asks for previews, and that is no reason to draw the picture again.
         let changes_picture = Lab { previews: lab.previews, ..self.state.lab.clone() } != lab;
         self.state.lab = lab;
@@ -48,6 +52,23 @@ impl Playground {
         Ok(())
     }
 
+    /// Fixes the probe to the point of the model that it has just read.
+    pub(super) fn anchor_probe(&mut self) {
+        let Some(rig) = self.state.document.rig().filter(|_| self.state.results.anchor.is_none()) else { return };
+        let Some(Ok(Probed { surface: Some((position, _)), .. })) = &self.state.results.measured.probed else { return };
+        self.state.results.anchor = Some(rig.placement.inverse().transform_point3(*position));
+    }
+
+    /// Keeps the probe on its point while the camera, the model or the window changes.
+    pub(super) fn follow_anchor(&mut self) {
+        let state = &mut self.state;
+        let Some((anchor, rig)) = state.results.anchor.zip(state.document.rig()) else { return };
+        let size = state.shot().size.as_vec2();
+        if let Some(place) = rig.camera.lens(size.x / size.y).project(rig.placement.transform_point3(anchor)) {
+            state.lab.probed = Some(place / 2.0 + 0.5);
+        }
+    }
+
     /// Another choice of the same kind is a new reference all the same.
     pub(super) fn compare(&mut self, reference: Reference) -> Result<(), Diagnostic> {
         let split = if let Showing::Comparison(split) = self.state.lab.showing { split } else { Split::Wipe(0.5) };
@@ -55,15 +76,15 @@ impl Playground {
         self.set_lab(Lab { showing: Showing::Comparison(split), reference: Some(reference), ..self.state.lab.clone() })
     }
 
-    pub(super) fn open_lesson(&mut self, lesson: Lesson) -> Result<(), Diagnostic> {
+    pub(super) fn open_comparison(&mut self, comparison: Comparison) -> Result<(), Diagnostic> {
         let path = |name| Ok::<_, Diagnostic>(examples::named(name)?.path_in(&examples::folder()?));
-        let (example, adjustments, reference, detail) = match lesson {
-            Lesson::Shading => {
+        let (example, adjustments, reference, detail) = match comparison {
+            Comparison::Shading => {
                 let adjustments =
                     Adjustments { model: Some(ModelSource::BuiltIn(BuiltIn::Sphere)), ..Adjustments::default() };
                 ("gouraud", adjustments, Reference::Shader(path("per_pixel")?), Some(10))
             }
-            Lesson::Highlight => {
+            Comparison::Highlight => {
                 let adjustments = Adjustments { preset: Some("phong at a low angle".into()), ..Adjustments::default() };
                 ("phong", adjustments, Reference::Preset("blinn at a low angle".into()), None)
             }

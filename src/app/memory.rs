@@ -18,6 +18,8 @@ pub struct Memory {
     pub due: Option<Instant>,
     /// This window's state when it last read or wrote the file.
     written: Stored,
+    /// The layout has changed since the preferences were written.
+    pub has_new_layout: bool,
 }
 
 impl Memory {
@@ -69,10 +71,11 @@ impl Playground {
             None
         });
         self.memory.written = Stored { places: Default::default(), ..stored.unwrap_or_default() };
-        let Stored { settings, starts, preset, .. } = self.memory.written.clone();
+        let Stored { settings, starts, preset, dismissed, .. } = self.memory.written.clone();
         self.state.document.settings = settings;
         self.state.document.starts = Arc::new(starts);
         self.state.active_preset = preset;
+        self.state.dismissed = dismissed;
         self.resume();
         if CrashMarker::is_left_at(&self.folders.crash_marker(&main)) {
             self.hold("relight ended while the graphics driver was compiling or first drawing it");
@@ -95,6 +98,11 @@ impl Playground {
     /// Writes the state, if it has changed.
     pub(super) fn remember(&mut self) {
         let was_touched = self.memory.due.take().is_some();
+        if std::mem::take(&mut self.memory.has_new_layout)
+            && let Err(fault) = self.keep_preferences(|_| {})
+        {
+            log::warn!("the window's layout is not remembered: {}", fault.message);
+        }
         let document = &self.state.document;
         if !was_touched || document.pipeline.is_none() {
             return;
@@ -104,6 +112,7 @@ impl Playground {
             settings: document.settings.clone(),
             starts: (*document.starts).clone(),
             preset: self.state.active_preset.clone(),
+            dismissed: self.state.dismissed.clone(),
             ..Stored::default()
         };
         let mut outcome = Ok(());

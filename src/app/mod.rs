@@ -29,7 +29,7 @@ pub use command::Command;
 pub use engine::DeviceChoice;
 use engine::Engine;
 use event::{Event, Generation, Outbox};
-pub use lab::Lesson;
+pub use lab::Comparison;
 use schedule::Scheduler;
 pub use schedule::{Previews, Subject};
 pub use state::{Lab, Results, State, Status, Step, Thumbnail};
@@ -37,6 +37,7 @@ pub use state::{Lab, Results, State, Status, Step, Thumbnail};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::watch::{Method, Watcher};
 use crate::lab::checks;
+use crate::lab::export::Annotator;
 use crate::lang::analysis::Request;
 use crate::model::store::state::UserFolders;
 use crate::render::document::{Adjustments, Document};
@@ -47,6 +48,8 @@ pub struct Surroundings {
     pub folders: UserFolders,
     pub method: Method,
     pub device: DeviceChoice,
+    /// Paints gizmos and labels on the exports that ask for them.
+    pub annotator: Annotator,
     /// Called from other threads when [`Playground::poll`] has something to do.
     pub wake: Arc<dyn Fn() + Send + Sync>,
 }
@@ -54,6 +57,7 @@ pub struct Surroundings {
 pub struct Playground {
     pub state: State,
     folders: UserFolders,
+    annotator: Annotator,
     engine: Engine,
     outbox: Outbox,
     inbox: Receiver<Event>,
@@ -87,7 +91,7 @@ pub struct Playground {
 
 impl Playground {
     pub fn new(request: Request, adjustments: Adjustments, surroundings: Surroundings) -> Self {
-        let Surroundings { folders, method, device, wake } = surroundings;
+        let Surroundings { folders, method, device, annotator, wake } = surroundings;
         let (sender, inbox) = channel();
         let outbox = Outbox { sender, wake: Arc::clone(&wake) };
         let engine = Engine::start(&outbox, device);
@@ -97,6 +101,7 @@ impl Playground {
         let mut playground = Self {
             state: State::new(Document::new(request), preferences.unwrap_or_default(), adjustments.time.is_none()),
             folders,
+            annotator,
             engine,
             outbox,
             inbox,
@@ -145,6 +150,7 @@ impl Playground {
     fn begin(&mut self, adjustments: Adjustments) {
         self.recall();
         self.read_presets();
+        self.read_lesson();
         match adjustments.start(&mut self.state.document) {
             Ok(()) if adjustments.preset.is_some() => self.state.active_preset.clone_from(&adjustments.preset),
             Ok(()) => {}
@@ -163,6 +169,7 @@ impl Playground {
         }
         self.release_doubts(now);
         self.follow_presets();
+        self.follow_anchor();
         self.dispatch(now);
         self.keep_crash_marker();
         self.follow_files();
@@ -200,6 +207,7 @@ impl Playground {
         let activity = self.activity(now);
         self.has_news |= problems != self.state.problems || activity != self.state.status.activity;
         self.state.problems = problems;
+        self.state.blank_reason = self.hold_notice.clone().or(self.picture_problem.clone());
         self.state.status.activity = activity;
         self.state.status.cost = self.scheduler.cost();
     }

@@ -25,6 +25,12 @@ impl Playground {
                     self.scheduler.spoil_picture();
                 }
             }
+            Event::Previewed(generation, picture) => {
+                if generation == self.generation {
+                    self.state.picture = Some(Arc::new(picture));
+                    self.has_news = true;
+                }
+            }
             Event::Opened(device) => self.note_device(device),
             Event::Ended(lane, ending) => self.absorb_ending(lane, ending, now),
         }
@@ -61,11 +67,16 @@ impl Playground {
             Outcome::Reference(request, settled) => self.absorb_reference(&request, *settled),
             Outcome::Measured(measured) => {
                 self.state.results.measured = measured;
+                if !self.scheduler.is_outdated(ended) {
+                    self.anchor_probe();
+                }
                 self.has_news = true;
             }
-            Outcome::Checked(findings) => {
+            Outcome::Checked(findings, mark) => {
                 if !self.scheduler.is_outdated(ended) {
                     self.state.results.findings = findings;
+                    self.has_news |= self.state.results.mark != mark;
+                    self.state.results.mark = mark;
                 }
             }
             Outcome::Explained(reason) => {

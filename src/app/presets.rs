@@ -70,8 +70,8 @@ impl Playground {
         if before.settings == after.settings {
             return;
         }
-        let is_same_program =
-            before.settings.entry == after.settings.entry && before.settings.roles == after.settings.roles;
+        let (old, new) = (&before.settings, &after.settings);
+        let is_same_program = old.entry == new.entry && old.roles == new.roles && old.flags == new.flags;
         match self.state.document.pipeline.clone().filter(|_| is_same_program) {
             Some(pipeline) => {
                 self.notices = after.misfits(&pipeline.params);

@@ -10,6 +10,7 @@ use crate::base::paths::file_name;
 use crate::base::watch::{Wanted, Watcher};
 use crate::lab::compare::Reference;
 use crate::lang::source::File;
+use crate::model::store::lesson::Lesson;
 use crate::render::compile::Pipeline;
 use crate::render::document::{Built, Document, Rebuilt};
 
@@ -32,7 +33,7 @@ pub struct Doubted {
 }
 
 fn has_main(pipeline: &Pipeline) -> bool {
-    pipeline.main().analysis.entries.is_none()
+    pipeline.main().analysis.snippet.is_none()
 }
 
 impl Playground {
@@ -53,6 +54,14 @@ impl Playground {
             self.presets.are_stale = true;
             return;
         }
+        let main = self.state.document.main();
+        if path == Lesson::path_for(main) || path == Lesson::solution_for(main) {
+            self.read_lesson();
+            self.scheduler.spoil_checks();
+        }
+        if path == Lesson::path_for(self.state.document.main()) {
+            return;
+        }
         log::trace!("{} is saved", path.display());
         self.state.document.touch(path);
         if let Some(reference) = self.live_reference() {
@@ -68,6 +77,8 @@ impl Playground {
         let mut wanted = self.state.document.wanted();
         wanted.extend(self.live_reference().into_iter().flat_map(|reference| reference.wanted()));
         wanted.insert(Wanted::Folder(self.state.document.presets().folder, &["toml"]));
+        let main = self.state.document.main();
+        wanted.extend([Lesson::path_for(main), Lesson::solution_for(main)].map(Wanted::File));
         match self.watcher.as_mut().map(|watcher| watcher.follow(wanted)) {
             // Some files were read before they were watched.
             Some(Ok(true)) if self.reload.has_read => {
@@ -158,6 +169,7 @@ impl Playground {
         }
         if document.sources.files() != before.sources.files() {
             self.state.results.findings.clear();
+            self.state.results.mark = None;
         }
         self.scheduler.note_new_programs();
         self.outdate_preset_thumbnails();

@@ -1,21 +1,25 @@
 //! All that the UI reads.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::schedule::{Previews, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{Image, Size};
 use crate::lab::checks::Finding;
 use crate::lab::compare::Reference;
+use crate::lab::marking::Mark;
 use crate::lab::plots::Curve;
 use crate::lab::probe::Probed;
 use crate::lab::{Legend, Showing};
 use crate::lang::binding::Role;
+use crate::lang::source::{File, Splice};
 use crate::model::params::{History, Settings};
+use crate::model::store::lesson::Lesson;
 use crate::model::store::state::Preferences;
 use crate::model::store::{FileEdit, Stored};
 use crate::render::compose::{Moment, Shot};
@@ -56,6 +60,13 @@ pub struct State {
     pub status: Status,
     /// What is wrong with the shader and its files, errors first.
     pub problems: Vec<Diagnostic>,
+    /// Why there is nothing to see, if that is so and no error says why. It is among the problems too.
+    pub blank_reason: Option<Diagnostic>,
+    /// The identities of the warnings that the user has dismissed.
+    pub dismissed: BTreeSet<String>,
+    pub lesson: Option<Lesson>,
+    /// The other shaders in the folder, as they were last listed.
+    pub neighbours: Vec<PathBuf>,
     /// Why the last command or export failed.
     pub failure: Option<Diagnostic>,
     pub presets: Vec<(String, Result<Stored, Diagnostic>)>,
@@ -73,7 +84,7 @@ pub struct State {
 }
 
 impl State {
-    pub(super) fn new(document: Document, preferences: Preferences, is_playing: bool) -> Self {
+    pub fn new(document: Document, preferences: Preferences, is_playing: bool) -> Self {
         Self {
             document,
             device: None,
@@ -82,6 +93,10 @@ impl State {
             moment: Moment::at(0.0),
             status: Status::default(),
             problems: Vec::new(),
+            blank_reason: None,
+            dismissed: BTreeSet::new(),
+            lesson: None,
+            neighbours: Vec::new(),
             failure: None,
             presets: Vec::new(),
             active_preset: None,
@@ -98,6 +113,18 @@ impl State {
 
     pub fn shot(&self) -> Shot {
         Shot { moment: Some(self.moment), ..Shot::plain(self.size.unwrap_or(Size::new(1, 1))) }
+    }
+
+    /// The problems that have not been dismissed.
+    pub fn open_problems(&self) -> impl Iterator<Item = &Diagnostic> {
+        self.problems.iter().filter(|problem| problem.is_error() || !self.dismissed.contains(&problem.identity()))
+    }
+
+    /// The edit that writes into a pasted file the declarations that it has been supplied with, if it still lacks any.
+    pub fn supplied_declarations(&self) -> Option<(Arc<File>, Splice)> {
+        let snippet = self.document.pipeline.as_ref()?.main().analysis.snippet.as_ref()?;
+        let file = self.document.sources.code_files().into_iter().next()?;
+        Some((Arc::clone(file), snippet.writing_in(&file.text)?))
     }
 
     pub fn uses_time(&self) -> bool {
@@ -135,7 +162,11 @@ pub struct Lab {
 pub struct Results {
     pub legend: Option<Legend>,
     pub measured: Measured,
+    /// The point that the probe sticks to, in the model's own space.
+    pub anchor: Option<Vec3>,
     pub findings: Vec<Finding>,
+    /// How the shader does at its lesson's task.
+    pub mark: Option<Mark>,
     /// These are the passes of the picture on show.
     pub passes: Vec<Timed>,
 }

@@ -6,6 +6,7 @@ pub mod compare;
 pub mod export;
 mod false_color;
 mod legend;
+pub mod marking;
 pub mod plots;
 pub mod probe;
 mod split;
@@ -14,7 +15,7 @@ mod survey;
 
 pub use false_color::ramp;
 pub use legend::{FAULT_COLORS, Legend};
-pub use split::Split;
+pub use split::{Split, zoom_of_halves};
 pub use stage::Setup;
 
 use crate::render::compose::Shot;

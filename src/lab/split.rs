@@ -8,6 +8,8 @@ use crate::render::compose::{Scene, Shot};
 use crate::render::draw::{Renderer, Undrawn, draw, texels};
 use crate::render::gpu::{Drawn, GoOn, Gpu};
 
+/// In heights of the picture, what the camera is aimed at is taken to be no wider than this.
+const WIDTH_OF_SUBJECT: f32 = 1.0;
 const LEAST_GAIN: u8 = 4;
 const MOST_GAIN: u8 = 16;
 
@@ -22,6 +24,12 @@ pub enum Split {
     Difference,
 }
 
+/// How much smaller each half of a picture of that shape shows the scene, so that what was in the middle still fits.
+/// The lens widens and the eye stays, so the lighting does not change.
+pub fn zoom_of_halves(aspect: f32) -> f32 {
+    (aspect / 2.0 / aspect.min(WIDTH_OF_SUBJECT)).min(1.0)
+}
+
 pub fn draw_both(
     gpu: &mut Gpu,
     [first, second]: [Scene; 2],
@@ -31,8 +39,9 @@ pub fn draw_both(
 ) -> Result<(Drawn, Legend), Undrawn> {
     let width = shot.size.width;
     let each = Size::new(if split == Split::SideBySide { width.div_ceil(2) } else { width }, shot.size.height);
-    let left = draw(gpu, first, Shot { size: each, ..shot }, go_on)?;
-    let right = draw(gpu, second, Shot { size: each, ..shot }, go_on)?;
+    let zoom = if split == Split::SideBySide { zoom_of_halves(width as f32 / shot.size.height as f32) } else { 1.0 };
+    let left = draw(gpu, first, Shot { size: each, zoom, ..shot }, go_on)?;
+    let right = draw(gpu, second, Shot { size: each, zoom, ..shot }, go_on)?;
     let mut renderer = Renderer { gpu, pipeline: first.pipeline, go_on };
     let second = texels("second", right.surface);
     let blocks = survey::blocks(&mut renderer, &survey::DIFFERENCE, &left.surface, vec![second.clone()])?;

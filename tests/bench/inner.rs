@@ -61,8 +61,13 @@ fn reading(bencher: divan::Bencher, lines: usize) {
 fn inspector(bencher: divan::Bencher) {
     let (folder, paths) = shader(125);
     let folders = UserFolders { state: folder.path().into(), data: folder.path().into() };
-    let surroundings =
-        Surroundings { folders, method: Method::Events, device: Default::default(), wake: std::sync::Arc::new(|| {}) };
+    let surroundings = Surroundings {
+        folders,
+        method: Method::Events,
+        device: Default::default(),
+        annotator: relight::shell::ui::annotate,
+        wake: std::sync::Arc::new(|| {}),
+    };
     let mut playground = Playground::new(Request { paths, ..Request::default() }, Adjustments::default(), surroundings);
     while !playground.is_at_rest() {
         playground.poll(std::time::Instant::now());

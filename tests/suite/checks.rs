@@ -225,8 +225,11 @@ fn the_window_finds_a_fault_shows_it_and_sees_it_mended() {
     let settings = session.state().document.settings.clone();
     let proof = session.state().results.findings[0].proof.clone();
     session.apply(Command::SetLab(Lab { showing: Showing::Proof(proof.unwrap().into()), ..Lab::default() }));
+    // The middle of each half lies between four pixels.
     let gap = |session: &Session| {
-        session.picture().map_or(0, |picture| picture.get_pixel(24, 48)[0].abs_diff(picture.get_pixel(72, 48)[0]))
+        let Some(picture) = session.picture() else { return 0 };
+        let middle = |x: u32| (0..4).map(|n| u32::from(picture.get_pixel(x - n % 2, 48 - n / 2)[0])).sum::<u32>() / 4;
+        middle(24).abs_diff(middle(72))
     };
     let before = gap(&session);
     assert!(before > 10 && session.state().document.settings == settings);

@@ -124,7 +124,7 @@ fn the_window_exports_at_any_size_goes_on_meanwhile_and_can_cancel() {
     let folder = clock();
     let mut session = Session::open(&folder, "a.frag");
     session.apply(Command::Seek(1.0));
-    let plan = Plan { size: Size::new(301, 7), animation: None, frames: None };
+    let plan = Plan { size: Size::new(301, 7), animation: None, frames: None, annotations: Default::default() };
     session.apply(Command::Export(plan.clone(), folder.path("out/still.png")));
     assert_eq!(image::image_dimensions(folder.path("out/still.png")).unwrap(), (301, 7));
     let animation = Some(Animation { motion: Motion::None, seconds: 3000.0, rate: 50.0 });

@@ -1,7 +1,7 @@
 //! The probe, the plots and comparisons, against formulas worked out here.
 
 use glam::{Vec2, Vec3};
-use relight::app::{Command, Lab, Lesson};
+use relight::app::{Command, Comparison, Lab};
 use relight::lab::Split;
 use relight::lab::compare::Reference;
 use relight::lab::{Legend, Showing};
@@ -192,7 +192,7 @@ fn both_sides_reload_and_a_pinned_one_stays() {
 fn gouraud_comes_nearer_to_per_pixel_shading_as_the_mesh_gets_finer() {
     let folder = Folder::with("a.frag", flat("", "0.2"));
     let mut session = Session::open(&folder, "a.frag");
-    session.apply(Command::OpenLesson(Lesson::Shading));
+    session.apply(Command::OpenComparison(Comparison::Shading));
     let [coarse, fine] = [5, 64].map(|rings| {
         let lab =
             Lab { showing: Showing::Comparison(Split::Difference), detail: Some(rings), ..session.state().lab.clone() };

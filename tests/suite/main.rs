@@ -13,11 +13,13 @@ mod drivers;
 mod endurance;
 mod errors;
 mod export;
+mod first_minute;
 mod fuzz;
 mod glsl_viewer;
 mod guesses;
 mod image_forms;
 mod lab;
+mod lessons;
 mod live;
 mod loops;
 #[cfg(target_os = "linux")]

@@ -66,7 +66,10 @@ fn a_render_never_overwrites_what_it_is_made_from() {
 fn closing_during_an_export_asks_and_then_waits_for_it() {
     let mut window = Window::with("uniform float time;", "fract(time)");
     let animation = Some(Animation { motion: Motion::None, seconds: 0.2, rate: 10.0 });
-    let export = Command::Export(Plan { size: Size::new(8, 8), animation, frames: None }, window.folder.path("a.gif"));
+    let export = Command::Export(
+        Plan { size: Size::new(8, 8), animation, frames: None, annotations: Default::default() },
+        window.folder.path("a.gif"),
+    );
     window.session().playground.apply(export);
     window.harness.state_mut().panels.close_after_export();
     window.harness.run_steps(3);

@@ -20,7 +20,7 @@ fn the_lab_probes_a_click_shows_a_variable_and_compares() {
     assert_ne!(window.session().colour(), plain);
     window.click(Role::Button, "Back to the picture");
     assert_eq!(window.session().colour(), plain);
-    window.click(Role::Button, "Compare");
+    window.click(Role::ComboBox, "Compare");
     window.click(Role::Button, "Pin this version");
     window.click(Role::Button, "Difference");
     assert_eq!(window.session().colour(), Some([0; 3]));
@@ -222,7 +222,7 @@ fn the_export_dialog_asks_where_to_put_what_was_chosen() {
 #[test]
 fn the_light_theme_is_remembered() {
     let mut window = Window::with("", "1.0");
-    window.click(Role::Button, "View");
+    window.click(Role::ComboBox, "View");
     window.click(Role::CheckBox, "Light theme");
     assert!(Session::open(&window.folder, "a.frag").state().preferences.light_theme);
 }

@@ -189,6 +189,8 @@ fn settings() -> impl Strategy<Value = Settings> {
             (model, camera, entry, background, time),
             (environment, turn, [srgb, backdrop, floor], tone_map),
         )| Settings {
+            flags: Default::default(),
+            opening: Default::default(),
             environment,
             shelved: values
                 .clone()

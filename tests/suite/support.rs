@@ -235,8 +235,13 @@ impl Session {
     pub fn start(folder: &Folder, path: &Path, method: Method) -> Self {
         let (wake, woken) = channel();
         let folders = UserFolders { state: folder.path("home/state"), data: folder.path("home/data") };
-        let surroundings =
-            Surroundings { folders, method, device: Default::default(), wake: Arc::new(move || _ = wake.send(())) };
+        let surroundings = Surroundings {
+            folders,
+            method,
+            device: Default::default(),
+            annotator: relight::shell::ui::annotate,
+            wake: Arc::new(move || _ = wake.send(())),
+        };
         let mut session = Self {
             playground: Playground::new(
                 Request { paths: vec![path.into()], ..Request::default() },

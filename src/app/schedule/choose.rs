@@ -151,6 +151,11 @@ impl Scheduler {
         wants_check.then(|| (Task::Check, self.last_activity + CHECK_AFTER))
     }
 
+    /// Whether one more frame at full size would keep nothing waiting for long.
+    pub fn can_spare_a_frame(&self, needs: &Needs) -> bool {
+        self.can_draw(needs) && self.picture.cost.is_some_and(|cost| cost <= self.too_slow())
+    }
+
     pub(super) fn too_slow(&self) -> Duration {
         if self.is_pointer_down { TOO_SLOW_FOR_A_DRAG } else { TOO_SLOW }
     }

@@ -43,6 +43,8 @@ pub enum Code {
     StandIn,
     SkippedPass,
     Export,
+    /// Two pictures differ by more than the tolerance.
+    Mismatch,
     BadImage,
     BadModel,
     /// A model or an image has something in it that is not shown.
@@ -159,6 +161,11 @@ impl Diagnostic {
 
     pub fn with_help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
+    }
+
+    /// What a warning is known by, whichever line it moves to.
+    pub fn identity(&self) -> String {
+        format!("{}: {}", self.code, self.message)
     }
 
     pub fn is_error(&self) -> bool {

@@ -11,7 +11,8 @@ use sink::Sink;
 pub use timeline::{Animation, Motion, Other, Timeline};
 
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::interface::{Precision, Size};
+use crate::base::interface::{Image, Precision, Size};
+use crate::lab::compare::Reference;
 use crate::lab::{Legend, Showing};
 use crate::render::compose::{Moment, Shot};
 use crate::render::document::{Document, explain};
@@ -27,7 +28,27 @@ pub struct Plan {
     pub animation: Option<Animation>,
     /// The part of the animation to make, if not all.
     pub frames: Option<Range<u32>>,
+    pub annotations: Annotations,
 }
+
+/// What is painted over each frame.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Annotations {
+    pub gizmos: bool,
+    /// The names of the two sides of a comparison.
+    pub labels: bool,
+}
+
+/// All that the annotations of one frame are made from.
+pub struct Annotated<'a> {
+    pub annotations: Annotations,
+    pub document: &'a Document,
+    pub showing: &'a Showing,
+    pub reference: Option<&'a Reference>,
+}
+
+/// Paints them. The shell supplies it, since it is the window's own way of drawing them.
+pub type Annotator = fn(&mut Image, &Annotated);
 
 impl Plan {
     /// The kind of file that `path` names, if it can hold this.
@@ -62,6 +83,8 @@ pub struct Export {
     frames: Range<u32>,
     next: u32,
     sink: Sink,
+    annotations: Annotations,
+    pub annotator: Option<Annotator>,
     /// Of a still: how to read it, or why it shows nothing.
     pub legend: Option<Legend>,
     pub warning: Option<Diagnostic>,
@@ -103,6 +126,8 @@ impl Export {
             next: frames.start,
             frames,
             sink: Sink::open(path, kind, plan.size, rate)?,
+            annotations: if kind == FileFormat::Exr { Annotations::default() } else { plan.annotations },
+            annotator: None,
             legend: None,
             warning: None,
         })
@@ -138,12 +163,19 @@ impl Export {
         let document = &self.timeline.document;
         let scene = document.drawable()?;
         let (drawn, legend) = self.showing.draw(gpu, document, self.timeline.follower().as_ref(), shot, go_on)?;
-        let image = Renderer { gpu, pipeline: scene.pipeline, go_on }.read(&drawn.surface)?;
+        let mut image = Renderer { gpu, pipeline: scene.pipeline, go_on }.read(&drawn.surface)?;
         if self.is_still() {
             self.legend = legend;
             if self.showing == Showing::Picture && explain::looks_blank(&image, scene.settings.view.background) {
                 self.warning = explain::blank_picture(gpu, scene, shot.size);
             }
+        }
+        if let Some(annotator) = self.annotator.filter(|_| self.annotations != Annotations::default()) {
+            let reference = self.timeline.reference();
+            annotator(
+                &mut image,
+                &Annotated { annotations: self.annotations, document, showing: &self.showing, reference },
+            );
         }
         self.sink.add(self.next, &image).map_err(Undrawn::Fault)?;
         self.next += 1;

@@ -89,6 +89,10 @@ impl Timeline {
         Self { document, reference, steps: None, frozen: Some(moment), ..self }
     }
 
+    pub(super) fn reference(&self) -> Option<&Reference> {
+        self.reference.as_ref().map(|(reference, _)| reference)
+    }
+
     pub(super) fn follower(&self) -> Option<Document> {
         self.reference.as_ref().map(|(reference, own)| reference.following(&self.document, own))
     }

@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-pub use pass::PassAnalysis;
+pub use pass::{PassAnalysis, SceneTag};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::watch::Wanted;

@@ -5,16 +5,38 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::base::diagnostic::{self, Diagnostic};
+use crate::base::diagnostic::{self, Diagnostic, Place};
 use crate::base::interface::{Attribute, Interface, Primitive, Stage, Uniform};
 use crate::lang::binding;
 use crate::lang::dialects::{Convention, Coverage, Program, Slot};
-use crate::lang::glsl::annotation::{Annotation, allows};
+use crate::lang::glsl::annotation::{Annotation, allows, tagged};
 use crate::lang::glsl::graph::{Graph, InputKind};
 use crate::lang::glsl::numbers::Form;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::glsl::{Lost, Site, active_tokens, trace};
 use crate::lang::rewrite::Live;
+use crate::lang::rewrite::flags::Flag;
+use crate::lang::rewrite::snippet::Snippet;
+
+/// An annotation that says how the shader is first shown.
+#[derive(Clone, Debug)]
+pub struct SceneTag {
+    pub name: &'static str,
+    pub arguments: String,
+    pub place: Option<Place>,
+}
+
+fn scene_tags(program: &Program, tokens: &[Tokens]) -> Vec<SceneTag> {
+    let mut tags = Vec::new();
+    for ((_, text), tokens) in program.stages.iter().zip(tokens) {
+        for name in ["model", "camera"] {
+            for (comment, arguments) in tagged(&tokens.comments, name) {
+                tags.push(SceneTag { name, arguments: arguments.into(), place: text.place(comment.span()) });
+            }
+        }
+    }
+    tags
+}
 
 #[derive(Debug)]
 pub struct PassAnalysis {
@@ -24,8 +46,10 @@ pub struct PassAnalysis {
     /// It moves vertices by more than matrices.
     pub displaces: bool,
     pub primitive: Primitive,
-    /// For a file with no `main`, this has the function that is shown and all that could be.
-    pub entries: Option<(String, Vec<String>)>,
+    /// It is there for a file with no `main`.
+    pub snippet: Option<Snippet>,
+    pub flags: Vec<Flag>,
+    pub scene_tags: Vec<SceneTag>,
     pub live: Live,
     pub graph: Graph,
     pub conventions: Vec<Convention>,
@@ -71,7 +95,9 @@ impl PassAnalysis {
             coverage,
             displaces: graph.as_ref().is_some_and(binding::displaces),
             primitive: program.primitive,
-            entries: program.entries.clone(),
+            snippet: program.snippet.clone(),
+            flags: program.flags.clone(),
+            scene_tags: scene_tags(program, tokens),
             conventions: program.conventions.clone(),
             live,
             graph: graph.unwrap_or_default(),

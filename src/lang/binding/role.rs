@@ -120,6 +120,8 @@ roles! {
     HalfVector "light.half_vector" Point Light,
     /// The distance that a shadow cube stores as 1.
     ShadowFar "shadow.far" Number Other,
+    /// What a depth is shifted by before it is compared with a shadow map.
+    ShadowBias "shadow.bias" Number Other,
     Ambient "ambient" Shade Surface,
     MaterialColor "material.color" Shade Material,
     MaterialAmbient "material.ambient" Shade Material,

@@ -39,6 +39,7 @@ pub fn bind(binder: &mut Binder, geometry: &Geometry, lights: &[Light]) {
         }
         binder.weigh(map.forms(binder, &flows));
         binder.weigh(map.far_plane(binder));
+        binder.weigh(map.biases(binder));
     }
     if has_shadows {
         binder.weigh(sizes(binder));
@@ -260,6 +261,30 @@ impl Map {
             let reads_second_channel = carriers.iter().any(|&node| graph[node].op == Op::Swizzle(1));
             let form = reads_second_channel.then_some(Form::Moments);
             found.push(Evidence::of_details(self.sampler, Meaning { form, is_parallel, ..Role::ShadowMap.into() }));
+        }
+        found
+    }
+
+    /// The numbers that shift one side of the comparison with the texel, alone or as the factor and limits of a slope.
+    fn biases(&self, binder: &Binder) -> Vec<Evidence> {
+        let graph = binder.graph;
+        let compares = binder.inputs[self.sampler].ty.sampler().is_some_and(|sampler| sampler.compares);
+        let tests: Vec<NodeId> = match (self.is_shadow, compares) {
+            (false, _) => Vec::new(),
+            (true, true) => self.lookups.iter().map(|&lookup| graph[lookup].args[1]).collect(),
+            (true, false) => self.texels(binder).into_iter().filter(|&node| is_test(graph, node)).collect(),
+        };
+        let sides = tests.iter().flat_map(|&test| &graph[test].args);
+        let shifts = sides.filter(|&&side| matches!(graph[side].op, Op::Add | Op::Subtract));
+        let mut work: Vec<(NodeId, NodeId)> = shifts.map(|&shift| (graph[shift].args[1], shift)).collect();
+        let mut found = Vec::new();
+        for _ in 0..MOST_PRODUCT_NODES {
+            let Some((node, shift)) = work.pop() else { break };
+            if let Some(input) = graph.input_at(node).filter(|&input| !binder.is_decided(input)) {
+                found.push(Evidence::of_use(input, Role::ShadowBias, "shifts a depth before the shadow test", shift));
+            } else if graph[node].op == Op::Multiply || matches!(graph[node].callee(), "max" | "min") {
+                work.extend(graph[node].args.iter().map(|&arg| (arg, shift)));
+            }
         }
         found
     }

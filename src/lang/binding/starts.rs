@@ -53,7 +53,7 @@ pub fn choose(binder: &mut Binder) {
             identity(input.ty)
         } else if !binder.traits[id].start.is_empty() {
             binder.traits[id].start.clone()
-        } else if binder.role(id) == Role::None {
+        } else if matches!(binder.role(id), Role::None | Role::ShadowBias) {
             binder.traits[id].is_doubtful = true;
             guess(binder, id)
         } else {

@@ -9,7 +9,7 @@ use crate::base::interface::Stage;
 use crate::lang::glsl::limits;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::rewrite::vertex::{Coverage, Wish};
-use crate::lang::rewrite::{Home, for_core_context, snippet, vertex, with_header};
+use crate::lang::rewrite::{Home, flags, for_core_context, snippet, vertex, with_header};
 use crate::lang::source::{StageText, Text};
 
 /// Stands in for the program that a shader was written for.
@@ -41,7 +41,9 @@ impl Host<'_> {
         let mut stages = Vec::new();
         let mut notes = Vec::new();
         let mut coverage = Coverage::Model;
-        let mut entries = None;
+        let mut completion = None;
+        let mut all_flags = Vec::new();
+        let mut host_defines = defines.to_vec();
         for source in sources {
             let tokens = Tokens::new(source.text.as_str());
             if slot.turn == Turn::Before && tokens.mentions("discard") {
@@ -50,15 +52,24 @@ impl Host<'_> {
             if let Err((span, message)) = limits::check(&tokens) {
                 return Err(Diagnostic::error(Code::Limit, message).at(source.text.place(span)));
             }
-            let defines: Vec<String> =
-                self.choices.defines.iter().chain(defines).chain(&source.selector).cloned().collect();
-            let (text, versions) = with_header(&source.text, &defines, self.home, self.newest, &mut notes);
+            host_defines.extend(source.selector.clone());
+            let own_flags = flags::find(&source.text, &tokens, &self.choices.defines);
+            let mut all_defines = self.choices.defines.clone();
+            let mut text = source.text.clone();
+            if !self.choices.flags.is_empty() {
+                text = flags::switched(&text, &own_flags, &self.choices.flags, &mut all_defines);
+            }
+            all_flags.extend(own_flags);
+            all_defines.extend(defines.iter().chain(&source.selector).cloned());
+            let (text, versions) = with_header(&text, &all_defines, self.home, self.newest, &mut notes);
             let mut text = for_core_context(&text, source.stage, versions, &mut notes);
             if source.stage == Stage::Fragment {
                 let entry = self.choices.entry.as_deref().filter(|_| slot.turn == Turn::Main);
-                if let Some(completed) = snippet::complete(&text, entry).map_err(|error| self.with_file(error))? {
-                    text = completed.text;
-                    entries = Some((completed.entry, completed.entries));
+                if let Some((completed, snippet)) =
+                    snippet::complete(&text, entry).map_err(|error| self.with_file(error))?
+                {
+                    text = completed;
+                    completion = Some(snippet);
                 }
                 if stages.is_empty() {
                     let (vertex, covered) = vertex::supply(&text, versions, wish);
@@ -72,7 +83,18 @@ impl Host<'_> {
         let primitive = stages::primitive(&stages)?;
         let has_own_vertex_shader = sources.iter().map(|source| source.stage).eq([Stage::Vertex, Stage::Fragment]);
         let is_coverage_open = has_own_vertex_shader && wish == Wish::ByInputs;
-        Ok(Program { slot, stages, coverage, is_coverage_open, primitive, entries, conventions: Vec::new(), notes })
+        Ok(Program {
+            slot,
+            stages,
+            coverage,
+            is_coverage_open,
+            primitive,
+            snippet: completion,
+            flags: all_flags,
+            host_defines,
+            conventions: Vec::new(),
+            notes,
+        })
     }
 
     /// A pass of one fragment shader that covers its surface.

@@ -23,6 +23,7 @@ pub use program::{Choices, Extent, Program, Slot, Turn};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::lang::rewrite::Home;
+use crate::lang::rewrite::flags::defined_name;
 pub use crate::lang::rewrite::vertex::Coverage;
 use crate::lang::source::posts::Paths;
 use crate::lang::source::{Files, SHADER_EXTENSIONS, StageFile, Text, pairing};
@@ -82,7 +83,10 @@ pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec
     let host = Host { main: &sources.main, choices, newest, home: Home::Unstated };
     let mut programs = sources.shader.programs(&host)?;
     programs.extend(posts::programs(&host, &sources.posts, &sources.shader.texts())?);
+    let host_defines: Vec<String> = programs.iter().flat_map(|program| program.host_defines.clone()).collect();
     for program in &mut programs {
+        // A macro that selects one of the passes or stages is not the user's to switch.
+        program.flags.retain(|flag| host_defines.iter().all(|define| defined_name(define) != flag.name));
         // People carry a host's names over into shaders of every other kind.
         let uniforms = DIALECTS.iter().flat_map(|dialect| dialect.uniforms());
         let mut conventions = conventions::by_name(uniforms, &program.stages);

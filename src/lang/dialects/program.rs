@@ -1,8 +1,12 @@
 //! What a dialect makes of a shader: one whole program for each pass.
 
+use std::collections::BTreeMap;
+
 use super::conventions::Convention;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{Primitive, Size, Stage};
+use crate::lang::rewrite::flags::Flag;
+use crate::lang::rewrite::snippet::Snippet;
 use crate::lang::rewrite::vertex::Coverage;
 use crate::lang::source::Text;
 
@@ -11,6 +15,8 @@ use crate::lang::source::Text;
 pub struct Choices {
     /// `NAME` or `NAME=VALUE`.
     pub defines: Vec<String>,
+    /// The flags that have been switched on or off.
+    pub flags: BTreeMap<String, bool>,
     /// The function to show, in a file with no `main`.
     pub entry: Option<String>,
     pub has_model: bool,
@@ -63,8 +69,11 @@ pub struct Program {
     /// The user wrote the vertex shader and chose no model, so the analysis decides between the model and the picture.
     pub is_coverage_open: bool,
     pub primitive: Primitive,
-    /// For a file with no `main`, this is the function that is shown, and all that could be.
-    pub entries: Option<(String, Vec<String>)>,
+    /// It is there for a file with no `main`.
+    pub snippet: Option<Snippet>,
+    pub flags: Vec<Flag>,
+    /// The macros that the host has defined for this pass.
+    pub host_defines: Vec<String>,
     pub conventions: Vec<Convention>,
     pub notes: Vec<Diagnostic>,
 }

@@ -146,7 +146,7 @@ impl Annotation {
             ("color", _) => self.color = true,
             ("hide", _) => self.hide = true,
             // These hold for a whole file or shader, and are read with `tagged`.
-            ("allow" | "scale", _) => {}
+            ("allow" | "scale" | "model" | "camera", _) => {}
             _ => {
                 return Err(format!("unknown annotation `@{tag}`{}", suggestion(tag, TAGS)));
             }

@@ -5,6 +5,7 @@ mod built_ins;
 mod declared;
 mod fixed_function;
 mod fixes;
+pub mod flags;
 mod guards;
 mod header;
 mod later_words;

@@ -6,10 +6,10 @@ use super::declarations_start;
 use super::fixes::{declaration, near_miss, type_by_name};
 use super::vertex::Supply;
 use crate::base::diagnostic::{Code, Diagnostic, suggestion};
-use crate::base::interface::Type;
+use crate::base::interface::{HIDDEN, Type};
 use crate::lang::glsl::active_tokens;
 use crate::lang::glsl::name::Name;
-use crate::lang::glsl::outline::{Function, Outline};
+use crate::lang::glsl::outline::{Function, Outline, Variable};
 use crate::lang::glsl::token::{Token, Tokens, closing, nesting, text_at, text_before};
 use crate::lang::source::{Splice, Text};
 
@@ -18,15 +18,35 @@ const KEYWORDS: &str = "if else for while do switch case default break continue 
 /// The length of an array that the function only indexes.
 const ARRAY_LENGTH: usize = 4;
 
-pub struct Completed {
-    pub text: Text,
+/// What was made of a file with no `main`.
+#[derive(Clone, Debug)]
+pub struct Snippet {
     /// The functions that can be shown.
     pub entries: Vec<String>,
     pub entry: String,
+    /// Each name that the file lacked, with the declaration that was supplied for it.
+    pub supplied: Vec<(String, String)>,
+}
+
+impl Snippet {
+    /// The edit that writes into `text` those of the supplied declarations that it still lacks.
+    pub fn writing_in(&self, text: &str) -> Option<Splice> {
+        let tokens = Tokens::new(text);
+        let outline = Outline::new(&tokens.code);
+        let is_declared = |name: &str| {
+            let is_own = |variable: &Variable| variable.name == name || (variable.is("struct") && variable.ty == name);
+            tokens.defines(name) || outline.variables.iter().any(is_own)
+        };
+        let lacking = self.supplied.iter().filter(|(name, _)| tokens.mentions(name) && !is_declared(name));
+        let lines: String = lacking.map(|(_, declaration)| declaration.replace(HIDDEN, "type_")).collect();
+        let at = if tokens.named("version").next().is_some() { declarations_start(text) } else { 0 };
+        let line_end = if text.contains("\r\n") { "\r\n" } else { "\n" };
+        (!lines.is_empty()).then(|| Splice::insert(at, (lines + "\n").replace('\n', line_end)))
+    }
 }
 
 /// `None` if `text` has a `main`, or no function to call.
-pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<Completed>, Diagnostic> {
+pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<(Text, Snippet)>, Diagnostic> {
     if Tokens::new(text.as_str()).mentions("main") {
         return Ok(None);
     }
@@ -51,7 +71,7 @@ pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<Completed>, D
         };
         chosen = named;
     }
-    let snippet = Snippet::new(&tokens, &outline);
+    let snippet = Scan::new(&tokens, &outline);
     for &at in &snippet.missing {
         let token = tokens.code[at];
         if let Some(meant) = near_miss(token.text, &snippet.declared) {
@@ -60,17 +80,19 @@ pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<Completed>, D
             return Err(Diagnostic::error(Code::Typo, message).at(text.place(token.span())).with_help(help));
         }
     }
-    let mut header: String =
-        snippet.missing_types.iter().map(|ty| snippet.struct_for(ty, &snippet.variables_of(ty))).collect();
-    header.extend(snippet.missing.iter().map(|&at| snippet.declare(at)));
+    let types = snippet.missing_types.iter().map(|&ty| (ty, snippet.struct_for(ty, &snippet.variables_of(ty))));
+    let variables = snippet.missing.iter().map(|&at| (tokens.code[at].text, snippet.declare(at)));
+    let supplied: Vec<(String, String)> = types.chain(variables).map(|(name, line)| (name.into(), line)).collect();
+    let header: String = supplied.iter().map(|(_, declaration)| declaration.as_str()).collect();
     let splices = vec![
         Splice::insert(declarations_start(text.as_str()), header),
         Splice::insert(text.as_str().len(), snippet.main_for(chosen)),
     ];
-    Ok(Some(Completed { text: text.spliced(splices), entries, entry: chosen.name.into() }))
+    Ok(Some((text.spliced(splices), Snippet { entries, entry: chosen.name.into(), supplied })))
 }
 
-struct Snippet<'s, 'a> {
+/// What a file with no `main` declares, and what it lacks.
+struct Scan<'s, 'a> {
     code: &'s [Token<'a>],
     outline: &'s Outline<'a>,
     declared: BTreeSet<&'a str>,
@@ -100,7 +122,7 @@ fn could_be_type(token: &Token) -> bool {
     Type::named(token.text).is_some() || is_name(token) || token.text == "struct"
 }
 
-impl<'s, 'a> Snippet<'s, 'a> {
+impl<'s, 'a> Scan<'s, 'a> {
     fn new(tokens: &'s Tokens<'a>, outline: &'s Outline<'a>) -> Self {
         let code = &tokens.code[..];
         let macros: BTreeSet<&str> = tokens.named("define").map(|define| define.first()).collect();

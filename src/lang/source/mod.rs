@@ -2,6 +2,7 @@
 
 mod files;
 pub(super) mod include;
+pub mod page;
 pub(super) mod pairing;
 pub(super) mod posts;
 mod split;
@@ -11,10 +12,10 @@ mod text;
 
 pub use files::{Disk, File, Files, MOST_SOURCE_BYTES, Overlay, Reader, open_at_most, read_at_most, stable_hash};
 pub(super) use pairing::StageFile;
-pub use pairing::{SHADER_EXTENSIONS, shaders_in};
+pub use pairing::{SHADER_EXTENSIONS, names_a_stage, shaders_in};
 pub use stages::StageText;
 pub(super) use stages::read_stages;
-pub use text::{Splice, Spot, Text};
+pub use text::{Splice, Spot, Text, edited_texts, on_disk};
 
 #[cfg(test)]
 mod tests;

@@ -34,6 +34,11 @@ pub const SHADER_EXTENSIONS: &[&str] = &[
 /// In a folder of several shaders, one with such a name opens first.
 const FIRST_NAMES: &str = "default|main|shader";
 
+/// Shaders with such a word in their names draw something other than the lit model.
+const LESSER_NAMES: &str = "sky*|cubemap|background|depth|debug|solution";
+/// A folder is searched no further than this for a shader that does lighting.
+const MOST_CANDIDATES: usize = 64;
+
 /// A file, and the stage that it is taken for.
 #[derive(Clone)]
 pub struct StageFile {
@@ -76,6 +81,12 @@ fn is_shader(path: &Path) -> bool {
     let names_a_stage =
         read_name(path).0.is_some() && (extension == "txt" || extension.to_str().and_then(stage_of_word).is_some());
     !is_hidden && (names_a_stage || has_extension(path, SHADER_EXTENSIONS))
+}
+
+/// Whether its extension says which stage it is.
+pub fn names_a_stage(path: &Path) -> bool {
+    let name = file_name(path).to_lowercase();
+    name.split('.').skip(1).any(|word| word.len() > 1 && stage_of_word(word).is_some())
 }
 
 /// The shader files in `folder`, without those for post-processing.
@@ -166,8 +177,21 @@ fn fragment_by_varyings(files: &mut Files, vertex: &File) -> Option<Arc<File>> {
     })
 }
 
+/// Whether it has a `main`, and either lights a surface itself or includes what may.
+fn does_lighting(file: &File) -> bool {
+    let tokens = Tokens::new(&file.text);
+    let mentions = |words| tokens.code.iter().any(|token| token.is_word() && Name::new(token.text).has(words));
+    let may_shade = tokens.mentions("dot") || tokens.directives.iter().any(|directive| directive.is_include());
+    tokens.mentions("main") && may_shade && mentions("light*|sun|lamp")
+}
+
 fn first_in(files: &mut Files, folder: &Path) -> Result<Arc<File>, Diagnostic> {
-    match shaders_in(files.reader, folder).first() {
+    let shaders = shaders_in(files.reader, folder);
+    let is_lit = |path: &&PathBuf| files.reader.read(path).is_ok_and(|bytes| does_lighting(&File::new(path, bytes)));
+    let is_of_model = |path: &&PathBuf| !Name::new(&file_name(path)).has(LESSER_NAMES);
+    let candidates = || shaders.iter().filter(is_of_model).take(MOST_CANDIDATES);
+    let lit = candidates().find(|path| shaders.len() == 1 || is_lit(path));
+    match lit.or(candidates().next()).or(shaders.first()) {
         Some(path) => files.open(path),
         None => {
             files.wanted.insert(Wanted::Folder(folder.to_owned(), SHADER_EXTENSIONS));

@@ -1,6 +1,8 @@
 //! Text that remembers where each of its bytes came from. `#line` cannot do this job: drivers disagree about it.
 
+use std::collections::BTreeMap;
 use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::File;
@@ -20,6 +22,26 @@ impl Splice {
     pub fn insert(at: usize, text: impl Into<String>) -> Self {
         Self::new(at..at, text)
     }
+}
+
+/// Sorts splices by the files on disk that they are written in. One that comes twice, as from an include, is made once.
+pub fn on_disk<'f>(splices: impl IntoIterator<Item = &'f (Arc<File>, Splice)>) -> Vec<(&'f File, Vec<Splice>)> {
+    let mut by_file: BTreeMap<&Path, (&File, Vec<Splice>)> = BTreeMap::new();
+    for (file, splice) in splices {
+        let (host, span) = file.on_disk(splice.span.clone());
+        let (_, own) = by_file.entry(&host.path).or_insert((host, Vec::new()));
+        let splice = Splice::new(span, &splice.text);
+        if !own.contains(&splice) {
+            own.push(splice);
+        }
+    }
+    by_file.into_values().collect()
+}
+
+/// The text of each file on disk that the splices change, with the changes made.
+pub fn edited_texts<'f>(splices: impl IntoIterator<Item = &'f (Arc<File>, Splice)>) -> BTreeMap<PathBuf, String> {
+    let edited = |(file, splices): (&File, _)| (file.path.clone(), Text::generated(&file.text).spliced(splices).text);
+    on_disk(splices).into_iter().map(edited).collect()
 }
 
 /// Some bytes of a user's file. Unlike a [`Place`], it costs nothing until it is shown.

@@ -6,10 +6,11 @@ use std::path::Path;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::grouping::Grouping;
-use super::{Param, ParamKind, Params, Picture, Section, Starts, Value, placement, widget};
+use super::{Opening, Param, ParamKind, Params, Picture, Section, Starts, Value, placement, widget};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::is_counted;
 use crate::base::interface::{Interface, Type, first_index, pattern};
+use crate::lang::analysis::SceneTag;
 use crate::lang::binding::{Binding, Bindings, Meaning, Role, Unit, bind};
 use crate::lang::dialects::Convention;
 use crate::lang::glsl::Site;
@@ -30,6 +31,7 @@ pub struct Facts<'f> {
     /// Each annotation is keyed by the declaration that it follows.
     pub annotations: &'f FxHashMap<Site, Annotation>,
     pub conventions: &'f [Convention],
+    pub scene_tags: &'f [SceneTag],
 }
 
 impl Facts<'_> {
@@ -367,7 +369,8 @@ impl<'c> Collector<'c> {
         param.context.clone_from(&number.context);
         let is_grabbable = param.role().is_cone()
             || matches!(param.role(), Role::LightPosition | Role::LightDirection | Role::LightTarget);
-        let is_clutter = literal.form == Form::Bare || literal.is_seed || !is_run || is_pi;
+        let is_nameless = literal.form == Form::Bare && param.role() == Role::None;
+        let is_clutter = is_nameless || literal.is_seed || !is_run || is_pi;
         // A number that the inspector hides can still be dragged in the source view.
         if is_clutter && !is_grabbable {
             param.section = Section::Hidden;
@@ -395,6 +398,8 @@ impl<'c> Collector<'c> {
         }
         self.grouping.make_lights(&mut self.params, self.inputs, self.bindings);
         placement::place_new_lights(&mut self.params);
+        placement::tint_new_lights(&mut self.params);
+        self.params.opening = Opening::read(self.facts.scene_tags, self.starts, &mut self.params.warnings);
         self.params
     }
 }

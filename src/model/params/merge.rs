@@ -28,7 +28,21 @@ impl Settings {
     /// Makes the changes that lead from `before` to `after`, and leaves the rest as it is.
     pub fn merge(&mut self, before: &Self, after: &Self) {
         // Naming every field makes the compiler point here when one is added.
-        let Self { values, shelved, lights, roles, model, placement, environment, camera, entry, view } = self;
+        let Self {
+            values,
+            shelved,
+            lights,
+            roles,
+            model,
+            placement,
+            environment,
+            camera,
+            entry,
+            view,
+            flags,
+            opening: _,
+        } = self;
+        merge_entries(flags, &before.flags, &after.flags);
         merge_entries(values, &before.values, &after.values);
         merge_entries(lights, &before.lights, &after.lights);
         merge_entries(roles, &before.roles, &after.roles);

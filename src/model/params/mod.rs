@@ -11,9 +11,11 @@ mod history;
 mod lights;
 mod merge;
 mod of_analysis;
+mod opening;
 mod picture;
 mod placement;
 mod preset;
+mod readable;
 mod settings;
 mod value;
 mod view;
@@ -29,6 +31,7 @@ pub use follow::{Purpose, Purposes};
 pub use history::History;
 pub use lights::{Pose, Rig};
 pub use merge::merge_entries;
+pub use opening::Opening;
 pub use picture::{Options, Picture};
 pub use settings::{LightState, Motion, Setting, Settings, Shelved, Starts};
 pub use value::Value;
@@ -128,6 +131,7 @@ pub struct Params {
     pub warnings: Vec<Diagnostic>,
     /// Samplers whose defaults only stand in for something, each with a note that says so.
     pub stand_ins: Vec<(Arc<str>, Diagnostic)>,
+    pub opening: Opening,
     index: FxHashMap<Arc<str>, usize>,
 }
 
@@ -161,13 +165,22 @@ impl Params {
         light.members.iter().map(|&index| &self.list[index]).find(|param| param.role() == role)
     }
 
-    /// Replaces defaults. A spare light takes the same as the first of its array, so that it works when switched on.
+    /// Replaces defaults. A spare light is made as bright as the first of its array, so that it works when switched on.
     pub fn restart(&mut self, starts: Vec<(Arc<str>, Value)>) {
-        let starts: FxHashMap<String, Value> =
-            starts.into_iter().map(|(name, value)| (pattern(&name), value)).collect();
+        let by_pattern: FxHashMap<String, Value> =
+            starts.iter().map(|(name, value)| (pattern(name), value.clone())).collect();
+        let by_name: FxHashMap<Arc<str>, Value> = starts.into_iter().collect();
+        if by_name.is_empty() {
+            return;
+        }
         for param in self.list.iter_mut().filter(|param| param.is_new) {
-            if let Some(value) = starts.get(&pattern(&param.name)) {
+            if let Some(value) = by_name.get(&param.name) {
                 param.default = value.clone();
+            } else if let Some(value) = by_pattern.get(&pattern(&param.name)).filter(|_| !param.role().has_space()) {
+                let own_level = param.default.xyz().max_element();
+                let is_tinted = param.role().is_power() && own_level > 0.0;
+                let in_own_tint = || param.default.scaled((value.xyz().max_element() / own_level).into());
+                param.default = if is_tinted { param.readable(&in_own_tint()) } else { value.clone() };
             }
         }
     }

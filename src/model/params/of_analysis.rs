@@ -12,6 +12,7 @@ impl<'f> Facts<'f> {
             graph: &pass.graph,
             annotations: &pass.annotations,
             conventions: &pass.conventions,
+            scene_tags: &pass.scene_tags,
         }
     }
 }

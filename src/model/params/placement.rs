@@ -1,4 +1,4 @@
-//! Where lights start.
+//! Where lights start, and in what colours.
 
 use glam::{Quat, Vec3};
 
@@ -75,6 +75,28 @@ pub fn place_new_lights(params: &mut Params) {
                 _ => continue,
             };
             param.default = Value::of(param.ty, start.as_dvec4().to_array().into_iter().take(param.ty.rows()));
+        }
+    }
+}
+
+/// Warm, cool, green and rose. Each is pale enough to leave a surface its own colour.
+const TINTS: [Vec3; 4] =
+    [Vec3::new(1.0, 0.86, 0.68), Vec3::new(0.6, 0.76, 1.0), Vec3::new(0.66, 1.0, 0.7), Vec3::new(1.0, 0.66, 0.82)];
+
+/// Where several lights shine together, gives those that have no colour yet each a different one.
+pub fn tint_new_lights(params: &mut Params) {
+    let mut lights = params.lights.clone();
+    // The lights that shine from the start get the first tints. A lone one stays white, and only its spares differ.
+    lights.sort_by_key(|light| !light.starts_on);
+    let is_alone = lights.iter().filter(|light| light.starts_on).count() < 2;
+    for (light, tint) in lights.iter().zip(TINTS.into_iter().cycle()).skip(usize::from(is_alone)) {
+        let has_color = params.member(light, Role::LightColor).is_some_and(|param| param.ty.is_spatial());
+        let tinted: &[Role] = if has_color { &[Role::LightColor] } else { &[Role::LightDiffuse, Role::LightSpecular] };
+        for &member in &light.members {
+            let param = &mut params.list[member];
+            if param.is_new && param.ty.is_spatial() && tinted.contains(&param.role()) {
+                param.default = param.readable(&param.default.with_xyz(param.default.xyz() * tint));
+            }
         }
     }
 }

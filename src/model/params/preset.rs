@@ -37,6 +37,7 @@ impl Settings {
             shelved: Vec::new(),
             lights: lights.collect(),
             camera: Some(self.camera()),
+            model: self.model.clone().or(self.opening.model.map(ModelSource::BuiltIn)),
             ..self.clone()
         }
     }
@@ -44,7 +45,7 @@ impl Settings {
     /// `self` is a preset's settings, and `purposes` what it says of its uniforms. Its values are set as if by hand just
     /// now: they overrule what the source says, and give way to a later edit.
     pub fn fitted(&self, purposes: &Purposes, params: &Params) -> Fitted {
-        let mut settings = self.clone();
+        let mut settings = Self { opening: params.opening, ..self.clone() };
         settings.follow_renames(purposes, params);
         let mut misfits = Vec::new();
         for (name, setting) in std::mem::take(&mut settings.values) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use super::{Param, Params, Picture, Value, View};
+use super::{Opening, Param, Params, Picture, Value, View};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Layout;
 use crate::base::paths::has_extension;
@@ -77,15 +77,21 @@ pub struct Settings {
     pub camera: Option<Camera>,
     pub entry: Option<String>,
     pub view: View,
+    /// The `#if` flags that the user has switched.
+    pub flags: BTreeMap<String, bool>,
+    /// It is copied from the params, and never stored.
+    pub opening: Opening,
 }
 
 impl Settings {
     pub fn model(&self) -> ModelSource {
-        self.model.clone().unwrap_or(ModelSource::BuiltIn(BuiltIn::Scene))
+        self.model.clone().unwrap_or(ModelSource::BuiltIn(self.opening.model.unwrap_or(BuiltIn::Scene)))
     }
 
     pub fn camera(&self) -> Camera {
-        self.camera.unwrap_or_else(|| self.model().camera())
+        let model = self.model();
+        let is_opening_model = model == ModelSource::BuiltIn(self.opening.model.unwrap_or(BuiltIn::Scene));
+        self.camera.or(self.opening.camera.filter(|_| is_opening_model)).unwrap_or_else(|| model.camera())
     }
 
     /// The value that the user has given to `param`, if it still stands.

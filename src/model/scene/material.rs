@@ -21,12 +21,16 @@ pub enum Quantity {
     Height,
 }
 
+/// A floor with no texture has this colour, which sets it off from what stands on it.
+pub const FLOOR_TINT: Vec3 = Vec3::new(0.6, 0.64, 0.72);
+
 pub type Map = (Arc<Image>, Sampling);
 
 #[derive(Clone, Debug)]
 pub struct Material {
     /// The substance supplies the maps that the material lacks.
     pub substance: Substance,
+    pub is_floor: bool,
     values: Vec<Constant>,
     maps: Vec<(Quantity, Map)>,
 }
@@ -42,7 +46,7 @@ struct Constant {
 
 impl From<Substance> for Material {
     fn from(substance: Substance) -> Self {
-        Self { substance, values: Vec::new(), maps: Vec::new() }
+        Self { substance, is_floor: false, values: Vec::new(), maps: Vec::new() }
     }
 }
 
@@ -53,6 +57,10 @@ impl Default for Material {
 }
 
 impl Material {
+    pub fn floor() -> Self {
+        Self { is_floor: true, ..Substance::Tile.into() }
+    }
+
     /// The texel holds the value as it is.
     pub fn set(&mut self, quantity: Quantity, value: Vec4) {
         self.set_with_texel(quantity, value, value);

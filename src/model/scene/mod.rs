@@ -19,7 +19,7 @@ pub mod textures;
 pub use bounds::Bounds;
 pub use camera::{Camera, Lens};
 pub use load::MODEL_EXTENSIONS;
-pub use material::{Map, Material, Quantity};
+pub use material::{FLOOR_TINT, Map, Material, Quantity};
 pub use mesh::{corners, ensure_tangents, screen_quad};
 pub use model::{BuiltIn, Model, ModelSource, Part};
 pub use placement::Placement;

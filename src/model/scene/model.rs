@@ -9,7 +9,7 @@ use strum::VariantArray;
 
 use super::shapes::{cube, placed, plane, sphere, torus};
 use super::textures::Substance;
-use super::{Bounds, Camera, Material};
+use super::{Bounds, Camera, FLOOR_TINT, Material};
 use crate::base::interface::Mesh;
 use crate::base::paths::file_name;
 
@@ -91,7 +91,7 @@ impl Model {
     /// same uniforms.
     pub fn floor(&self, placement: Mat4) -> Part {
         let height = Mat4::from_translation(Vec3::Y * (self.bounds.placed(placement).low.y - 1e-3));
-        Part::new(Arc::new(placed(plane(4.0, 2.0), placement.inverse() * height)), Substance::Tile.into())
+        Part::new(Arc::new(ground(placed(plane(4.0, 2.0), placement.inverse() * height))), Material::floor())
     }
 
     pub fn built_in(which: BuiltIn) -> Arc<Self> {
@@ -120,10 +120,16 @@ impl Model {
                     Substance::Metal,
                 ),
                 (place(cube(0.08), 0.52, Quat::from_rotation_y(0.62), [-1.75, 0.52, 0.25]), Substance::Wood),
-                (plane(6.0, 3.0), Substance::Tile),
             ],
         };
-        Arc::clone(MADE[which as usize].get_or_init(|| Arc::new(Self::new(parts()))))
+        let make = || {
+            let mut parts: Vec<(Mesh, Material)> = parts().into_iter().map(|(mesh, own)| (mesh, own.into())).collect();
+            if which == BuiltIn::Scene {
+                parts.push((ground(plane(6.0, 3.0)), Material::floor()));
+            }
+            Arc::new(Self::new(parts))
+        };
+        Arc::clone(MADE[which as usize].get_or_init(make))
     }
 
     pub fn triangles(&self) -> usize {
@@ -151,6 +157,11 @@ impl Model {
         }
         is_back
     }
+}
+
+/// Gives a floor its tint at each vertex, for a shader that takes its colour from there.
+fn ground(mesh: Mesh) -> Mesh {
+    Mesh { colors: vec![FLOOR_TINT.extend(1.0); mesh.positions.len()], ..mesh }
 }
 
 /// Where a ray from the origin meets a triangle, in lengths of the ray.

@@ -234,7 +234,7 @@ fn surface(substance: Substance, uv: Vec2) -> Point {
             Point {
                 color: Vec3::new(0.95, 0.7, 0.32) * (0.92 + 0.08 * brush),
                 gloss: 0.85 + 0.15 * brush,
-                height: 0.0004 * brush,
+                height: 0.0004 * brush + 0.025 * noise(uv, IVec2::splat(10)),
             }
         }
         Substance::Glaze => Point { color: Vec3::new(0.85, 0.17, 0.15), gloss: 1.0, height: 0.0 },

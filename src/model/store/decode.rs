@@ -16,7 +16,9 @@ use crate::lang::source::File;
 use crate::model::params::{LightState, Purpose, Setting, Shelved, Value, View};
 use crate::model::scene::{Camera, ModelSource, Placement};
 
-const ROOT_KEYS: [&str; 15] = [
+const ROOT_KEYS: [&str; 17] = [
+    "flags",
+    "dismissed",
     "version",
     "about",
     "model",
@@ -134,6 +136,8 @@ impl Decoder<'_> {
                 "purposes" => self.purposes(item)?,
                 "shelved" => self.shelved(item)?,
                 "starts" => self.starts(item)?,
+                "flags" => self.flags(item)?,
+                "dismissed" => self.dismissed(item)?,
                 _ => {}
             }
         }
@@ -156,6 +160,20 @@ impl Decoder<'_> {
         for (name, role) in table.iter() {
             self.note_place(name, table, name);
             self.stored.settings.roles.insert(name.into(), self.meaning(role)?);
+        }
+        Ok(())
+    }
+
+    fn flags(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        for (name, is_on) in self.table(item, &[])?.iter() {
+            self.stored.settings.flags.insert(name.into(), self.flag(is_on)?);
+        }
+        Ok(())
+    }
+
+    fn dismissed(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        for entry in self.expect(item, item.as_array(), "a list")? {
+            self.stored.dismissed.insert(self.expect(item, entry.as_str(), "text in quotes")?.into());
         }
         Ok(())
     }

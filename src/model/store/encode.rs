@@ -16,6 +16,7 @@ pub fn encode(stored: &Stored, folder: &Path, previous: &str) -> String {
     let root = document.as_table_mut();
     put_header(root, stored, folder);
     put_shelved(root, &stored.settings, folder);
+    put(root, "dismissed", (!stored.dismissed.is_empty()).then(|| stored.dismissed.iter().collect()));
     put_scene(root, &stored.settings);
     put_named_tables(root, stored, folder);
     keep_comments_and_line_ends(document.to_string(), previous)
@@ -73,6 +74,7 @@ fn put_named_tables(root: &mut dyn TableLike, stored: &Stored, folder: &Path) {
     };
     put_table(root, "values", &settings.values, setting);
     put_table(root, "lights", &settings.lights, light);
+    put_table(root, "flags", &settings.flags, |is_on| (*is_on).into());
     put_table(root, "roles", &settings.roles, |meaning| meaning.to_string().into());
     put_table(root, "purposes", &stored.purposes, purpose);
     put_table(root, "starts", &stored.starts, |start| toml(start, folder));

@@ -70,6 +70,12 @@ fn new_file(path: PathBuf, bytes: &[u8]) -> FileEdit {
     FileEdit { path, before: None, after: Some(bytes.into()) }
 }
 
+/// What opens when no file is named: the default example, or its folder if the user has deleted it.
+pub fn opening_path() -> Result<PathBuf, Diagnostic> {
+    let folder = folder()?;
+    Ok(Some(folder.join("default.frag")).filter(|path| path.exists()).unwrap_or(folder))
+}
+
 /// Where the examples can be edited: `shaders/` in a checkout of relight, and otherwise a copy in the user's data folder.
 pub fn folder() -> Result<PathBuf, Diagnostic> {
     let here = std::env::current_dir().unwrap_or_default();

@@ -1,6 +1,6 @@
 //! What a preset or remembered state holds, and what its reader and its writer must agree on.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
 use toml_edit::{TableLike, Value as Toml};
@@ -22,6 +22,8 @@ pub struct Stored {
     pub starts: Starts,
     /// The preset that was last loaded. Only remembered state has this.
     pub preset: Option<String>,
+    /// The warnings that the user has dismissed. Only remembered state has them.
+    pub dismissed: BTreeSet<String>,
     /// Where each value, light and role stands in the file.
     pub places: BTreeMap<String, Place>,
     pub warnings: Vec<Diagnostic>,

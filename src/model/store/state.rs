@@ -24,6 +24,23 @@ pub struct Preferences {
     pub light_theme: bool,
     /// A command with `{file}`, `{line}` and `{column}` in it. Empty to use whichever known editor is installed.
     pub editor: String,
+    /// The user has closed the card that says how to begin.
+    pub was_welcomed: bool,
+    pub layout: WindowLayout,
+}
+
+/// The window as it was left. Sizes are in points, and are `None` until the user has had a say.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct WindowLayout {
+    pub size: Option<[u32; 2]>,
+    pub shows_source: bool,
+    pub shows_lesson: bool,
+    /// The title of the lab's tab that is open.
+    pub lab: Option<String>,
+    pub inspector_width: Option<u32>,
+    pub source_width: Option<u32>,
+    pub lab_height: Option<u32>,
 }
 
 impl Preferences {
@@ -90,6 +107,8 @@ impl UserFolders {
         let mut merged = recalled.unwrap_or_else(|| before.clone());
         merged.settings.merge(&before.settings, &after.settings);
         merge_entries(&mut merged.starts, &before.starts, &after.starts);
+        merged.dismissed.retain(|own| after.dismissed.contains(own) || !before.dismissed.contains(own));
+        merged.dismissed.extend(after.dismissed.difference(&before.dismissed).cloned());
         if before.preset != after.preset {
             merged.preset.clone_from(&after.preset);
         }

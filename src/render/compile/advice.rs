@@ -1,7 +1,5 @@
 //! Finds out which remedy mends each compile error, by trying them on the driver. Only those that work are passed on.
 
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::locate::{Located, locate};
@@ -13,7 +11,7 @@ use crate::lang::glsl::complaint::Complaint;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::rewrite::remedies::{Remedy, Symptom, remedies};
 use crate::lang::rewrite::{Build, foreign_characters};
-use crate::lang::source::{Disk, File, Overlay, Splice, Text};
+use crate::lang::source::{Disk, File, Overlay, edited_texts};
 use crate::model::params::Settings;
 use crate::render::gpu::Gpu;
 
@@ -106,7 +104,7 @@ impl<'a> Adviser<'a> {
     fn errors_after(&mut self, cases: &[Case], chosen: &[Option<usize>]) -> Option<Vec<Located>> {
         self.trials_left = self.trials_left.checked_sub(1)?;
         let remedies = cases.iter().zip(chosen).filter_map(|(case, index)| case.remedies.get((*index)?));
-        let reader = Overlay { base: &Disk, texts: edited(remedies.flat_map(|remedy| &remedy.edits)) };
+        let reader = Overlay { base: &Disk, texts: edited_texts(remedies.flat_map(|remedy| &remedy.edits)) };
         let analysis = analyse(&reader, self.request, self.choices, self.gpu.device.glsl_version);
         let mut errors = Vec::new();
         for code in analysis.passes.ok()? {
@@ -131,22 +129,6 @@ struct Weight {
 
 fn weight(errors: &[Located]) -> Weight {
     Weight { has_syntax_error: errors.iter().any(is_syntax_error), count: errors.len() }
-}
-
-/// The text of each file on disk that the edits change.
-fn edited<'e>(edits: impl Iterator<Item = &'e (Arc<File>, Splice)>) -> BTreeMap<PathBuf, String> {
-    let mut by_file: BTreeMap<&Path, (&File, Vec<Splice>)> = BTreeMap::new();
-    for (file, splice) in edits {
-        let (on_disk, span) = file.on_disk(splice.span.clone());
-        let (_, splices) = by_file.entry(&on_disk.path).or_insert((on_disk, Vec::new()));
-        let splice = Splice::new(span, &splice.text);
-        // An include is in every stage that names it.
-        if !splices.contains(&splice) {
-            splices.push(splice);
-        }
-    }
-    let apply = |file: &File, splices| Text::generated(&file.text).spliced(splices).as_str().to_owned();
-    by_file.into_iter().map(|(path, (file, splices))| (path.to_owned(), apply(file, splices))).collect()
 }
 
 impl Case {

@@ -99,11 +99,7 @@ fn compile_pass(
         return Err(unwritten);
     }
     let values = recipe.settings.number_values(analysis);
-    let mut builds = vec![Build::Exact];
-    if demand == Demand::Quick {
-        builds.extend(recipe.variants(analysis));
-    }
-    let at_hand = builds.into_iter().find(|build| gpu.linked(analysis.live.key(&values, build)).is_some());
+    let at_hand = build_at_hand(gpu, analysis, recipe, demand);
     let was_compiled = at_hand.is_none();
     let build = at_hand.unwrap_or(Build::Exact);
     let linked = link(gpu, analysis, &values, &build)?;
@@ -117,6 +113,26 @@ fn compile_pass(
         was_compiled,
         values: values.iter().map(|value| value.to_vec()).collect(),
     })
+}
+
+/// The fastest way to build a pass that takes no compile.
+fn build_at_hand(gpu: &mut Gpu, analysis: &PassAnalysis, recipe: Recipe, demand: Demand) -> Option<Build> {
+    let values = recipe.settings.number_values(analysis);
+    let mut builds = vec![Build::Exact];
+    if demand == Demand::Quick {
+        builds.extend(recipe.variants(analysis));
+    }
+    builds.into_iter().find(|build| gpu.linked(analysis.live.key(&values, build)).is_some())
+}
+
+/// A copy of `pipeline` that draws the recipe's numbers, if all the programs for that are in the cache.
+pub fn from_cache(gpu: &mut Gpu, pipeline: &Pipeline, recipe: Recipe) -> Option<Pipeline> {
+    let mut copy = None;
+    for pass in pipeline.ids() {
+        let build = build_at_hand(gpu, &pipeline[pass].analysis, recipe, Demand::Quick)?;
+        copy = Some(rebuilt(gpu, copy.as_ref().unwrap_or(pipeline), recipe.settings, pass, build)?);
+    }
+    copy
 }
 
 /// The program, from the cache if it is there.

@@ -9,6 +9,7 @@ use crate::base::interface::{Interface, ProgramKey, ProgramText};
 use crate::lang::analysis::PassAnalysis;
 use crate::lang::binding::{Meaning, Role};
 use crate::lang::dialects::{Coverage, Turn};
+use crate::lang::rewrite::flags::Flag;
 use crate::lang::rewrite::{Build, Number};
 use crate::model::params::{Params, Settings};
 
@@ -142,6 +143,14 @@ impl Pipeline {
     pub fn numbers(&self) -> Vec<&Number> {
         let mut all: Vec<&Number> = self.passes.iter().flat_map(|pass| &pass.analysis.live.numbers).collect();
         all.sort_by(|a, b| a.place().cmp(&b.place()));
+        all.dedup_by(|a, b| a.name == b.name);
+        all
+    }
+
+    /// The flags of all the passes, each once.
+    pub fn flags(&self) -> Vec<&Flag> {
+        let mut all: Vec<&Flag> = self.passes.iter().flat_map(|pass| &pass.analysis.flags).collect();
+        all.sort_by_key(|flag| (&flag.name, !flag.starts_on));
         all.dedup_by(|a, b| a.name == b.name);
         all
     }

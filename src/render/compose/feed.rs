@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use glam::{Mat4, Vec2};
 
-use super::materials::material_value;
+use super::materials::{floor_color, material_value};
 use super::moment::Moment;
 use super::scene::Scene;
 use super::shot::Shot;
@@ -53,7 +53,9 @@ impl<'f> Feeder<'f> {
         Self {
             scene,
             wiring,
-            projection: shift * rig.camera.projection(size.x / size.y),
+            projection: shift
+                * Mat4::from_scale(Vec2::splat(shot.zoom).extend(1.0))
+                * rig.camera.projection(size.x / size.y),
             rig,
             shot,
             moment: shot.moment.unwrap_or(Moment::at(0.0)),
@@ -161,6 +163,9 @@ impl<'f> Feeder<'f> {
     }
 
     fn of_material(&self, param: &Param, material: &Material) -> Option<Value> {
+        if material.is_floor {
+            return floor_color(self.rig.params, param, self.scene.settings.value(param));
+        }
         material_value(self.rig.params, param, material).filter(|_| self.scene.settings.own(param).is_none())
     }
 

@@ -9,8 +9,8 @@ use crate::lang::glsl::name::Name;
 use crate::model::assets::ImageFile;
 use crate::model::params::{Param, ParamKind, Params, Picture, Value};
 use crate::model::scene::environment::{irradiance, panorama};
-use crate::model::scene::textures::{self, Plain, Texture};
-use crate::model::scene::{Map, Material, Quantity};
+use crate::model::scene::textures::{self, Plain, Substance, Texture};
+use crate::model::scene::{FLOOR_TINT, Map, Material, Quantity};
 
 /// The role of each quantity's value, and of its map.
 const ROLES: [(Quantity, Role, Role); 10] = [
@@ -56,6 +56,14 @@ pub fn material_value(params: &Params, param: &Param, material: &Material) -> Op
     }
     let numbers = if param.ty.is_scalar() { [value.truncate().element_sum() / 3.0; 4] } else { value.to_array() };
     Some(Value::of(param.ty, numbers.into_iter().map(f64::from).take(param.ty.rows())))
+}
+
+/// What the floor gets in place of a colour that nothing else would vary. It is as bright as the `value` for the rest.
+/// A colour that the source gives is the shader's own, and is left alone.
+pub fn floor_color(params: &Params, param: &Param, value: &Value) -> Option<Value> {
+    let is_color = matches!(param.role(), Role::MaterialColor | Role::MaterialAmbient) && param.ty.is_spatial();
+    let is_plain = is_color && param.authored.is_none() && takes_a_value(param) && !params.has(Role::ColorMap);
+    is_plain.then(|| value.with_xyz(FLOOR_TINT * value.xyz().max_element()))
 }
 
 impl Scene<'_> {
@@ -125,13 +133,17 @@ impl Scene<'_> {
     }
 
     fn generated(&self, role: Role, material: &Material) -> Arc<Image> {
-        let of = |map| Texture::Of(material.substance, map);
+        // Polished marble would show nothing of a normal map.
+        let wants_bumps = material.substance == Substance::Marble && self.pipeline.params.has(Role::NormalMap);
+        let substance = if wants_bumps { Substance::Brick } else { material.substance };
+        let of = |map| Texture::Of(substance, map);
         let texture = match role {
             Role::EnvironmentMap => return self.environment(),
             Role::IrradianceMap => return irradiance(&self.panorama()),
             Role::SpecularMap => of(textures::Map::Specular),
             Role::NormalMap => of(textures::Map::Normal),
             Role::RoughnessMap => of(textures::Map::Roughness),
+            Role::MetallicMap if substance == Substance::Metal => Texture::Plain(Plain::White),
             Role::MetallicMap | Role::EmissionMap | Role::HeightMap => Texture::Plain(Plain::Black),
             Role::OcclusionMap => Texture::Plain(Plain::White),
             Role::RampMap => Texture::Plain(Plain::Ramp),

@@ -24,6 +24,8 @@ pub struct Shot {
     /// It is a draft that is drawn smaller for speed, and so are its shadow cubes.
     pub is_reduced: bool,
     pub scope: Scope,
+    /// Below 1, the lens takes in more than the camera's own.
+    pub zoom: f32,
     /// With none it is a trial: the first frame, on surfaces that are thrown away.
     pub moment: Option<Moment>,
 }
@@ -36,6 +38,7 @@ impl Shot {
             is_smooth: false,
             is_reduced: false,
             scope: Scope::Whole,
+            zoom: 1.0,
             moment: None,
         }
     }

@@ -80,7 +80,7 @@ impl Adjustments {
         let params = &pipeline.params;
         let main = &pipeline.main().analysis;
         let settings = &mut document.settings;
-        if let Some(entry) = self.entry.as_ref().filter(|_| main.entries.is_none()) {
+        if let Some(entry) = self.entry.as_ref().filter(|_| main.snippet.is_none()) {
             let message = format!("--entry {entry} is for a file with no `main`, and this shader has one");
             faults.push(Diagnostic::error(Code::WrongCall, message));
         }

@@ -9,6 +9,7 @@ pub mod explain;
 mod path_kind;
 mod preset;
 mod rebuild;
+mod renumber;
 mod sources;
 
 use std::collections::BTreeSet;
@@ -19,11 +20,14 @@ pub use adjust::Adjustments;
 pub use experiments::{probing, warm_up, with_build};
 pub use path_kind::PathKind;
 pub use rebuild::{Built, Rebuilt};
+pub use renumber::with_saved_numbers;
 pub use sources::ReadFiles;
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::watch::Wanted;
 use crate::lang::analysis::Request;
+use crate::lang::dialects::main_file;
+use crate::lang::source::{Disk, Files, shaders_in};
 use crate::model::assets::{self, Assets, Load};
 use crate::model::params::{Param, Params, Rig, Settings, Starts, Value};
 use crate::model::store::presets::Presets;
@@ -51,7 +55,14 @@ pub struct Document {
 }
 
 impl Document {
-    pub fn new(request: Request) -> Self {
+    pub fn new(mut request: Request) -> Self {
+        // A folder's choice among several shaders goes by their code, and must not change while that is being edited.
+        if let [folder] = &request.paths[..]
+            && shaders_in(&Disk, folder).len() > 1
+            && let Ok(main) = main_file(&mut Files::new(&Disk), &request.paths)
+        {
+            request.paths = vec![main];
+        }
         Self {
             sources: ReadFiles::unread(&request),
             request: Arc::new(request),

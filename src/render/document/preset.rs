@@ -18,7 +18,8 @@ pub(super) struct Applying {
 impl Document {
     /// A preset may choose another function or other roles, which make other params. Its values then wait for the rebuild.
     pub fn load_preset(&mut self, preset: Stored) {
-        self.settings = Settings { values: Default::default(), ..preset.settings.clone() };
+        self.settings =
+            Settings { values: Default::default(), opening: self.settings.opening, ..preset.settings.clone() };
         self.preset.waiting = Some(Arc::new(preset));
         self.fit_waiting_preset();
     }
@@ -40,7 +41,7 @@ impl Document {
     pub(super) fn fit_waiting_preset(&mut self) {
         let read = &self.sources.basis.choices;
         let wanted = self.choices();
-        let is_chosen = read.entry == wanted.entry && read.has_model == wanted.has_model;
+        let is_chosen = read.entry == wanted.entry && read.flags == wanted.flags && read.has_model == wanted.has_model;
         let Some(pipeline) =
             self.pipeline.as_ref().filter(|pipeline| is_chosen && pipeline.roles == self.settings.roles)
         else {

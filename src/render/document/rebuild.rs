@@ -77,6 +77,7 @@ impl Document {
             && self.assets.model(&self.settings).parts.iter().any(|part| !part.mesh.colors.is_empty());
         Choices {
             defines: self.request.defines.clone(),
+            flags: self.settings.flags.clone(),
             entry: self.settings.entry.clone(),
             has_model: self.settings.model.is_some(),
             has_colors,
@@ -154,6 +155,10 @@ impl Document {
             self.lately_changed = changed.into();
         }
         self.settings.yield_to_source(before.as_ref().map(|before| &before.params), &pipeline.params);
+        self.settings.opening = pipeline.params.opening;
+        if pipeline.main().analysis.scene_tags.is_empty() {
+            pipeline.params.opening.keep_in(Arc::make_mut(&mut self.starts));
+        }
         for param in pipeline.params.list.iter().filter(|param| param.is_new) {
             Arc::make_mut(&mut self.starts).insert(param.name.to_string(), param.default.clone());
         }
@@ -203,10 +208,7 @@ fn build(
     demand: Demand,
 ) -> Result<Arc<Pipeline>, Vec<Diagnostic>> {
     let mut pipeline = compile(gpu, passes, recipe, demand)?;
-    let starts = calibrate(gpu, &pipeline, &document.assets);
-    if !starts.is_empty() {
-        pipeline.params.restart(starts);
-    }
+    calibrate(gpu, &mut pipeline, &document.assets);
     // A loop that is endless as written is a broken save. With the user's own values, or with nothing to fall back on,
     // the program is kept, so that there are widgets to mend it with.
     let has_guards = passes.iter().any(|pass| pass.live.has_guards(&recipe.settings.number_values(pass)));

@@ -7,7 +7,7 @@ use clap::{Args, Parser, Subcommand};
 use glam::IVec2;
 
 use super::scene::{DeviceArgs, Scene};
-use super::values::{frames, pixel, positive};
+use super::values::{frames, not_negative, pixel, positive};
 
 /// A live GLSL lighting playground: save a shader, and see it lit.
 #[derive(Parser)]
@@ -125,6 +125,15 @@ pub struct View {
     /// How to show the two
     #[arg(long, requires = "compare", value_enum, default_value = "side-by-side")]
     pub split: Split,
+    /// Exit with 1 if the two differ by more than this on average, in levels of 255
+    #[arg(long, value_name = "LEVELS", requires = "compare", value_parser = not_negative)]
+    pub tolerance: Option<f64>,
+    /// Write the names of the two on the picture
+    #[arg(long, requires = "compare")]
+    pub labels: bool,
+    /// Draw the lights' gizmos on the picture
+    #[arg(long)]
+    pub gizmos: bool,
 }
 
 #[derive(Args)]

@@ -11,10 +11,9 @@ use super::opened::Opened;
 use super::scene::Scene;
 use super::{Faults, Outcome, report};
 use crate::base::diagnostic::{self, Code, Diagnostic};
-use crate::lab::Showing;
-use crate::lab::Split;
 use crate::lab::compare::Reference;
-use crate::lab::export::{Animation, Export, FileFormat, Motion, Plan};
+use crate::lab::export::{Animation, Annotations, Export, FileFormat, Motion, Plan};
+use crate::lab::{Legend, Showing, Split};
 use crate::render::document::Document;
 use crate::render::draw::Undrawn;
 use crate::render::gpu::Gpu;
@@ -26,7 +25,11 @@ const BAR_STEPS: u64 = 1000;
 const INTERRUPTED: u8 = 130;
 
 pub fn render(scene: &Scene, output: &Path, view: &View, animation: &AnimationArgs) -> Outcome {
-    let plan = plan(scene, output, animation)?;
+    let annotations = Annotations { gizmos: view.gizmos, labels: view.labels };
+    let plan = Plan { annotations, ..plan(scene, output, animation)? };
+    if view.tolerance.is_some() && plan.animation.is_some() {
+        return Err(Diagnostic::error(Code::WrongCall, "--tolerance is for a still, and this is an animation").into());
+    }
     let (mut gpu, document) = Opened::new(scene)?.checked()?;
     let reference = view.compare.as_ref().map(|other| open_reference(&mut gpu, &document, other)).transpose()?;
     let mut export = Export::new(
@@ -36,6 +39,7 @@ pub fn render(scene: &Scene, output: &Path, view: &View, animation: &AnimationAr
         plan,
         output,
     )?;
+    export.annotator = Some(crate::shell::ui::annotate);
     static IS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
     // Without the handler, Ctrl+C merely leaves a temporary file behind.
     let _ = ctrlc::set_handler(|| IS_INTERRUPTED.store(true, Ordering::Relaxed));
@@ -58,12 +62,19 @@ pub fn render(scene: &Scene, output: &Path, view: &View, animation: &AnimationAr
     if let Some(legend) = export.legend {
         report::say(&legend.to_string());
     }
+    let legend = export.legend;
     export.finish()?;
+    if let (Some(Legend::Difference { mean, .. }), Some(tolerance)) = (legend, view.tolerance)
+        && f64::from(mean) > tolerance
+    {
+        let cause = format!("the two differ by {mean:.2} levels on average, and the tolerance is {tolerance}");
+        return Err(Diagnostic::about(document.main(), Code::Mismatch, cause).into());
+    }
     Ok(ExitCode::SUCCESS)
 }
 
 fn plan(scene: &Scene, output: &Path, args: &AnimationArgs) -> Result<Plan, Diagnostic> {
-    let still = Plan { size: scene.size(), animation: None, frames: None };
+    let still = Plan { size: scene.size(), animation: None, frames: None, annotations: Annotations::default() };
     let motion = args.blend_to.clone().map(Motion::Blend).or(args.turntable.then_some(Motion::Turntable));
     let is_moving = matches!(still.kind(output)?, FileFormat::Gif | FileFormat::Mp4)
         || motion.is_some()

@@ -127,7 +127,7 @@ impl Scene {
             }
         }
         if request.paths.is_empty() {
-            request.paths.push(examples::folder()?);
+            request.paths.push(examples::opening_path()?);
         }
         Ok((request, adjustments))
     }

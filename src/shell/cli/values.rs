@@ -15,6 +15,10 @@ where
     PossibleValuesParser::new(T::VARIANTS.iter().map(T::to_string)).try_map(|word| word.parse())
 }
 
+pub fn not_negative(text: &str) -> Result<f64, String> {
+    number(text).and_then(|number| if number < 0.0 { Err("it must not be negative".into()) } else { Ok(number) })
+}
+
 pub fn positive(text: &str) -> Result<f64, String> {
     let number = number(text)?;
     if number <= 0.0 {

@@ -5,7 +5,7 @@ use egui::{ComboBox, DragValue, Id, Modal, Ui};
 use super::theme::{self, choice, labelled, named};
 use super::{Action, Dialog, Io};
 use crate::base::interface::{LONGEST_SIDE, Size};
-use crate::lab::export::{Animation, FileFormat, Motion, Plan};
+use crate::lab::export::{Animation, Annotations, FileFormat, Motion, Plan};
 
 const SIZES: [(&str, Size); 3] =
     [("720p", Size::new(1280, 720)), ("1080p", Size::new(1920, 1080)), ("4K", Size::new(3840, 2160))];
@@ -29,11 +29,20 @@ pub struct ExportDialog {
     seconds: f64,
     rate: f64,
     preset: String,
+    annotations: Annotations,
 }
 
 impl Default for ExportDialog {
     fn default() -> Self {
-        Self { what: What::Still, format: FileFormat::Png, size: None, seconds: 4.0, rate: 30.0, preset: String::new() }
+        Self {
+            what: What::Still,
+            format: FileFormat::Png,
+            size: None,
+            seconds: 4.0,
+            rate: 30.0,
+            preset: String::new(),
+            annotations: Annotations::default(),
+        }
     }
 }
 
@@ -87,15 +96,23 @@ impl ExportDialog {
         choice(ui, "As", &mut self.format, if is_still { &STILL_FORMATS } else { &ANIMATION_FORMATS });
         let size = self.size(ui, state.shot().size);
         let animation = (!is_still).then(|| self.animation(ui, io));
+        if self.format != FileFormat::Exr && state.document.draws_model() {
+            labelled(ui, "With", |ui| {
+                ui.checkbox(&mut self.annotations.gizmos, "Gizmos");
+                if state.lab.reference.is_some() {
+                    ui.checkbox(&mut self.annotations.labels, "Names of the two sides");
+                }
+            });
+        }
         let note = match self.format {
-            FileFormat::Png if is_still => "The picture as you see it, with no gizmos.",
+            FileFormat::Png if is_still => "The picture as you see it.",
             FileFormat::Png => "A file for each frame, with its number after the name.",
             FileFormat::Exr => "The shader's own values, unclamped, with no view settings.",
             FileFormat::Gif => "It loops, and has 256 colours in each frame.",
             FileFormat::Mp4 => "It needs ffmpeg to be installed.",
         };
         theme::note(ui, note);
-        Plan { size, animation, frames: None }
+        Plan { size, animation, frames: None, annotations: self.annotations }
     }
 
     fn size(&mut self, ui: &mut Ui, on_show: Size) -> Size {

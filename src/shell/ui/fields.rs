@@ -2,7 +2,7 @@
 
 use egui::{DragValue, Slider, SliderClamping, Ui};
 
-use super::theme::{ROW, named};
+use super::theme::{ROW, colors, named};
 use crate::model::params::Scale;
 
 const FIELD_WIDTH: f32 = 50.0;
@@ -43,6 +43,14 @@ pub fn field(ui: &mut Ui, name: &str, number: &mut f64, width: f32, speed: f64, 
         *number = edited;
     }
     is_changed
+}
+
+/// Marks the field that has just been added to `ui` with the colour of an axis, counted from 0 for X.
+pub fn tint(ui: &Ui, width: f32, axis: usize) {
+    let Some(&color) = colors(ui).axes.get(axis) else { return };
+    let corner = egui::pos2(ui.min_rect().right() - width, ui.min_rect().center().y - ROW / 2.0 + 1.0);
+    let corners = egui::CornerRadius { nw: 3, sw: 3, ne: 0, se: 0 };
+    ui.painter().rect_filled(egui::Rect::from_min_size(corner, egui::vec2(3.0, ROW - 2.0)), corners, color);
 }
 
 /// Shows a slider with a field after it. Says whether either has changed the number.

@@ -6,7 +6,7 @@ use strum::VariantArray;
 use super::icons::{self, Icon};
 use super::theme::{self, colors, named, note};
 use super::{Action, Io};
-use crate::app::{Command, Lesson, Subject};
+use crate::app::{Command, Comparison, Subject};
 use crate::model::store::examples::{self, Example};
 
 const WIDTH: f32 = 184.0;
@@ -25,7 +25,8 @@ pub(super) fn thumbnail(ui: &mut Ui, io: &mut Io, subject: Subject, size: Vec2) 
     response
 }
 
-pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
+pub(super) fn show(ui: &Ui, io: &mut Io, layout: &mut super::Layout) {
+    let is_open = &mut layout.shows_gallery;
     if !*is_open {
         return;
     }
@@ -37,14 +38,16 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
         ui.set_width(columns as f32 * (WIDTH + GAP) - GAP);
         ui.horizontal(|ui| {
             ui.heading("A short course in lighting");
-            ui.label(theme::faint("  Each lesson is a file that you can edit, with presets to try."));
+            if columns > 3 {
+                ui.label(theme::faint("  Each lesson is a file that you can edit, with presets to try and a task."));
+            }
             *is_open = !icons::last_button(ui, Icon::Close, "Close the gallery").clicked();
         });
-        ui.horizontal(|ui| {
+        ui.horizontal_wrapped(|ui| {
             ui.label(theme::faint("Compare"));
-            for &lesson in Lesson::VARIANTS {
-                if ui.button(lesson.to_string()).clicked() {
-                    io.send(Command::OpenLesson(lesson));
+            for &comparison in Comparison::VARIANTS {
+                if ui.button(comparison.to_string()).clicked() {
+                    io.send(Command::OpenComparison(comparison));
                 }
             }
         });
@@ -66,10 +69,11 @@ pub(super) fn show(ui: &Ui, io: &mut Io, is_open: &mut bool) {
     if modal.should_close() || has_opened {
         *is_open = false;
     }
+    layout.shows_lesson |= has_opened;
 }
 
 fn opens_a_shader(action: &Action) -> bool {
-    matches!(action, Action::Do(Command::OpenExample(_) | Command::DuplicateExample(_) | Command::OpenLesson(_)))
+    matches!(action, Action::Do(Command::OpenExample(_) | Command::DuplicateExample(_) | Command::OpenComparison(_)))
 }
 
 fn lesson(ui: &mut Ui, io: &mut Io, example: &Example) {

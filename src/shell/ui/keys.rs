@@ -1,6 +1,6 @@
 //! The keyboard, and the list that shows it.
 
-use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, Ui};
+use egui::{Event, Grid, Id, Key, KeyboardShortcut, Modal, Modifiers, ScrollArea, Ui, vec2};
 
 use super::lab::Tab;
 use super::theme::faint;
@@ -29,7 +29,11 @@ const fn plain(key: Key, description: &'static str, handler: Handler) -> Shortcu
 }
 
 /// A shortcut with more modifiers comes before one with fewer, which would match it too.
-const SHORTCUTS: [Shortcut; 19] = [
+const SHORTCUTS: [Shortcut; 23] = [
+    command(Key::N, "A new shader", |io, _| io.actions.push(Action::Ask(Dialog::NewShader))),
+    shortcut(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::S, "Save as", |io, _| {
+        io.actions.push(Action::Ask(Dialog::SaveAs))
+    }),
     command(Key::O, "Open a shader", |io, _| io.actions.push(Action::Ask(Dialog::Shader))),
     shortcut(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, "Redo", |io, _| io.send(Command::Redo)),
     command(Key::Y, "Redo", |io, _| io.send(Command::Redo)),
@@ -39,10 +43,12 @@ const SHORTCUTS: [Shortcut; 19] = [
     command(Key::E, "Export", |_, layout| layout.shows_export = true),
     plain(Key::E, "Edit the shader", |io, _| io.edit_shader()),
     plain(Key::S, "Show or hide the source", |_, layout| layout.shows_source = !layout.shows_source),
-    plain(Key::P, "Probe a pixel", |_, layout| toggle(layout, Tab::Probe)),
-    plain(Key::M, "Measure and plot a light", |_, layout| toggle(layout, Tab::Plots)),
-    plain(Key::B, "The passes and their buffers", |_, layout| toggle(layout, Tab::Passes)),
-    plain(Key::L, "The gallery of lessons", |_, layout| layout.shows_gallery = !layout.shows_gallery),
+    plain(Key::T, "Show or hide the lesson", |_, layout| layout.shows_lesson = !layout.shows_lesson),
+    plain(Key::W, "Errors and warnings", |_, layout| layout.toggle(Tab::Problems)),
+    plain(Key::P, "Probe a pixel", |_, layout| layout.toggle(Tab::Probe)),
+    plain(Key::M, "Measure and plot a light", |_, layout| layout.toggle(Tab::Plots)),
+    plain(Key::B, "The passes and their buffers", |_, layout| layout.toggle(Tab::Passes)),
+    plain(Key::L, "The course", |_, layout| layout.shows_gallery = !layout.shows_gallery),
     plain(Key::G, "Show or hide the gizmos", |io, _| {
         io.send(Command::SetPreferences(Preferences {
             hide_gizmos: !io.state.preferences.hide_gizmos,
@@ -61,20 +67,22 @@ pub(super) fn command_and(ui: &Ui, key: Key) -> String {
     ui.ctx().format_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, key))
 }
 
-fn toggle(layout: &mut Layout, tab: Tab) {
-    layout.lab = (layout.lab != Some(tab)).then_some(tab);
-}
-
 const PRESET_KEYS: [Key; 9] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8, Key::Num9];
 
-const OTHER_INPUT: [(&str, &str); 6] = [
+const OTHER_INPUT: [(&str, &str); 12] = [
+    ("Arrows", "Orbit"),
+    ("+ and -", "Zoom"),
+    ("Shift+arrows", "Move the selected light"),
+    ("Shift+Page Up, Down", "Move it away, or nearer"),
+    ("N", "Select the next light"),
+    ("Tab", "Go from widget to widget"),
     ("1 to 9", "Load a preset"),
     ("Paste", "Open the clipboard as a new shader"),
     ("Drag", "Orbit"),
-    ("Shift+drag, or right drag", "Pan"),
+    ("Shift+drag, right drag", "Pan"),
     ("Wheel", "Zoom"),
-    ("Right-click a name", "Reset, copy as GLSL, go to its line"),
+    ("Right-click a name", "Reset, copy, or go to its line"),
 ];
 
 pub(super) fn handle(ui: &Ui, io: &mut Io, layout: &mut Layout) {
@@ -105,17 +113,23 @@ pub(super) fn show(ui: &Ui, is_open: &mut bool) {
     }
     let modal = Modal::new(Id::unique("keys")).show(ui.ctx(), |ui| {
         ui.heading("Keys and mouse");
-        Grid::new("keys").spacing([24.0, 1.0]).show(ui, |ui| {
-            for shortcut in SHORTCUTS {
-                ui.label(faint(ui.ctx().format_shortcut(&shortcut.keys)));
-                ui.label(shortcut.description);
-                ui.end_row();
-            }
-            for (input, what) in OTHER_INPUT {
-                ui.label(faint(input));
-                ui.label(what);
-                ui.end_row();
-            }
+        let keys = SHORTCUTS.map(|shortcut| (ui.ctx().format_shortcut(&shortcut.keys), shortcut.description));
+        let rows: Vec<_> = keys.into_iter().chain(OTHER_INPUT.map(|(input, what)| (input.to_owned(), what))).collect();
+        let room = ui.ctx().content_rect().size() - vec2(60.0, 90.0);
+        let columns = if room.x > 760.0 { 2 } else { 1 };
+        ScrollArea::vertical().max_height(room.y).min_scrolled_height(room.y).show(ui, |ui| {
+            ui.horizontal_top(|ui| {
+                for (index, column) in rows.chunks(rows.len().div_ceil(columns)).enumerate() {
+                    Grid::new(("keys", index)).spacing([18.0, 1.0]).show(ui, |ui| {
+                        for (input, what) in column {
+                            ui.label(faint(input));
+                            ui.label(*what);
+                            ui.end_row();
+                        }
+                    });
+                    ui.add_space(16.0);
+                }
+            });
         });
     });
     *is_open = !modal.should_close();

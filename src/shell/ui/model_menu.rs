@@ -4,7 +4,7 @@ use egui::Ui;
 use glam::Vec3;
 use strum::VariantArray;
 
-use super::fields::field;
+use super::fields::{field, tint};
 use super::theme::{self, quiet};
 use super::{Action, Dialog, Io};
 use crate::app::Command;
@@ -59,6 +59,7 @@ fn vector(ui: &mut Ui, label: &str, vector: &mut Vec3, speed: f64, suffix: &str)
             if field(ui, &format!("{label} {axis}"), &mut number, 52.0, speed, suffix) {
                 vector[index] = number.clamp(-1e6, 1e6) as f32;
             }
+            tint(ui, 52.0, index);
         }
     });
 }

@@ -1,10 +1,10 @@
-//! What the window could not do when it was asked, such as start an editor. It is kept apart from the shader's problems.
+//! What the window could not do when it was asked, such as write a file. It is kept apart from the shader's problems.
 
-use egui::{Align, Align2, Area, Id, Label, Layout, Order, Rect, RichText, Stroke, Ui, vec2};
+use egui::{Align, Align2, Area, Id, Label, Layout, Order, Rect, Stroke, Ui, vec2};
 
 use super::Io;
 use super::icons::{self, Icon};
-use super::theme::{self, colors, faint};
+use super::theme::{self, colors, with_code};
 use crate::app::Command;
 
 const WIDEST: f32 = 460.0;
@@ -22,9 +22,9 @@ pub(super) fn show(ui: &Ui, io: &mut Io, picture: Rect) {
                     io.send(Command::DismissFailure);
                 }
                 ui.vertical(|ui| {
-                    ui.add(Label::new(RichText::new(&failure.message).color(colors(ui).error)).selectable(true).wrap());
+                    ui.add(Label::new(with_code(ui, &failure.message, colors(ui).error)).selectable(true).wrap());
                     if let Some(help) = &failure.help {
-                        ui.add(Label::new(faint(help)).selectable(true).wrap());
+                        ui.add(Label::new(with_code(ui, help, colors(ui).faint)).selectable(true).wrap());
                     }
                 });
             });

@@ -133,13 +133,6 @@ fn other_actions(ui: &mut Ui, io: &Io, expanded: &mut Expanded) -> Option<Comman
 
 /// Returns the name once it is confirmed. A name that cannot be used says why, and cannot be confirmed.
 fn name_field(ui: &mut Ui, io: &Io, text: &mut String, hint: &str, verb: &str) -> Option<String> {
-    let name = text.trim().to_owned();
-    let is_taken = io.state.presets.iter().any(|(other, _)| other.to_lowercase() == name.to_lowercase());
-    let fault = match check_name(&name) {
-        Err(fault) => Some(fault.message),
-        Ok(()) if is_taken => Some("a preset has this name".to_owned()),
-        Ok(()) => None,
-    };
     let is_confirmed = ui.horizontal(|ui| {
         let field = TextEdit::singleline(text)
             .hint_text(hint)
@@ -147,12 +140,21 @@ fn name_field(ui: &mut Ui, io: &Io, text: &mut String, hint: &str, verb: &str) -
             .desired_width(ui.available_width() - 72.0);
         let field = named(ui.add(field), egui::Role::TextInput, hint);
         let is_entered = field.lost_focus() && ui.input(|input| input.key_pressed(Key::Enter));
-        ui.add_enabled(fault.is_none(), Button::new(verb).fill(colors(ui).field)).clicked() || is_entered
+        let button = Button::new(verb).fill(colors(ui).field);
+        ui.add_enabled(name_fault(io, text.trim()).is_none(), button).clicked() || is_entered
     });
+    // The last letters may have come in the same frame as Enter, so the name is read only now.
+    let name = text.trim().to_owned();
+    let fault = name_fault(io, &name);
     if !name.is_empty()
         && let Some(fault) = &fault
     {
         note(ui, fault);
     }
     (is_confirmed.inner && fault.is_none()).then_some(name)
+}
+
+fn name_fault(io: &Io, name: &str) -> Option<String> {
+    let is_taken = io.state.presets.iter().any(|(other, _)| other.to_lowercase() == name.to_lowercase());
+    check_name(name).err().map(|fault| fault.message).or(is_taken.then(|| "a preset has this name".to_owned()))
 }

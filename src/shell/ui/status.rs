@@ -1,20 +1,21 @@
 //! The line along the bottom: the shader's files, what was reloaded, and what a frame costs.
 
-use egui::{Align, Label, Layout, Link, RichText, Ui};
+use egui::{Align, Button, Label, Layout, Link, RichText, Ui};
 
-use super::overlay::Overlay;
+use super::lab::Tab;
 use super::theme::{colors, faint};
-use super::{Action, Io};
+use super::{Action, Io, message};
 use crate::app::Command;
 use crate::base::paths::shown_path;
 
 const MOST_FILES: usize = 4;
 
-pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
+pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut super::Layout) {
     let state = io.state;
     let status = &state.status;
     ui.horizontal_centered(|ui| {
         ui.spacing_mut().item_spacing.x = 10.0;
+        badge(ui, io, layout);
         file_links(ui, io);
         ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
             if let Some(Ok(device)) = &state.device
@@ -31,7 +32,6 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, overlay: &mut Overlay) {
             if let Some(share) = status.export {
                 export_progress(ui, io, share);
             }
-            problem_count(ui, io, overlay);
             let news = match &status.activity {
                 Some(activity) => RichText::new(activity).color(colors(ui).accent),
                 None => RichText::new(&status.news),
@@ -62,14 +62,13 @@ fn export_progress(ui: &mut Ui, io: &mut Io, share: f32) {
     ui.label(RichText::new(format!("Exporting, {:.0}%", 100.0 * share)).small());
 }
 
-/// Counts the problems of the worst severity. A click shows or hides them.
-fn problem_count(ui: &mut Ui, io: &Io, overlay: &mut Overlay) {
-    let problems = &io.state.problems;
-    let Some(first) = problems.first() else { return };
-    let count = problems.iter().filter(|problem| problem.severity == first.severity).count();
+/// Counts the problems of the worst severity. A click shows or hides their list.
+fn badge(ui: &mut Ui, io: &Io, layout: &mut super::Layout) {
+    let Some(first) = io.state.open_problems().next() else { return };
+    let count = io.state.open_problems().filter(|problem| problem.severity == first.severity).count();
     let text = format!("{count} {}{}", <&str>::from(first.severity), if count == 1 { "" } else { "s" });
-    let color = if first.is_error() { colors(ui).error } else { colors(ui).warning };
-    if ui.add(Link::new(RichText::new(text).small().color(color))).clicked() {
-        overlay.toggle(problems);
+    let badge = Button::new(RichText::new(text).small().color(colors(ui).panel)).fill(message::color(ui, first));
+    if ui.add(badge.small().corner_radius(8)).on_hover_text("List them (W)").clicked() {
+        layout.toggle(Tab::Problems);
     }
 }

@@ -1,8 +1,9 @@
 //! Colours, sizes, and the few small widgets that every panel uses.
 
+use egui::text::{LayoutJob, TextFormat};
 use egui::{
-    Button, Color32, Context, CornerRadius, FontId, Frame, Label, Margin, Response, RichText, Shadow, Stroke,
-    TextStyle, Theme, Ui, Visuals, WidgetInfo, vec2,
+    Align, Button, Color32, Context, CornerRadius, FontId, Frame, Label, Margin, Response, RichText, Shadow, Stroke,
+    StrokeKind, TextStyle, Theme, Ui, Visuals, WidgetInfo, vec2,
 };
 
 pub struct Palette {
@@ -21,6 +22,7 @@ pub struct Palette {
     pub accent: Color32,
     pub error: Color32,
     pub warning: Color32,
+    pub success: Color32,
     pub axes: [Color32; 3],
     pub keyword: Color32,
     pub ty: Color32,
@@ -50,6 +52,7 @@ pub const DARK: Palette = Palette {
     accent: rgb(0xf5b45a),
     error: rgb(0xff736e),
     warning: rgb(0xeecd64),
+    success: rgb(0x82d26e),
     axes: [rgb(0xf06969), rgb(0x82d26e), rgb(0x69a0fa)],
     keyword: rgb(0xc696eb),
     ty: rgb(0x6ec3cd),
@@ -73,6 +76,7 @@ const LIGHT: Palette = Palette {
     accent: rgb(0x9c5600),
     error: rgb(0xc0221c),
     warning: rgb(0x806000),
+    success: rgb(0x2e7d1e),
     axes: [rgb(0xc62f2f), rgb(0x2e7d1e), rgb(0x1f5fc8)],
     keyword: rgb(0x7d31b5),
     ty: rgb(0x0a6c78),
@@ -157,6 +161,33 @@ pub(super) fn card(ui: &Ui) -> Frame {
 
 pub(super) fn faint(text: impl Into<String>) -> RichText {
     RichText::new(text).weak()
+}
+
+pub(super) fn prose_format(color: Color32) -> TextFormat {
+    TextFormat { valign: Align::Center, ..TextFormat::simple(FontId::proportional(13.0), color) }
+}
+
+pub(super) fn code_format(ui: &Ui, color: Color32) -> TextFormat {
+    TextFormat { font_id: FontId::monospace(12.0), background: colors(ui).field, ..prose_format(color) }
+}
+
+/// Sets what `text` has between backticks as code.
+pub(super) fn with_code(ui: &Ui, text: &str, color: Color32) -> LayoutJob {
+    let mut job = LayoutJob::default();
+    let parts: Vec<&str> = text.split('`').collect();
+    for (index, part) in parts.iter().enumerate() {
+        // A driver may open a quotation with a backtick, and close it with something else.
+        let is_code = index % 2 == 1 && index + 1 < parts.len();
+        job.append(part, 0.0, if is_code { code_format(ui, color) } else { prose_format(color) });
+    }
+    job
+}
+
+/// Outlines whichever widget has the keyboard, so that none has to do that for itself.
+pub(super) fn focus_ring(ui: &Ui) {
+    let Some(focused) = ui.memory(|memory| memory.focused()).and_then(|id| ui.ctx().read_response(id)) else { return };
+    let painter = ui.ctx().layer_painter(focused.layer_id).with_clip_rect(focused.interact_rect.expand(3.0));
+    painter.rect_stroke(focused.rect, 4, Stroke::new(1.5, colors(ui).accent), StrokeKind::Middle);
 }
 
 pub(super) fn note(ui: &mut Ui, text: impl Into<String>) -> Response {

@@ -1,22 +1,21 @@
-//! The bar along the top: shader, model, preset, compare, time, undo, view and export.
+//! The bar along the top. A menu has an arrow, the panels' toggles share one outline, and an action is a filled button.
 
-use egui::{Align, Button, Key, Layout as Flow, Popup, PopupCloseBehavior, Response, ScrollArea, Ui, vec2};
+use egui::{Align, Frame, Key, Layout as Flow, Popup, PopupCloseBehavior, Response, ScrollArea, Stroke, Ui, vec2};
 
 use super::icons::{self, Icon};
 use super::keys::command_and;
 use super::lab::{Tab, compare_menu};
 use super::presets::PresetMenu;
 use super::theme::{self, colors, faint, quiet};
-use super::{Action, Dialog, Io, Layout, model_menu, view_menu};
+use super::{Io, Layout, model_menu, shader_menu, view_menu};
 use crate::app::Command;
-use crate::base::paths::{file_name, shown_path};
+use crate::base::paths::file_name;
 
 /// Longer names are cut, so that the bar fits a small window.
-const LONGEST_TITLE: usize = 20;
+const LONGEST_TITLE: usize = 24;
 /// Widths of the window below which names are cut shorter, and then lose their labels. What still does not fit scrolls.
-const NARROW: f32 = 1250.0;
-const NARROWER: f32 = 1050.0;
-const NONE: &str = "none";
+const NARROW: f32 = 1350.0;
+const NARROWER: f32 = 1120.0;
 
 pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetMenu) {
     ui.spacing_mut().item_spacing.x = 3.0;
@@ -28,56 +27,45 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut 
     });
 }
 
+fn divider(ui: &mut Ui) {
+    ui.add(egui::Separator::default().shrink(8.0).spacing(8.0));
+}
+
+/// The shader comes first, and then what it is shown with.
 fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetMenu) {
     let state = io.state;
-    let name = file_name(state.document.main());
-    Popup::menu(&drop_down(ui, "Shader", &name)).show(|ui| shader_menu(ui, io));
+    let shader = menu(ui, "Shader", &file_name(state.document.main()));
+    if shader.clicked() {
+        io.send(Command::ListNeighbours);
+    }
+    Popup::menu(&shader).show(|ui| shader_menu::show(ui, io));
+    function_menu(ui, io);
     if ui.button("Edit").on_hover_text("Open the shader in your editor (E)").clicked() {
         io.edit_shader();
     }
-    panel_toggles(ui, layout);
-    ui.add(egui::Separator::default().shrink(8.0));
-    function_menu(ui, io);
+    divider(ui);
     let is_flat = state.document.pipeline.as_ref().is_some_and(|pipeline| !pipeline.draws_model());
-    let model = if is_flat { NONE.into() } else { state.document.settings.model().label() };
-    Popup::menu(&drop_down(ui, "Model", &model))
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| model_menu::show(ui, io));
-    let mut preset = drop_down(ui, "Preset", state.active_preset.as_deref().unwrap_or(NONE));
+    let model = if is_flat { String::new() } else { state.document.settings.model().label() };
+    let stays_open = |menu: &Response| Popup::menu(menu).close_behavior(PopupCloseBehavior::CloseOnClickOutside);
+    stays_open(&menu(ui, "Model", &model)).show(|ui| model_menu::show(ui, io));
+    let mut preset = menu(ui, "Preset", state.active_preset.as_deref().unwrap_or_default());
     if state.is_preset_changed {
         // It is the dot that marks a changed value in the inspector.
         ui.painter().circle_filled(preset.rect.right_top() + vec2(-3.0, 4.0), 3.0, colors(ui).accent);
         preset = preset.on_hover_text("The settings have changed since this preset was loaded");
     }
-    Popup::menu(&preset).close_behavior(PopupCloseBehavior::CloseOnClickOutside).show(|ui| presets.show(ui, io));
-    Popup::menu(&ui.add(quiet("Compare", state.lab.reference.is_some()))).show(|ui| compare_menu(ui, io));
-}
-
-fn panel_toggles(ui: &mut Ui, layout: &mut Layout) {
-    let source = ui.add(quiet("Source", layout.shows_source));
-    if source.on_hover_text("Drag any number in the code (S)").clicked() {
-        layout.shows_source = !layout.shows_source;
-    }
-    let lab = ui.add(quiet("Lab", layout.lab.is_some()));
-    if lab.on_hover_text("Probe a pixel (P), plot a light (M), or see the passes (B)").clicked() {
-        layout.lab = if layout.lab.is_some() { None } else { Some(Tab::Probe) };
-    }
-    let gallery = ui.add(quiet("Gallery", layout.shows_gallery));
-    if gallery.on_hover_text("A short course in lighting (L)").clicked() {
-        layout.shows_gallery = !layout.shows_gallery;
-    }
+    stays_open(&preset).show(|ui| presets.show(ui, io));
+    Popup::menu(&menu(ui, "Compare", "")).show(|ui| compare_menu(ui, io));
+    stays_open(&menu(ui, "View", "")).show(|ui| view_menu::show(ui, io, layout));
 }
 
 /// A file with no `main` may have several functions that can be shown.
 fn function_menu(ui: &mut Ui, io: &mut Io) {
     let Some(pipeline) = &io.state.document.pipeline else { return };
-    let Some((shown, all)) = &pipeline.main().analysis.entries else { return };
-    if all.len() < 2 {
-        return;
-    }
-    Popup::menu(&drop_down(ui, "Function", shown)).show(|ui| {
-        for entry in all {
-            if ui.add(quiet(entry, entry == shown)).clicked() {
+    let Some(snippet) = pipeline.main().analysis.snippet.as_ref().filter(|own| own.entries.len() > 1) else { return };
+    Popup::menu(&menu(ui, "Function", &snippet.entry)).show(|ui| {
+        for entry in &snippet.entries {
+            if ui.add(quiet(entry, *entry == snippet.entry)).clicked() {
                 io.send(Command::SetEntry(entry.clone()));
             }
         }
@@ -87,14 +75,10 @@ fn function_menu(ui: &mut Ui, io: &mut Io) {
 /// These widgets are laid out from right to left.
 fn right_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
     let state = io.state;
-    let export = ui.add_enabled(state.picture.is_some(), quiet("Export", false));
+    let export = ui.add_enabled(state.picture.is_some(), egui::Button::new("Export"));
     let hint = format!("Save the picture, or an animation ({})", command_and(ui, Key::E));
-    if export.on_hover_text(hint).clicked() {
-        layout.shows_export = true;
-    }
-    Popup::menu(&ui.add(quiet("View", false)))
-        .close_behavior(PopupCloseBehavior::CloseOnClickOutside)
-        .show(|ui| view_menu::show(ui, io, layout));
+    layout.shows_export |= export.on_hover_text(hint).clicked();
+    layout.shows_gallery |= ui.button("Course").on_hover_text("A short course in lighting (L)").clicked();
     for (icon, name, is_possible, command) in [
         (Icon::Redo, "Redo", state.history.can_redo(), Command::Redo),
         (Icon::Undo, "Undo", state.history.can_undo(), Command::Undo),
@@ -103,47 +87,46 @@ fn right_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
             io.send(command);
         }
     }
+    divider(ui);
+    let outline = Frame::NONE.stroke(Stroke::new(1.0, colors(ui).line)).corner_radius(5).inner_margin(1);
+    ui.allocate_ui_with_layout(vec2(ui.available_width(), theme::ROW + 4.0), *ui.layout(), |ui| {
+        outline.show(ui, |ui| panel_toggles(ui, io, layout));
+    });
 }
 
-fn drop_down(ui: &mut Ui, title: &str, value: &str) -> Response {
+fn panel_toggles(ui: &mut Ui, io: &Io, layout: &mut Layout) {
+    ui.spacing_mut().item_spacing.x = 1.0;
+    let lab = ui.add(quiet("Lab", layout.lab.is_some()));
+    if lab.on_hover_text("List the problems (W), probe a pixel (P), plot a light (M), or see the passes (B)").clicked()
+    {
+        layout.lab = if layout.lab.is_some() { None } else { Some(Tab::Probe) };
+    }
+    let source = ui.add(quiet("Source", layout.shows_source));
+    layout.shows_source ^= source.on_hover_text("Drag any number in the code (S)").clicked();
+    if io.state.lesson.is_some() {
+        let lesson = ui.add(quiet("Lesson", layout.shows_lesson));
+        layout.shows_lesson ^= lesson.on_hover_text("What this shader teaches, and a task (T)").clicked();
+    }
+}
+
+/// The button of a menu, which says what is chosen in it if `value` is not empty.
+fn menu(ui: &mut Ui, title: &str, value: &str) -> Response {
     let width = ui.ctx().content_rect().width();
     let longest = if width < NARROW { LONGEST_TITLE * 2 / 3 } else { LONGEST_TITLE };
-    let value = if value.chars().count() > longest {
-        value.chars().take(longest - 1).chain(['…']).collect()
+    let is_cut = value.chars().count() > longest;
+    let shown: String = if is_cut { value.chars().take(longest - 1).chain(['…']).collect() } else { value.into() };
+    let arrow = egui::Atom::custom(egui::IdSalt::new(title), vec2(8.0, 8.0));
+    let button = if value.is_empty() {
+        quiet((title, arrow), false)
+    } else if width < NARROWER {
+        quiet((shown, arrow), false)
     } else {
-        value.to_owned()
+        quiet((faint(title), shown, arrow), false)
     };
-    let label = if width < NARROWER && value != NONE { "" } else { title };
-    let response =
-        ui.add(quiet((faint(label), value, egui::Atom::custom(egui::IdSalt::new(title), vec2(8.0, 8.0))), false));
+    let mut response = ui.add(button);
     icons::paint(ui.painter(), Icon::Open, response.rect.right_center() - vec2(10.0, 0.0), colors(ui).faint);
+    if is_cut || (width < NARROWER && !value.is_empty()) {
+        response = response.on_hover_text(format!("{title}: {value}"));
+    }
     theme::named(response, egui::Role::ComboBox, title)
-}
-
-fn shader_menu(ui: &mut Ui, io: &mut Io) {
-    let state = io.state;
-    if ui.add(Button::new("Open…").shortcut_text(command_and(ui, Key::O))).clicked() {
-        io.actions.push(Action::Ask(Dialog::Shader));
-    }
-    if ui.add(Button::new("Paste as a new shader").shortcut_text(command_and(ui, Key::V))).clicked() {
-        io.actions.push(Action::PasteShader);
-    }
-    ui.separator();
-    theme::note(ui, "Edit one of its files");
-    for file in state.document.sources.code_files().iter().take(12) {
-        if ui.button(file.name()).on_hover_text(shown_path(&file.path)).clicked() {
-            io.actions.push(Action::Edit(file.path.clone(), 1, 1));
-        }
-    }
-    let recent: Vec<_> = state.preferences.recent.iter().filter(|path| *path != state.document.main()).collect();
-    if !recent.is_empty() {
-        ui.separator();
-        theme::note(ui, "Recent");
-    }
-    for path in recent {
-        let folder = path.parent().map(file_name).unwrap_or_default();
-        if ui.add(Button::new(file_name(path)).right_text(faint(folder))).on_hover_text(shown_path(path)).clicked() {
-            io.send(Command::Open(vec![path.clone()]));
-        }
-    }
 }

@@ -43,6 +43,8 @@ fn open(dialog: &Dialog, shader: &Path) -> Pin<Box<dyn Future<Output = Option<Fi
                 .add_filter("All files", &["*"])
                 .pick_file(),
         ),
+        Dialog::NewShader => Box::pin(base.set_title("A new shader").set_file_name("light.frag").save_file()),
+        Dialog::SaveAs => Box::pin(base.set_title("Save the shader as").set_file_name(file_name(shader)).save_file()),
         Dialog::Model => Box::pin(base.set_title("Open a model").add_filter("Models", MODEL_EXTENSIONS).pick_file()),
         Dialog::Image(sampler) => Box::pin(
             base.set_title(format!("An image for {sampler}")).add_filter("Images", IMAGE_EXTENSIONS).pick_file(),
@@ -74,15 +76,21 @@ fn command(dialog: Dialog, path: PathBuf) -> Command {
         Dialog::Model => Command::SetModel(ModelSource::File(path)),
         Dialog::Image(sampler) => Command::SetPicture(sampler, Picture::File(path)),
         Dialog::Environment => Command::SetEnvironment(Some(path)),
-        Dialog::Export(plan, kind) if path.extension().is_none() => {
-            // The dialog has not asked about replacing a file of that name.
-            Command::Export(plan, unused_path(path.parent().unwrap_or(&path), &file_name(&path), &format!(".{kind}")))
-        }
-        Dialog::Export(plan, _) => Command::Export(plan, path),
+        Dialog::Export(plan, kind) => Command::Export(plan, with_extension(path, &kind.to_string())),
+        Dialog::NewShader => Command::New(with_extension(path, "frag")),
+        Dialog::SaveAs => Command::SaveAs(with_extension(path, "frag")),
         Dialog::Reference => Command::Compare(Reference::Shader(path)),
         Dialog::Plots => Command::ExportPlots(path),
         Dialog::FullSource => Command::SaveFullSource(path),
     }
+}
+
+/// Gives an extension to a name that was typed without one. The dialog has not asked about replacing a file of that name.
+fn with_extension(path: PathBuf, extension: &str) -> PathBuf {
+    if path.extension().is_some() {
+        return path;
+    }
+    unused_path(path.parent().unwrap_or(&path), &file_name(&path), &format!(".{extension}"))
 }
 
 fn no_dialog() -> Command {

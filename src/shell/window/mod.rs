@@ -7,6 +7,7 @@ mod icon;
 mod painter;
 mod view;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Instant;
 
@@ -20,9 +21,9 @@ use crate::base::diagnostic::{self, Code, Diagnostic};
 use crate::base::interface::Size;
 use crate::base::watch::Method;
 use crate::lang::analysis::Request;
-use crate::model::store::state::UserFolders;
+use crate::model::store::state::{UserFolders, WindowLayout};
 use crate::render::document::Adjustments;
-use crate::shell::ui::Action;
+use crate::shell::ui::{Action, EditorOffer, annotate};
 use view::View;
 
 pub struct Launch {
@@ -50,7 +51,8 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
     let wake = Arc::new(move || _ = proxy.send_event(Post::Wake));
     let has_named_gpu = launch.gpu.is_some();
     let device = DeviceChoice { name: launch.gpu, has_window: true };
-    let surroundings = Surroundings { folders: UserFolders::find()?, method: launch.method, device, wake };
+    let surroundings =
+        Surroundings { folders: UserFolders::find()?, method: launch.method, device, annotator: annotate, wake };
     let playground = Playground::new(launch.request, launch.adjustments, surroundings);
     let mut shell = Shell {
         view: None,
@@ -70,6 +72,8 @@ pub fn run(launch: Launch) -> Result<(), Diagnostic> {
 enum Post {
     Wake,
     Do(Command),
+    /// The editor has failed to open this file, line and column, for this reason.
+    AskForEditor((PathBuf, usize, usize), String),
     Quit,
 }
 
@@ -87,7 +91,7 @@ struct Shell {
 
 impl Shell {
     fn open(&mut self, events: &ActiveEventLoop) -> Result<(), Diagnostic> {
-        self.view = Some(View::open(events, self.size)?);
+        self.view = Some(View::open(events, self.size, self.playground.state.preferences.layout.size)?);
         self.pass_on_offer();
         Ok(())
     }
@@ -105,11 +109,19 @@ impl Shell {
             Action::Do(command) => Some(command),
             Action::PasteShader => Some(Command::Paste(view.clipboard())),
             Action::Edit(file, line, column) => {
-                let (file, line, column) = state.document.sources.on_disk(file, line, column);
-                editor::open(self.editor.as_ref().unwrap_or(&state.preferences.editor), &file, line, column)
-                    .err()
-                    .map(Command::Report)
+                let place = state.document.sources.on_disk(file, line, column);
+                let (proxy, own_place) = (self.proxy.clone(), place.clone());
+                let on_failure = move |reason| _ = proxy.send_event(Post::AskForEditor(own_place, reason));
+                let command = self.editor.as_ref().unwrap_or(&state.preferences.editor);
+                if let Err(reason) = editor::open(command, (&place.0, place.1, place.2), on_failure) {
+                    self.ask_for_editor(place, reason);
+                }
+                None
             }
+            Action::OpenWithSystem(path) => open::that_detached(&path).err().map(|error| {
+                log::info!("the system cannot open {}: {error}", path.display());
+                Command::Report(Diagnostic::about(&path, Code::Editor, "this system has no program that opens it"))
+            }),
             Action::Quit => {
                 // It fails only if the loop has ended already.
                 let _ = self.proxy.send_event(Post::Quit);
@@ -126,6 +138,23 @@ impl Shell {
         if let Some(command) = command {
             self.playground.apply(command);
         }
+    }
+
+    fn ask_for_editor(&mut self, place: (PathBuf, usize, usize), reason: String) {
+        // What the user chooses now goes before an option that has failed.
+        self.editor = None;
+        if let Some(view) = &mut self.view {
+            view.offer_editors(EditorOffer { place, reason, installed: editor::installed() });
+        }
+    }
+
+    /// A size that the command line has asked for is for this launch only.
+    fn keep_window_size(&mut self) {
+        let Some(size) = self.view.as_ref().and_then(View::size_to_keep).filter(|_| self.size.is_none()) else {
+            return;
+        };
+        let layout = WindowLayout { size: Some(size), ..self.playground.state.preferences.layout.clone() };
+        self.playground.apply(Command::KeepLayout(layout));
     }
 
     /// Builds the panels, and does what they ask for.
@@ -188,6 +217,7 @@ impl ApplicationHandler<Post> for Shell {
         match post {
             Post::Wake => {}
             Post::Do(command) => self.playground.apply(command),
+            Post::AskForEditor(place, reason) => self.ask_for_editor(place, reason),
             Post::Quit => events.exit(),
         }
     }
@@ -203,6 +233,9 @@ impl ApplicationHandler<Post> for Shell {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => events.exit(),
             WindowEvent::RedrawRequested => self.redraw().unwrap_or_else(|fault| self.stop(events, fault)),
             event => {
+                if matches!(event, WindowEvent::Resized(_)) {
+                    self.keep_window_size();
+                }
                 if let Some(is_visible) = self.view.as_mut().and_then(|view| view.handle(&event)) {
                     self.playground.apply(Command::SetVisible(is_visible));
                 }

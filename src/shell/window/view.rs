@@ -12,10 +12,10 @@ use super::painter::{Painter, WindowFrame};
 use super::{damage, icon};
 use crate::app::State;
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::Size;
+use crate::base::interface::{LONGEST_SIDE, Size};
 use crate::base::paths::file_name;
 use crate::render::gpu::{GlWindow, WindowDriver};
-use crate::shell::ui::{Action, Panels, theme};
+use crate::shell::ui::{Action, EditorOffer, Panels, theme};
 
 /// A driver may give no context until it has recovered from a reset. The window keeps asking for this long.
 const RECOVERY_TIME: Duration = Duration::from_secs(20);
@@ -51,12 +51,16 @@ pub struct View {
 }
 
 impl View {
-    pub fn open(events: &ActiveEventLoop, size: Option<Size>) -> Result<Self, Diagnostic> {
+    /// `size` is in pixels, and goes before the size that was `kept`, which is in points.
+    pub fn open(events: &ActiveEventLoop, size: Option<Size>, kept: Option<[u32; 2]>) -> Result<Self, Diagnostic> {
         let attributes = icon::add_to(Window::default_attributes().with_title("relight"));
         let attributes = match size {
             Some(size) => attributes.with_inner_size(PhysicalSize::new(size.width, size.height)),
             None => {
-                attributes.with_inner_size(LogicalSize::new(1280, 720)).with_min_inner_size(LogicalSize::new(480, 320))
+                let [width, height] = kept.unwrap_or([1280, 720]).map(|side| side.clamp(320, LONGEST_SIDE));
+                attributes
+                    .with_inner_size(LogicalSize::new(width, height))
+                    .with_min_inner_size(LogicalSize::new(480, 320))
             }
         };
         let gl_window = GlWindow::open(events, attributes)?;
@@ -155,6 +159,19 @@ impl View {
     pub fn close_after_export(&mut self) {
         self.panels.close_after_export();
         self.want_frame(Instant::now());
+    }
+
+    pub fn offer_editors(&mut self, offer: EditorOffer) {
+        self.panels.offer_editors(offer);
+        self.want_frame(Instant::now());
+    }
+
+    /// The window's size in points, unless it is minimised or fills the screen for now.
+    pub fn size_to_keep(&self) -> Option<[u32; 2]> {
+        let window = &self.gl_window.window;
+        let size: LogicalSize<u32> = window.inner_size().to_logical(window.scale_factor());
+        let is_own_size = !window.is_maximized() && window.fullscreen().is_none() && size.width.min(size.height) > 0;
+        is_own_size.then_some([size.width, size.height])
     }
 
     pub fn clipboard(&mut self) -> String {

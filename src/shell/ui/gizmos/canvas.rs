@@ -46,6 +46,11 @@ impl<'c> Canvas<'c> {
         Self { ui, painter: ui.painter_at(rect), rect, lens: camera.lens(rect.aspect_ratio()) }
     }
 
+    /// For a picture that shows the scene smaller by `zoom`.
+    pub fn zoomed(self, zoom: f32) -> Self {
+        Self { rect: self.rect.scale_from_center(zoom), ..self }
+    }
+
     pub fn point(&self, place: Vec3) -> Option<Pos2> {
         let at = self.lens.project(place).filter(|at| at.abs().max_element() < 20.0)?;
         Some(self.rect.center() + vec2(at.x, -at.y) * self.rect.size() / 2.0)

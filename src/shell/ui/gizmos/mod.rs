@@ -8,7 +8,7 @@ use glam::Vec3;
 
 use super::Io;
 use super::theme::{self, DARK};
-use crate::app::Command;
+use crate::app::{Command, State};
 use crate::lang::binding::{LightKind, Role};
 use crate::model::params::{Light, Motion, Pose, Rig};
 pub(super) use canvas::Canvas;
@@ -52,6 +52,13 @@ impl Gizmos {
             }
         }
     }
+}
+
+/// The index of the selected light, or else of the first.
+pub(super) fn current_light(state: &State, selected: &Option<String>) -> Option<usize> {
+    let lights = state.document.params().map_or(&[][..], |params| &params.lights);
+    let index = lights.iter().position(|light| Some(&light.name) == selected.as_ref());
+    index.or((!lights.is_empty()).then_some(0))
 }
 
 /// The light's own hue, at full brightness.

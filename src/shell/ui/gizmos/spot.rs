@@ -6,7 +6,7 @@ use super::Gizmo;
 use super::canvas::Handle;
 use crate::app::Command;
 use crate::lang::binding::Role;
-use crate::model::params::{Param, Pose};
+use crate::model::params::{Param, Pose, Value};
 use crate::shell::ui::Io;
 
 /// Where the target stands on an axis that does not meet the floor nearby.
@@ -81,7 +81,7 @@ fn resize(gizmo: &Gizmo, io: &mut Io, dragged: &Param, degrees: f64) {
             before.max(degrees + GAP_DEGREES)
         };
         if after != before {
-            io.send(Command::Set(cone.name.to_string(), cone.cone_of(after)));
+            io.send(Command::Set(cone.name.to_string(), Value::of_angle(cone.meaning.cone_unit(), after)));
         }
     }
 }

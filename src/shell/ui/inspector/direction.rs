@@ -5,7 +5,7 @@ use glam::{Quat, Vec3};
 
 use crate::model::params::Value;
 use crate::model::scene::Camera;
-use crate::shell::ui::fields::field;
+use crate::shell::ui::fields::{field, tint};
 use crate::shell::ui::theme::{ROW, colors, named};
 
 /// `sign` turns the stored direction into the one that the ball's dot shows: for a light, the way towards it.
@@ -35,6 +35,7 @@ pub fn show(ui: &mut Ui, name: &str, value: &Value, sign: f32, camera: Camera) -
             let others = (direction * (Vec3::ONE - Vec3::AXES[index])).normalize_or(Vec3::AXES[(index + 1) % 3]);
             direction = Vec3::AXES[index] * own + others * (1.0 - own * own).sqrt();
         }
+        tint(ui, width, index);
     }
     (direction != before).then(|| value.with_xyz(direction.normalize_or(Vec3::NEG_Y)))
 }

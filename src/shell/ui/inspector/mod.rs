@@ -3,6 +3,8 @@
 mod cards;
 mod color;
 mod direction;
+mod flags;
+mod labels;
 mod row;
 mod texture;
 mod widgets;
@@ -24,6 +26,8 @@ use cards::{Card, Content};
 
 const GAP: f32 = 3.0;
 const PADDING: f32 = 5.0;
+/// Three fields need this much room.
+const LEAST_WIDGET: f32 = 138.0;
 
 #[derive(Default)]
 pub struct Inspector {
@@ -72,24 +76,30 @@ impl Inspector {
 
     pub(super) fn show(&mut self, ui: &mut Ui, io: &mut Io, search: &str, selected: &mut Option<String>) {
         let document = &io.state.document;
-        let (Some(pipeline), Some(rig)) = (&document.pipeline, document.rig()) else { return };
+        let (Some(pipeline), Some(rig)) = (&document.pipeline, document.rig()) else {
+            flags::show(ui, io, search);
+            return;
+        };
         let is_stale = self.arranged_shader.as_ptr() != Arc::as_ptr(pipeline) || self.arranged_search != search;
         if is_stale {
-            self.cards = cards::arrange(&pipeline.params, search);
+            let font = egui::TextStyle::Body.resolve(ui.style());
+            self.cards = ui.ctx().fonts_mut(|fonts| {
+                cards::arrange(&pipeline.params, search, |text| text.chars().map(|c| fonts.glyph_width(&font, c)).sum())
+            });
             self.arranged_shader = Arc::downgrade(pipeline);
             self.arranged_search = search.into();
         }
         super::source::write_button(ui, io);
-        if self.cards.is_empty() {
-            let hint = if search.is_empty() {
-                "Declare a uniform and use it, and it gets a widget here."
-            } else {
-                "Nothing matches."
-            };
-            theme::note(ui, hint);
-        }
         ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 6.0;
+            let has_flags = flags::show(ui, io, search);
+            if self.cards.is_empty() && !has_flags {
+                let hint = "Declare a uniform and use it, and it gets a widget here.";
+                theme::note(ui, if search.is_empty() { hint } else { "Nothing matches." });
+            }
+            let width = ui.available_width() - 2.0 * PADDING - 2.0;
+            let column = self.label_column(width);
+            let above = |row: &cards::Row| row.height_above(column, width - row::INDENT);
             for card in &self.cards {
                 let light = match card.content {
                     Content::Light(index) => Some(&rig.params.lights[index]),
@@ -99,24 +109,22 @@ impl Inspector {
                 let is_open = !search.is_empty() || self.is_open.get(&card.title).copied().unwrap_or(starts_open);
                 let rows = if is_open { &card.rows[..] } else { &[] };
                 // Only what is in view is built, so a thousand uniforms cost no more than twenty.
-                let height = ROW + 2.0 * PADDING + rows.iter().map(|row| row.height + GAP).sum::<f32>();
+                let height = ROW + 2.0 * PADDING + rows.iter().map(|row| above(row) + row.height + GAP).sum::<f32>();
                 let (_, rect) = ui.allocate_space(vec2(ui.available_width(), height));
                 if !ui.is_rect_visible(rect) {
                     continue;
                 }
                 ui.painter().rect_filled(rect.intersect(ui.clip_rect().expand(8.0)), 6, colors(ui).card);
-                let mut place = Rect::from_min_size(
-                    rect.min + vec2(PADDING, PADDING),
-                    vec2(rect.width() - 2.0 * PADDING - 2.0, ROW),
-                );
+                let mut place = Rect::from_min_size(rect.min + vec2(PADDING, PADDING), vec2(width, ROW));
                 if title(&mut line(ui, place, &card.title), io, card, light.map(|light| (&rig, light)), is_open) {
                     self.is_open.insert(card.title.clone(), !is_open);
                 }
                 let sent = io.actions.len();
                 for row in rows {
-                    place = Rect::from_min_size(place.left_bottom() + vec2(0.0, GAP), vec2(place.width(), row.height));
-                    if ui.is_rect_visible(place) {
-                        row::show(&mut line(ui, place, &row.name), io, &rig, row);
+                    let label = Rect::from_min_size(place.left_bottom() + vec2(0.0, GAP), vec2(width, above(row)));
+                    place = Rect::from_min_size(label.left_bottom(), vec2(width, row.height));
+                    if ui.is_rect_visible(place.union(label)) {
+                        row::show(&mut line(ui, place, &row.name), io, &rig, row, column, label);
                     }
                 }
                 let was_edited = io.actions.len() > sent;
@@ -124,7 +132,15 @@ impl Inspector {
                     *selected = Some(light.name.clone());
                 }
             }
+            // The button that writes to the source floats over this.
+            ui.add_space(28.0);
         });
+    }
+
+    /// The width of the labels in rows that are `width` wide: that of the widest which leaves room for its widget.
+    fn label_column(&self, width: f32) -> f32 {
+        let widths = self.cards.iter().flat_map(|card| &card.rows).map(|row| row.label_width.ceil() + 2.0);
+        widths.filter(|own| *own <= width - row::INDENT - LEAST_WIDGET).fold(0.25 * width, f32::max)
     }
 }
 
@@ -176,7 +192,9 @@ fn title(ui: &mut Ui, io: &mut Io, card: &Card, light: Option<(&Rig, &Light)>, i
                 None if is_open => String::new(),
                 None => card.rows.len().to_string(),
             };
-            ui.add(Label::new(faint(detail).small()).truncate());
+            if ui.available_width() > 6.0 * detail.len() as f32 {
+                ui.add(Label::new(faint(detail).small()).extend());
+            }
         });
     });
     fold.clicked()

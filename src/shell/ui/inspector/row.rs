@@ -1,16 +1,21 @@
 //! One row of a card: the mark of a change, the name with its menu, and the widget.
 
-use egui::{Align, Label, Layout, Sense, Ui, vec2};
+use egui::{Align, Label, Layout, Rect, Sense, Ui, UiBuilder, vec2};
 
 use super::cards::Row;
 use super::widgets;
 use crate::app::Command;
 use crate::base::interface::is_counted;
+use crate::lang::binding::Role;
 use crate::model::params::{Param, ParamKind, Rig, Value};
 use crate::shell::ui::Io;
 use crate::shell::ui::theme::{self, ROW, colors, faint, named};
 
-pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
+/// The mark of a change and the gap after it take this much of a row.
+pub const INDENT: f32 = 12.0;
+
+/// `column` is the width of the labels. A label that does not fit it is drawn in `above`.
+pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row, column: f32, above: Rect) {
     ui.spacing_mut().item_spacing.x = 3.0;
     let (_, mark) = ui.allocate_space(vec2(9.0, ROW));
     let Some(param) = rig.params.get(&row.name) else {
@@ -31,12 +36,11 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
             io.send(Command::Reset(row.name.clone()));
         }
     }
-    let width = (0.34 * ui.available_width()).round();
-    let label = ui.allocate_ui_with_layout(vec2(width, ROW), Layout::left_to_right(Align::Center), |ui| {
-        ui.set_min_width(width);
-        ui.add(Label::new(&row.label).truncate().show_tooltip_when_elided(false).sense(Sense::click()))
-    });
-    label.inner.on_hover_ui(|ui| describe(ui, param, is_of_model)).context_menu(|ui| {
+    let label = Label::new(&row.label).wrap().sense(Sense::click());
+    let (_, beside) = ui.allocate_space(vec2(column, ROW));
+    let place = if above.height() > 0.0 { above.with_min_x(beside.left()) } else { beside.expand2(vec2(1.0, 0.0)) };
+    let label = ui.new_child(UiBuilder::new().max_rect(place).layout(Layout::left_to_right(Align::Center))).add(label);
+    label.on_hover_ui(|ui| describe(ui, param, is_of_model)).context_menu(|ui| {
         if ui.add_enabled(is_changed, egui::Button::new("Reset")).clicked() {
             io.send(Command::Reset(row.name.clone()));
         }
@@ -56,7 +60,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
 
 /// A uniform that is optimised away has only its name, which leads to its declaration.
 fn inactive(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row) {
-    let label = ui.add(Label::new(faint(&row.label)).truncate().sense(Sense::click()));
+    let label = ui.add(Label::new(faint(&row.name).monospace()).truncate().sense(Sense::click()));
     let label = label.on_hover_text("Nothing that reaches the picture depends on it, so the driver has removed it");
     if label.clicked()
         && let Some((_, spot)) = rig.params.inactive.iter().find(|(name, _)| *name == row.name)
@@ -71,11 +75,14 @@ fn describe(ui: &mut Ui, param: &Param, is_of_model: bool) {
     if !param.tooltip.is_empty() {
         ui.label(&param.tooltip);
     }
-    if param.role() != crate::lang::binding::Role::None {
+    if param.role() != Role::None {
         theme::note(ui, format!("{}: {}", param.meaning, param.reason));
     }
     if is_of_model {
         theme::note(ui, "Each part of the model gives its own, unless you set one for all.");
+    }
+    if param.kind == ParamKind::Uniform && param.role() == Role::MaterialColor && param.authored.is_none() {
+        theme::note(ui, "With no texture, the floor gets a grey of the same brightness.");
     }
     if param.kind == ParamKind::Number {
         theme::note(ui, "A number in the code. The file stays as it is until you write to source.");

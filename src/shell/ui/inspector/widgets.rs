@@ -3,9 +3,9 @@
 use egui::{Checkbox, ComboBox, Rect, Ui, vec2};
 
 use super::{color, direction, texture};
-use crate::model::params::{Param, Rig, Scale, Value, Widget};
+use crate::model::params::{Param, ParamKind, Rig, Scale, Value, Widget};
 use crate::shell::ui::Io;
-use crate::shell::ui::fields::{field, slider};
+use crate::shell::ui::fields::{field, slider, tint};
 use crate::shell::ui::theme::{ROW, faint, named};
 
 const COMPONENTS: [&str; 4] = ["x", "y", "z", "w"];
@@ -18,18 +18,19 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, param: &Param, value: &Value) -
         Widget::Unsupported => {
             ui.label(faint("cannot be fed")).on_hover_text("Images, buffers and integer samplers are left unbound");
         }
-        Widget::Color => return color::show(ui, name, value),
+        Widget::Color => return color::show(ui, param, value),
         Widget::Direction => {
             // A light's ball shows the way towards the light.
             let sign = if param.light.is_some() { -param.meaning.shine_sign() } else { param.meaning.shine_sign() };
-            return direction::show(ui, name, value, sign, rig.camera);
+            let turned = direction::show(ui, name, value, sign, rig.camera)?;
+            return Some(if param.kind == ParamKind::Number { param.readable(&turned) } else { turned });
         }
         Widget::Toggle => toggles(ui, param, &mut numbers),
         Widget::Menu(choices) => menu(ui, name, &mut numbers[0], choices),
         Widget::Angle(unit, scale) => {
             let mut degrees = unit.degrees(numbers[0]);
             if slider(ui, name, &mut degrees, *scale, "°") {
-                numbers[0] = unit.store(degrees);
+                numbers[0] = Value::of_angle(*unit, degrees).scalar();
             }
         }
         Widget::Numbers(scale) if param.ty.is_scalar() => {
@@ -85,5 +86,8 @@ fn grid(ui: &mut Ui, param: &Param, numbers: &mut [f64], scale: Scale) {
             egui::UiBuilder::new().id_salt(index).max_rect(Rect::from_min_size(corner, vec2(width, ROW - 2.0))),
         );
         field(&mut cell, &component_name(param, index), number, width, scale.step.map_or(0.01, |step| step / 8.0), "");
+        if !param.ty.is_matrix() {
+            tint(&cell, width, index);
+        }
     }
 }

@@ -2,11 +2,10 @@
 
 use egui::{Align2, Color32, CursorIcon, FontId, Id, Rect, Sense, Stroke, Ui, pos2, vec2};
 
-use crate::app::Command;
+use crate::app::{Command, State};
 use crate::base::paths::file_name;
-use crate::lab::Showing;
-use crate::lab::Split;
 use crate::lab::compare::Reference;
+use crate::lab::{Showing, Split, zoom_of_halves};
 use crate::shell::ui::gizmos::Canvas;
 use crate::shell::ui::theme::{self, DARK};
 use crate::shell::ui::{Action, Dialog, Io};
@@ -37,15 +36,32 @@ pub fn menu(ui: &mut Ui, io: &mut Io) {
 
 pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe: bool) {
     let state = io.state;
-    let (Showing::Comparison(split), Some(reference)) = (&state.lab.showing, &state.lab.reference) else { return };
-    let painter = ui.painter_at(picture);
+    let Showing::Comparison(split) = &state.lab.showing else { return };
     let halves = <[Rect; 2]>::from(picture.split_left_right_at_fraction(0.5));
     let views = if *split == Split::SideBySide { &halves[..] } else { std::slice::from_ref(&picture) };
     if shows_wireframe {
+        let zoom = if *split == Split::SideBySide { zoom_of_halves(picture.aspect_ratio()) } else { 1.0 };
         for &view in views {
-            wireframe(ui, io, view);
+            wireframe(ui, io, view, zoom);
         }
     }
+    labels(ui, state, picture, LABELS_DOWN);
+    if let Split::Wipe(share) = split {
+        let x = picture.left() + share * picture.width();
+        let grip = Rect::from_center_size(pos2(x, picture.center().y), vec2(14.0, picture.height()));
+        let response = theme::named(ui.interact(grip, Id::unique("wipe"), Sense::DRAG), egui::Role::Slider, "Wipe");
+        ui.painter_at(picture).circle(grip.center(), 7.0, DARK.card, Stroke::new(1.5, DARK.text));
+        if let Some(pointer) = response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
+            let share = ((pointer.x - picture.left()) / picture.width()).clamp(0.01, 0.99);
+            io.change_lab(|lab| lab.showing = Showing::Comparison(Split::Wipe(share)));
+        }
+    }
+}
+
+/// Draws the line between the two sides, and their names so far `down` from the top.
+pub fn labels(ui: &Ui, state: &State, picture: Rect, down: f32) {
+    let (Showing::Comparison(split), Some(reference)) = (&state.lab.showing, &state.lab.reference) else { return };
+    let painter = ui.painter_at(picture);
     let x = match *split {
         Split::Difference => return,
         Split::SideBySide => picture.center().x,
@@ -56,30 +72,21 @@ pub(super) fn over_picture(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe:
     let own = own.unwrap_or_else(|| file_name(state.document.main()));
     for (text, align, shift) in [(own, Align2::RIGHT_TOP, -12.0), (reference.label(), Align2::LEFT_TOP, 12.0)] {
         let galley = painter.layout_no_wrap(text, FontId::proportional(13.0), DARK.text);
-        let rect = align.anchor_size(pos2(x + shift, picture.top() + LABELS_DOWN), galley.size());
+        let rect = align.anchor_size(pos2(x + shift, picture.top() + down), galley.size());
         painter.rect_filled(rect.expand(4.0), 4, Color32::from_black_alpha(180));
         painter.galley(rect.min, galley, DARK.text);
-    }
-    if matches!(split, Split::Wipe(_)) {
-        let grip = Rect::from_center_size(pos2(x, picture.center().y), vec2(14.0, picture.height()));
-        let response = theme::named(ui.interact(grip, Id::unique("wipe"), Sense::DRAG), egui::Role::Slider, "Wipe");
-        painter.circle(grip.center(), 7.0, DARK.card, Stroke::new(1.5, DARK.text));
-        if let Some(pointer) = response.on_hover_cursor(CursorIcon::ResizeHorizontal).interact_pointer_pos() {
-            let share = ((pointer.x - picture.left()) / picture.width()).clamp(0.01, 0.99);
-            io.change_lab(|lab| lab.showing = Showing::Comparison(Split::Wipe(share)));
-        }
     }
 }
 
 /// Draws the edges of the triangles that face the camera.
-fn wireframe(ui: &Ui, io: &Io, view: Rect) {
+fn wireframe(ui: &Ui, io: &Io, view: Rect, zoom: f32) {
     let Some(scene) = io.state.document.scene() else { return };
     let model = scene.model();
     if model.triangles() > MOST_WIRED_TRIANGLES {
         return;
     }
     let camera = io.state.document.settings.camera();
-    let canvas = Canvas::new(ui, view, camera);
+    let canvas = Canvas::new(ui, view, camera).zoomed(zoom);
     let placement = scene.rig().placement;
     for mesh in model.parts.iter().map(|part| &part.mesh) {
         for triangle in mesh.triangles() {

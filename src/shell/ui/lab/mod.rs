@@ -4,20 +4,24 @@ mod compare;
 mod passes;
 mod plots;
 mod probe;
+mod problems;
+mod side_view;
 mod strip;
 
 use egui::{Rect, Ui};
 
 use super::Io;
+use super::gizmos::current_light;
 use super::icons::{self, Icon};
 use super::theme::quiet;
 use crate::app::{Command, Lab};
 use crate::lab::Showing;
-pub(super) use compare::menu as compare_menu;
+pub(super) use compare::{labels as comparison_labels, menu as compare_menu};
 pub(super) use probe::beside_line;
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::Display, strum::VariantArray)]
 pub enum Tab {
+    Problems,
     Probe,
     Plots,
     Passes,
@@ -55,6 +59,7 @@ pub(super) fn drawer(ui: &mut Ui, io: &mut Io, tab: &mut Option<Tab>, selected: 
         match tab {
             Some(Tab::Plots) => plots::controls(ui, io, selected),
             Some(Tab::Passes) => passes::controls(ui, io),
+            Some(Tab::Problems) => problems::controls(ui, io),
             _ => probe::controls(ui, io),
         }
         if icons::last_button(ui, Icon::Close, "Close the lab").clicked() {
@@ -64,7 +69,8 @@ pub(super) fn drawer(ui: &mut Ui, io: &mut Io, tab: &mut Option<Tab>, selected: 
     match tab {
         Some(Tab::Plots) => plots::show(ui, io),
         Some(Tab::Passes) => passes::show(ui, io),
-        _ => probe::show(ui, io),
+        Some(Tab::Problems) => problems::show(ui, io),
+        _ => probe::show(ui, io, current_light(io.state, selected)),
     }
     ui.take_available_space();
 }

@@ -52,6 +52,7 @@ fn plot(ui: &mut Ui, axis: Axis, curves: &[Curve]) {
     let sides = sides(ui);
     let guide = colors(ui).faint;
     let plot = Plot::new(axis.to_string())
+        .grid_color(colors(ui).line)
         .include_y(0.0)
         .include_y(1.0)
         .custom_x_axes(vec![egui_plot::AxisHints::new_x().label_spacing(16.0..=24.0)])

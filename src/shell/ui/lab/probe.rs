@@ -3,19 +3,19 @@
 use std::path::Path;
 
 use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Stroke, Ui, vec2};
-use glam::Vec3;
 
+use super::side_view::{self, Arrow};
 use crate::app::State;
 use crate::lab::Showing;
 use crate::lab::probe::{Probed, Reading};
-use crate::lang::binding::LightKind;
-use crate::model::params::{Light, Rig};
 use crate::shell::ui::Io;
 use crate::shell::ui::gizmos::Canvas;
 use crate::shell::ui::theme::{self, DARK, ROW, colors, faint, quiet};
 
 /// The length of an arrow, as a share of its distance from the eye.
 const ARROW: f32 = 0.17;
+/// A surface that is this far from the probed point, as a share of its distance from the eye, is another one.
+const HIDDEN_BEYOND: f32 = 0.06;
 /// A line of the source shows this many values at most. The rest are only in the list.
 const MOST_BESIDE_A_LINE: usize = 4;
 
@@ -31,7 +31,19 @@ pub(super) fn controls(ui: &mut Ui, io: &mut Io) {
     }
 }
 
-pub(super) fn show(ui: &mut Ui, io: &mut Io) {
+/// Whether the camera no longer sees the point that the probe sticks to, so that its pixel shows something else.
+fn is_hidden(state: &State) -> bool {
+    let Some((anchor, rig)) = state.results.anchor.zip(state.document.rig()) else { return false };
+    let anchor = rig.placement.transform_point3(anchor);
+    let seen = probed(state).and_then(|probed| probed.surface);
+    seen.is_none_or(|(position, _)| position.distance(anchor) > HIDDEN_BEYOND * anchor.distance(rig.camera.eye))
+}
+
+pub(super) fn show(ui: &mut Ui, io: &mut Io, light: Option<usize>) {
+    if io.state.lab.probed.is_some() && is_hidden(io.state) {
+        ui.label(faint("The probed point is out of sight. Turn back to it, or click another."));
+        return;
+    }
     let Some(probed) = probed(io.state).filter(|probed| !probed.readings.is_empty()) else {
         let text = match &io.state.results.measured.probed {
             Some(Err(fault)) => &fault.message,
@@ -41,16 +53,23 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io) {
         ui.label(faint(text));
         return;
     };
+    if let Some((surface, rig)) = probed.surface.zip(io.state.document.rig()) {
+        let panel = egui::Panel::right("side view").exact_size(side_view::WIDTH).frame(egui::Frame::NONE);
+        let arrows = side_view::arrows(&rig, light, surface, colors(ui));
+        panel.resizable(false).show_separator_line(false).show(ui, |ui| side_view::show(ui, &arrows));
+    }
     if probed.left_out > 0 {
         theme::note(ui, format!("The last {} values are left out.", probed.left_out));
     }
-    let area = ScrollArea::vertical().id_salt("readings").auto_shrink(false);
+    let width = probed.readings.iter().map(|reading| reading.label().len()).max().unwrap_or(0);
+    let area = ScrollArea::both().id_salt("readings").auto_shrink(false);
     area.show_rows(ui, ROW, probed.readings.len(), |ui, rows| {
         for reading in &probed.readings[rows] {
             ui.horizontal(|ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
+                value(ui, io, reading, &format!("{:<width$}", reading.label()));
                 let place = reading.spot.as_ref().map(|spot| format!("{}:{}", spot.file.name(), spot.line()));
-                ui.label(faint(format!("{:<22}", place.unwrap_or_default())).monospace());
-                value(ui, io, reading, &format!("{:<30}", reading.label()));
+                ui.label(faint(place.unwrap_or_default()).small());
             });
         }
     });
@@ -97,34 +116,17 @@ pub fn beside_line(ui: &mut Ui, io: &mut Io, file: &Path, line: usize) {
     }
 }
 
-fn toward_light(rig: &Rig, light: &Light, from: Vec3) -> Option<Vec3> {
-    let pose = rig.pose(light);
-    let toward = match rig.kind(light) {
-        LightKind::Directional => pose.direction.map(|direction| -direction).or(pose.position)?,
-        _ => pose.position? - from,
-    };
-    toward.try_normalize()
-}
-
-/// The arrows are the scene's own geometry, against which the shader's vectors can be read.
 pub(super) fn marker(ui: &Ui, io: &Io, picture: Rect, light: Option<usize>) {
     let Some(at) = io.state.lab.probed else { return };
     let painter = ui.painter_at(picture);
     let centre = picture.left_bottom() + vec2(at.x, -at.y) * picture.size();
     painter.circle_stroke(centre, 5.0, Stroke::new(3.5, Color32::BLACK));
     painter.circle_stroke(centre, 5.0, Stroke::new(1.5, Color32::WHITE));
-    let Some((position, normal)) = probed(io.state).and_then(|probed| probed.surface) else { return };
+    let surface = probed(io.state).and_then(|probed| probed.surface);
+    let Some((position, normal)) = surface.filter(|_| !is_hidden(io.state)) else { return };
     let Some(rig) = io.state.document.rig() else { return };
-    let view = (rig.camera.eye - position).normalize_or_zero();
-    let mut arrows = vec![("N", normal, DARK.axes[2]), ("V", view, DARK.text)];
-    let light = light.and_then(|light| rig.params.lights.get(light));
-    if let Some(to_light) = light.and_then(|light| toward_light(&rig, light, position)) {
-        arrows.push(("L", to_light, DARK.accent));
-        arrows.push(("R", (-to_light).reflect(normal), DARK.axes[0]));
-        arrows.push(("H", (to_light + view).normalize_or_zero(), DARK.axes[1]));
-    }
     let canvas = Canvas::new(ui, picture, rig.camera);
-    for (name, direction, color) in arrows {
+    for Arrow { name, direction, color } in side_view::arrows(&rig, light, (position, normal), &DARK) {
         let Some(tip) = canvas.point(position + direction * ARROW * rig.camera.eye.distance(position)) else {
             continue;
         };

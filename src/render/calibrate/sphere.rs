@@ -1,14 +1,10 @@
 //! Tries the starting values of new inputs on a small sphere, and mends those that leave it black, flat or blown out.
-//!
-//! The trial ignores the user's camera, model and values, so a shader starts the same in the window and in the commands.
 
 use std::sync::Arc;
 
 use glam::Vec3;
 
-use super::compile::Pipeline;
-use super::compose::{Bench, Scene, Shot, Staging, SurfaceOwners};
-use super::draw::photograph;
+use super::{BACKGROUND, MOST_TRIALS, colors_surface, new_inputs, powers, trials_for};
 use crate::base::interface::Size;
 use crate::lang::binding::Role;
 use crate::model::assets::Assets;
@@ -17,23 +13,19 @@ use crate::model::params::{
 };
 use crate::model::scene::textures::{Plain, Texture};
 use crate::model::scene::{BuiltIn, Camera, Model};
+use crate::render::compile::Pipeline;
+use crate::render::compose::{Bench, Scene, Shot, Staging, SurfaceOwners};
+use crate::render::draw::photograph;
 use crate::render::gpu::Gpu;
 
 const SIZE: Size = Size::new(32, 32);
 const EYE: Vec3 = Vec3::new(0.0, 0.0, 3.5);
 /// It is off to the right, so that the sphere has a lit side and a dark one.
 const LIGHT: Vec3 = Vec3::new(2.3, 0.0, 2.0);
-const BACKGROUND: Vec3 = Vec3::new(1.0, 0.0, 1.0);
 /// The sphere's radius in the picture, where the picture's own is 1.
 const OUTLINE: f32 = 0.72;
 /// How bright the best-lit tenth of the sphere should be.
 const BRIGHT: std::ops::Range<f32> = 0.5..0.995;
-const MOST_TRIALS: usize = 60;
-/// A heavy shader gets fewer trials, so that they take no more than this many operations a pixel together. The work is
-/// estimated from the code, because the starts must not depend on how fast the machine is.
-const MOST_WORK: f64 = 3e6;
-/// Even the heaviest gets a look and one correction.
-const LEAST_TRIALS: usize = 2;
 
 #[derive(Clone, Copy, Debug)]
 struct Look {
@@ -58,19 +50,17 @@ impl Look {
 /// Better starting values for the inputs of `pipeline` that are new, by their names.
 pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Vec<(Arc<str>, Value)> {
     let params = &pipeline.params;
-    let is_lit = |param: &&Param| param.light.is_none_or(|light| params.lights[light].starts_on);
-    let new: Vec<&Param> = params.list.iter().filter(|param| param.is_new).filter(is_lit).collect();
+    let new = new_inputs(params);
     if !new.iter().any(|param| param.is_doubtful || param.widget != Widget::Texture) {
         return Vec::new();
     }
-    let work: f64 = pipeline.passes().iter().map(|pass| pass.analysis.graph.work).sum();
     let mut trial = Trial {
         gpu,
         pipeline,
         assets,
         settings: stage(params),
         is_screen: !pipeline.draws_model(),
-        left: ((MOST_WORK / work) as usize).clamp(LEAST_TRIALS, MOST_TRIALS),
+        left: trials_for(pipeline),
         changed: Vec::new(),
     };
     let Some(mut look) = trial.look() else { return Vec::new() };
@@ -80,10 +70,7 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Vec<(Ar
     look = trial.expose(&powers, look);
     // Where the lights cannot be turned up or down far enough, the surface can be.
     if look.bright < 0.3 || look.blown_out > 0.2 {
-        let is_surface = |param: &&Param| {
-            matches!(param.role(), Role::MaterialColor | Role::MaterialSpecular | Role::MaterialAmbient)
-        };
-        trial.expose(&new.into_iter().filter(is_surface).collect::<Vec<_>>(), look);
+        trial.expose(&new.into_iter().filter(|param| colors_surface(param)).collect::<Vec<_>>(), look);
     }
     trial.changed
 }
@@ -120,28 +107,6 @@ fn stage(params: &Params) -> Settings {
         }
     }
     settings
-}
-
-/// For each light, the factor that is best turned up or down: scaling two that multiply would square the change.
-fn powers<'p>(params: &Params, new: &[&'p Param]) -> Vec<&'p Param> {
-    let rank = |role| match role {
-        Role::LightIntensity => Some(0),
-        Role::LightDiffuse | Role::LightSpecular => Some(1),
-        Role::LightColor => Some(2),
-        _ => None,
-    };
-    let best = |light: Option<usize>| {
-        new.iter().filter(|param| param.light == light).filter_map(|param| rank(param.role())).min()
-    };
-    let has_own = (0..params.lights.len()).any(|light| best(Some(light)).is_some());
-    new.iter()
-        .copied()
-        .filter(|param| {
-            rank(param.role()).is_some()
-                && rank(param.role()) == best(param.light)
-                && (param.light.is_some() || !has_own)
-        })
-        .collect()
 }
 
 fn alternatives(param: &Param, now: &Value) -> Vec<Value> {
@@ -266,8 +231,7 @@ impl Trial<'_> {
             };
             let changes: Vec<_> = powers
                 .iter()
-                .map(|&param| (param, self.settings.value(param).scaled(factor)))
-                .map(|(param, value)| (param, rounded(param, &value)))
+                .map(|&param| (param, param.readable(&self.settings.value(param).scaled(factor))))
                 .collect();
             let before = look;
             look = self.attempt(&changes, look, |new| {
@@ -283,8 +247,4 @@ impl Trial<'_> {
         }
         look
     }
-}
-
-fn rounded(param: &Param, value: &Value) -> Value {
-    Value::of(param.ty, value.numbers().iter().map(|number| (number * 100.0).round() / 100.0))
 }

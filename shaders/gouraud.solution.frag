@@ -1,0 +1,2 @@
+// The task changes nothing in this file.
+#include "gouraud.frag"

@@ -1,0 +1,145 @@
+//! Looks at the picture that a shader opens with, and mends one that is blown out, dark or flat.
+//!
+//! It first turns the lights up or down. Where the code fixes their power it moves them, and where the code fixes their
+//! places too it moves the camera.
+
+use std::sync::Arc;
+
+use glam::Vec2;
+
+use super::{BACKGROUND, colors_surface, new_inputs, powers, trials_for};
+use crate::base::interface::Size;
+use crate::lang::binding::Role;
+use crate::model::assets::Assets;
+use crate::model::params::{Opening, Param, ParamKind, Settings, Value, Widget};
+use crate::render::compile::Pipeline;
+use crate::render::compose::{Bench, Scene, Shot, Staging, SurfaceOwners};
+use crate::render::draw::photograph;
+use crate::render::gpu::Gpu;
+
+const SIZE: Size = Size::new(40, 32);
+/// A good picture has no more than this share of its pixels at full brightness.
+const MOST_BLOWN_OUT: f32 = 0.1;
+/// The brightest twentieth of a good picture reaches this level.
+const LEAST_BRIGHT: f32 = 0.45;
+/// The levels of a good picture have at least this standard deviation.
+const LEAST_SPREAD: f32 = 0.07;
+/// A change is kept only if it takes away this much of what is wrong.
+const LEAST_GAIN: f32 = 0.03;
+/// The camera is moved only for a picture that is plainly bad, and for one that is much better.
+const LEAST_GAIN_OF_CAMERA: f32 = 0.3;
+const MOST_REPEATS: usize = 5;
+/// These are the other sides that the camera is tried on, in radians around the scene and upwards.
+const OTHER_VIEWS: [Vec2; 4] = [Vec2::new(1.0, 0.0), Vec2::new(-1.0, 0.0), Vec2::new(2.8, 0.0), Vec2::new(0.0, 0.6)];
+
+/// The starting values that it has changed, by their names.
+type Changes = Vec<(Arc<str>, Value)>;
+
+/// It is `None` if there is nothing to choose.
+pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<(Changes, Opening)> {
+    let params = &pipeline.params;
+    let mut new = new_inputs(params);
+    new.retain(|param| param.widget != Widget::Texture);
+    let is_camera_open = params.opening == Opening::default();
+    if !pipeline.draws_model() || (new.is_empty() && !is_camera_open) {
+        return None;
+    }
+    let mut settings = Settings { opening: params.opening, ..Settings::default() };
+    settings.view.background = BACKGROUND;
+    let mut trial = Trial { gpu, pipeline, assets, settings, left: trials_for(pipeline), fault: 0.0 };
+    trial.fault = trial.look(&trial.settings.clone())?;
+
+    let such = |is_such: fn(&Param) -> bool| new.iter().copied().filter(|param| is_such(param)).collect::<Vec<_>>();
+    // A light that is added to others must show, even where the picture was bright enough without it.
+    let has_old_light =
+        params.list.iter().any(|param| param.role().is_power() && !param.is_new && param.kind == ParamKind::Uniform);
+    let powers = if has_old_light && !is_camera_open { Vec::new() } else { powers(params, &new) };
+    let ambient = such(|param| matches!(param.role(), Role::Ambient | Role::LightAmbient));
+    let places = such(|param| param.role() == Role::LightPosition);
+    let surfaces = such(colors_surface);
+    for (inputs, factor) in [
+        (&powers, 0.75),
+        (&powers, 1.6),
+        (&ambient, 0.5),
+        (&places, 1.4),
+        (&places, 0.8),
+        (&surfaces, 0.75),
+        (&surfaces, 1.5),
+    ] {
+        trial.scale(inputs, factor);
+    }
+    let mut opening = params.opening;
+    if is_camera_open {
+        if places.is_empty() && !params.lights.is_empty() {
+            trial.try_other_views();
+        }
+        opening = Opening::from_eye(trial.settings.camera().eye);
+    }
+    let changed = new.iter().filter_map(|param| Some((Arc::clone(&param.name), trial.settings.own(param)?.clone())));
+    Some((changed.collect(), opening))
+}
+
+struct Trial<'t> {
+    gpu: &'t mut Gpu,
+    pipeline: &'t Pipeline,
+    assets: &'t Assets,
+    /// These are the best settings so far, and `fault` says how far their picture is from a good one.
+    settings: Settings,
+    fault: f32,
+    left: usize,
+}
+
+impl Trial<'_> {
+    /// How far the picture is from a good one. Each of the three faults counts for about 1 at its worst.
+    fn look(&mut self, settings: &Settings) -> Option<f32> {
+        self.left = self.left.checked_sub(1)?;
+        let staging = Staging { model: self.assets.model(settings), bench: Some(Bench::default()) };
+        let owners = SurfaceOwners::default();
+        let scene =
+            Scene { pipeline: self.pipeline, settings, assets: self.assets, staging: Some(&staging), owners: &owners };
+        let image = photograph(self.gpu, scene, Shot::plain(SIZE), &|_| true).ok()?;
+        let drawn = image.iter().map(|texel| texel.truncate()).filter(|color| *color != BACKGROUND);
+        let mut levels: Vec<f32> = drawn.map(|color| color.max_element()).collect();
+        levels.sort_by(f32::total_cmp);
+        let bright = *levels.get(levels.len() * 19 / 20)?;
+        let count = levels.len() as f32;
+        let mean = levels.iter().sum::<f32>() / count;
+        let spread = (levels.iter().map(|level| (level - mean).powi(2)).sum::<f32>() / count).sqrt();
+        let blown_out = levels.iter().filter(|level| **level > 0.98).count() as f32 / count;
+        let shortfall = |found: f32, least: f32| (1.0 - found / least).max(0.0);
+        let excess = 2.0 * (blown_out - MOST_BLOWN_OUT).max(0.0);
+        Some(excess + shortfall(bright, LEAST_BRIGHT) + shortfall(spread, LEAST_SPREAD))
+    }
+
+    /// Takes `settings` if their picture is better by `least_gain`.
+    fn attempt(&mut self, settings: Settings, least_gain: f32) -> bool {
+        if self.fault < least_gain {
+            return false;
+        }
+        let Some(fault) = self.look(&settings).filter(|fault| *fault <= self.fault - least_gain) else { return false };
+        self.settings = settings;
+        self.fault = fault;
+        true
+    }
+
+    /// Multiplies the inputs by `factor` for as long as that helps.
+    fn scale(&mut self, inputs: &[&Param], factor: f64) {
+        for _ in 0..MOST_REPEATS {
+            let mut settings = self.settings.clone();
+            for param in inputs {
+                settings.set(param, param.readable(&self.settings.value(param).scaled(factor)));
+            }
+            if inputs.is_empty() || !self.attempt(settings, LEAST_GAIN) {
+                return;
+            }
+        }
+    }
+
+    fn try_other_views(&mut self) {
+        let usual = self.settings.camera();
+        for turn in OTHER_VIEWS {
+            let settings = Settings { camera: Some(usual.orbited(turn)), ..self.settings.clone() };
+            self.attempt(settings, LEAST_GAIN_OF_CAMERA);
+        }
+    }
+}

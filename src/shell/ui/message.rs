@@ -1,0 +1,80 @@
+//! One error or warning, as the overlay and the list of problems both show it.
+
+use egui::text::{LayoutJob, TextFormat};
+use egui::{Align, Color32, FontId, Label, Layout, Link, RichText, Sense, Stroke, Ui};
+
+use super::theme::{self, colors, with_code};
+use super::{Action, Io};
+use crate::base::diagnostic::{Diagnostic, Place};
+use crate::base::paths::{file_name, shown_path};
+
+/// Of a very long line, only this many bytes on each side of the mark are shown.
+const CONTEXT: usize = 80;
+
+pub fn color(ui: &Ui, problem: &Diagnostic) -> Color32 {
+    if problem.is_error() { colors(ui).error } else { colors(ui).warning }
+}
+
+pub fn show(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce(&mut Ui, &mut Io)) {
+    ui.horizontal(|ui| {
+        ui.with_layout(Layout::right_to_left(Align::Center), |ui| {
+            buttons(ui, io);
+            let finding = io.state.results.findings.iter().find(|finding| finding.diagnostic == *problem);
+            if let Some(evidence) = finding.and_then(|finding| finding.evidence())
+                && ui.button("Show me").clicked()
+            {
+                io.change_lab(|lab| lab.showing = evidence);
+            }
+            ui.with_layout(Layout::left_to_right(Align::Center), |ui| {
+                ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Truncate);
+                ui.label(RichText::new(<&str>::from(problem.severity)).color(color(ui, problem)).monospace());
+                file_link(ui, io, problem);
+            });
+        });
+    });
+    ui.add(Label::new(with_code(ui, &problem.message, colors(ui).strong)).selectable(true).wrap());
+    if let Some(place) = &problem.place {
+        let line = theme::card(ui).fill(ui.visuals().extreme_bg_color).show(ui, |ui| {
+            ui.set_width(ui.available_width());
+            ui.add(Label::new(marked_line(ui, place, color(ui, problem))).wrap().sense(Sense::click()))
+        });
+        if line.inner.on_hover_cursor(egui::CursorIcon::PointingHand).on_hover_text("Show it in the source").clicked() {
+            io.revealed = Some((place.file.clone(), place.line));
+        }
+    }
+    if let Some(help) = &problem.help {
+        // Any lines after the first are code to paste.
+        let (advice, lines) = help.split_once('\n').unwrap_or((help, ""));
+        ui.add(Label::new(with_code(ui, advice, colors(ui).faint)).selectable(true).wrap());
+        if !lines.is_empty() && ui.button(RichText::new(lines).monospace()).on_hover_text("Click to copy").clicked() {
+            ui.ctx().copy_text(format!("{lines}\n"));
+        }
+    }
+    ui.add_space(2.0);
+}
+
+fn file_link(ui: &mut Ui, io: &mut Io, problem: &Diagnostic) {
+    let Some(file) = &problem.file else { return };
+    let (line, column) = problem.place.as_ref().map_or((1, 1), |place| (place.line, place.column));
+    let at = problem.place.as_ref().map(|_| format!(":{line}:{column}")).unwrap_or_default();
+    let link = Link::new(RichText::new(format!("{}{at}", file_name(file))).monospace().underline());
+    if ui.add(link).on_hover_text(format!("Edit {}", shown_path(file))).clicked() {
+        io.actions.push(Action::Edit(file.clone(), line, column));
+    }
+}
+
+fn marked_line(ui: &Ui, place: &Place, color: Color32) -> LayoutJob {
+    let text = &place.line_text;
+    let marked = &place.marked;
+    let start = text.floor_char_boundary(marked.start.saturating_sub(CONTEXT));
+    let end = text.ceil_char_boundary(marked.end.min(marked.start + CONTEXT));
+    let plain = |color| TextFormat::simple(FontId::monospace(12.5), color);
+    let mut job = LayoutJob::default();
+    job.append(&format!("{:>3}  ", place.line), 0.0, plain(colors(ui).faint));
+    job.append(text[start..marked.start].trim_start(), 0.0, plain(colors(ui).text));
+    let mark =
+        TextFormat { underline: Stroke::new(1.5, color), background: color.gamma_multiply(0.18), ..plain(color) };
+    job.append(&text[marked.start..end], 0.0, mark);
+    job.append(&text[end..text.ceil_char_boundary(end + CONTEXT)], 0.0, plain(colors(ui).text));
+    job
+}
