@@ -122,7 +122,7 @@ fn a_new_light_shines_at_once_and_the_old_one_stays_put() {
     session.apply(Command::SetLight("lampPos".into(), LightState { solo: true, ..LightState::default() }));
     assert!(
         session.value("lampPos") != before.0
-            && session.picture().unwrap().pixels().filter(|pixel| pixel[2] > 100).count() > 500
+            && session.picture().unwrap().pixels().filter(|pixel| pixel[0] > 100).count() > 500
     );
 }
 

@@ -11,7 +11,7 @@ use super::{BACKGROUND, colors_surface, new_inputs, powers, trials_for};
 use crate::base::interface::Size;
 use crate::lang::binding::Role;
 use crate::model::assets::Assets;
-use crate::model::params::{Opening, Param, ParamKind, Settings, Value, Widget};
+use crate::model::params::{Opening, Param, Settings, Value, Widget};
 use crate::render::compile::Pipeline;
 use crate::render::compose::{Bench, Scene, Shot, Staging, SurfaceOwners};
 use crate::render::draw::photograph;
@@ -41,7 +41,9 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
     let mut new = new_inputs(params);
     new.retain(|param| param.widget != Widget::Texture);
     let is_camera_open = params.opening == Opening::default();
-    if !pipeline.draws_model() || (new.is_empty() && !is_camera_open) {
+    // Once the shader has been seen, the user is in charge of its exposure: a light that is added must show.
+    let has_been_seen = !is_camera_open && params.list.iter().any(|param| param.role().is_of_light() && !param.is_new);
+    if !pipeline.draws_model() || has_been_seen || (new.is_empty() && !is_camera_open) {
         return None;
     }
     let mut settings = Settings { opening: params.opening, ..Settings::default() };
@@ -50,23 +52,17 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
     trial.fault = trial.look(&trial.settings.clone())?;
 
     let such = |is_such: fn(&Param) -> bool| new.iter().copied().filter(|param| is_such(param)).collect::<Vec<_>>();
-    // A light that is added to others must show, even where the picture was bright enough without it.
-    let has_old_light =
-        params.list.iter().any(|param| param.role().is_power() && !param.is_new && param.kind == ParamKind::Uniform);
-    let powers = if has_old_light && !is_camera_open { Vec::new() } else { powers(params, &new) };
+    let powers = powers(params, &new);
     let ambient = such(|param| matches!(param.role(), Role::Ambient | Role::LightAmbient));
     let places = such(|param| param.role() == Role::LightPosition);
     let surfaces = such(colors_surface);
-    for (inputs, factor) in [
-        (&powers, 0.75),
-        (&powers, 1.6),
-        (&ambient, 0.5),
-        (&places, 1.4),
-        (&places, 0.8),
-        (&surfaces, 0.75),
-        (&surfaces, 1.5),
-    ] {
-        trial.scale(inputs, factor);
+    for (inputs, factor) in [(&powers, 0.75), (&powers, 1.6), (&ambient, 0.5), (&surfaces, 0.75), (&surfaces, 1.5)] {
+        trial.scale(inputs, factor, MOST_REPEATS);
+    }
+    // Where the code fixes a light's power, the light is moved instead. It comes no nearer than the edge of the scene.
+    if powers.is_empty() {
+        trial.scale(&places, 1.4, MOST_REPEATS);
+        trial.scale(&places, 0.8, 2);
     }
     let mut opening = params.opening;
     if is_camera_open {
@@ -123,8 +119,8 @@ impl Trial<'_> {
     }
 
     /// Multiplies the inputs by `factor` for as long as that helps.
-    fn scale(&mut self, inputs: &[&Param], factor: f64) {
-        for _ in 0..MOST_REPEATS {
+    fn scale(&mut self, inputs: &[&Param], factor: f64, most_repeats: usize) {
+        for _ in 0..most_repeats {
             let mut settings = self.settings.clone();
             for param in inputs {
                 settings.set(param, param.readable(&self.settings.value(param).scaled(factor)));
