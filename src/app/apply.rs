@@ -51,6 +51,7 @@ impl Playground {
             Command::SaveAs(path) => self.save_as(path)?,
             Command::ListNeighbours => self.list_neighbours(),
             Command::WriteSupplied => self.write_supplied()?,
+            Command::ApplyFix(fix) => self.apply_fix(&fix)?,
             Command::Resume => self.resume(),
             Command::Export(plan, path) => self.start_export(plan, &path)?,
             Command::CancelExport => self.cancel_export(),

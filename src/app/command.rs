@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::{Comparison, Lab, Subject};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::Fix;
 use crate::base::interface::Size;
 use crate::lab::compare::Reference;
 use crate::lab::export::Plan;
@@ -31,6 +32,7 @@ pub enum Command {
     ListNeighbours,
     /// Writes into a pasted file the declarations that were supplied for it.
     WriteSupplied,
+    ApplyFix(Fix),
     /// Runs a shader that is held back after a crash.
     Resume,
     Export(Plan, PathBuf),

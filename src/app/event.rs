@@ -7,7 +7,7 @@ use super::schedule::{Lane, Subject};
 use super::state::{Measured, Thumbnail};
 use crate::base::diagnostic::Diagnostic;
 use crate::lab::Legend;
-use crate::lab::checks::Finding;
+use crate::lab::checks::{Finding, Named};
 use crate::lab::export::Export;
 use crate::lab::marking::Mark;
 use crate::lang::analysis::Request;
@@ -45,7 +45,7 @@ pub enum Outcome {
     Reference(Arc<Request>, Box<Document>),
     Measured(Measured),
     /// It comes with the mark of the lesson's task, if there is one.
-    Checked(Vec<Finding>, Option<Mark>),
+    Checked(Vec<Finding>, Vec<Named>, Option<Mark>),
     Explained(Option<Diagnostic>),
     /// It is not current if it was called off.
     Thumbnail(Subject, Thumbnail),

@@ -2,10 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
+use super::Lab;
 use super::apply::Undo;
 use super::{Command, Playground, Subject};
+use crate::base::diagnostic::Fix;
 use crate::base::diagnostic::{Code, Diagnostic, Severity};
 use crate::base::paths::{shown_path, unused_path};
+use crate::lab::Showing;
 use crate::lang::analysis::Request;
 use crate::lang::rewrite::Build;
 use crate::lang::source::{Disk, page, shaders_in};
@@ -132,6 +135,14 @@ impl Playground {
             Some(edit) => self.edit_files(splices::file_edits(&[edit])),
             None => Ok(()),
         }
+    }
+
+    pub(super) fn apply_fix(&mut self, fix: &Fix) -> Result<(), Diagnostic> {
+        self.edit_files(splices::fixing(&fix.edits, self.state.document.sources.files())?)?;
+        if matches!(self.state.lab.showing, Showing::Proof(_)) {
+            self.apply(Command::SetLab(Lab { showing: Showing::Picture, ..self.state.lab.clone() }));
+        }
+        Ok(())
     }
 
     pub(super) fn write_to_source(&mut self) -> Result<(), Diagnostic> {

@@ -87,7 +87,7 @@ impl Snapshot {
             Task::Check => {
                 let solution = self.solution.as_ref();
                 let mark = solution.and_then(|solution| marking::mark(gpu, &self.document, solution, &while_current));
-                Outcome::Checked(checks::run(gpu, &self.document, &while_current), mark)
+                Outcome::Checked(checks::run(gpu, &self.document, &while_current), checks::types(&self.document), mark)
             }
             Task::Thumbnail(subject) => {
                 let image = self.thumbnail(gpu, &subject).map(Arc::new);

@@ -72,9 +72,11 @@ impl Playground {
                 }
                 self.has_news = true;
             }
-            Outcome::Checked(findings, mark) => {
+            Outcome::Checked(findings, types, mark) => {
                 if !self.scheduler.is_outdated(ended) {
                     self.state.results.findings = findings;
+                    self.has_news |= types.len() != self.state.results.types.len();
+                    self.state.results.types = types;
                     self.has_news |= self.state.results.mark != mark;
                     self.state.results.mark = mark;
                 }

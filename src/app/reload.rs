@@ -169,6 +169,7 @@ impl Playground {
         }
         if document.sources.files() != before.sources.files() {
             self.state.results.findings.clear();
+            self.state.results.types.clear();
             self.state.results.mark = None;
         }
         self.scheduler.note_new_programs();

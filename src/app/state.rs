@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3};
 use super::schedule::{Previews, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{Image, Size};
-use crate::lab::checks::Finding;
+use crate::lab::checks::{Finding, Named};
 use crate::lab::compare::Reference;
 use crate::lab::marking::Mark;
 use crate::lab::plots::Curve;
@@ -165,6 +165,8 @@ pub struct Results {
     /// The point that the probe sticks to, in the model's own space.
     pub anchor: Option<Vec3>,
     pub findings: Vec<Finding>,
+    /// The types of the variables, as of the last check.
+    pub types: Vec<Named>,
     /// How the shader does at its lesson's task.
     pub mark: Option<Mark>,
     /// These are the passes of the picture on show.

@@ -1,6 +1,7 @@
 //! The probe, plots, checks and comparison. All that they report is measured by running the user's own shader. Knows
 //! nothing of threads, clocks or the UI.
 
+mod albedo;
 pub mod checks;
 pub mod compare;
 pub mod export;
@@ -8,10 +9,12 @@ mod false_color;
 mod legend;
 pub mod marking;
 pub mod plots;
+mod point;
 pub mod probe;
 mod split;
 mod stage;
 mod survey;
+mod types;
 
 pub use false_color::ramp;
 pub use legend::{FAULT_COLORS, Legend};
@@ -67,7 +70,14 @@ impl Showing {
                 Ok((drawn, Some(legend)))
             }
             (Self::Proof(proof), _) => {
-                let [left, right] = proof.scenes.each_ref().map(|setup| setup.settled(gpu, document));
+                let mut sides = [document.clone(), document.apart()];
+                if let Some(mended) = &proof.mended {
+                    sides[1].pipeline = Some(std::sync::Arc::clone(mended));
+                }
+                for (side, setup) in sides.iter_mut().zip(proof.scenes.iter().flatten()) {
+                    *side = setup.settled(gpu, side);
+                }
+                let [left, right] = sides;
                 let (drawn, _) =
                     split::draw_both(gpu, [left.drawable()?, right.drawable()?], Split::SideBySide, shot, go_on)?;
                 Ok((drawn, None))

@@ -1,6 +1,8 @@
 //! Curves of one light's brightness, measured on the patch.
 
-use super::stage::{Meter, Setup, way};
+use super::albedo::Reflectance;
+use super::point::PointMeter;
+use super::stage::{Meter, Setup, Variation, way};
 use crate::lang::binding::LightKind;
 use crate::render::document::Document;
 use crate::render::gpu::Gpu;
@@ -18,6 +20,12 @@ pub enum Axis {
     Cone,
     #[strum(to_string = "view angle")]
     Lobe,
+    /// The same angles as for the lobe, before tone mapping and for a light of colour 1. It is drawn as a polar plot.
+    #[strum(to_string = "linear lobe")]
+    LinearLobe,
+    /// The view angle, with the light's directions summed up.
+    #[strum(to_string = "albedo")]
+    Albedo,
 }
 
 impl Axis {
@@ -26,7 +34,8 @@ impl Axis {
             // The samples are closer together near the light, where the curve bends most.
             Self::Distance => (3..=40).map(|step| (step * step) as f32 / 160.0).collect(),
             Self::Cone => (0..60).chain((60..=90).step_by(5)).map(|degrees| degrees as f32).collect(),
-            Self::Lobe => {
+            Self::Albedo => vec![0.0, 15.0, 30.0, 45.0, 60.0, 70.0, 80.0],
+            Self::Lobe | Self::LinearLobe => {
                 (-80..10).step_by(5).chain(10..50).chain((50..=80).step_by(5)).map(|degrees| degrees as f32).collect()
             }
         }
@@ -37,7 +46,7 @@ impl Axis {
         match self {
             Self::Distance => overhead.at_distance(x),
             Self::Cone => overhead.aimed_off(x),
-            Self::Lobe => Setup::new(light, way(-INCIDENCE, 0.0), way(x, 0.0)),
+            Self::Lobe | Self::LinearLobe | Self::Albedo => Setup::new(light, way(-INCIDENCE, 0.0), way(x, 0.0)),
         }
     }
 }
@@ -69,7 +78,23 @@ pub fn measure(gpu: &mut Gpu, document: &Document, light: usize, side: usize) ->
         }
         curves.push(Curve { axis, side, points });
     }
+    curves.extend(before_tone_mapping(document, light, side).into_iter().flatten());
     curves
+}
+
+fn before_tone_mapping(document: &Document, light: usize, side: usize) -> Option<[Curve; 2]> {
+    let meter = PointMeter::new(document)?;
+    let reflectance = Reflectance::new(&meter, light);
+    let white = Variation::Power(1.0);
+    let curve = |axis: Axis, at: &dyn Fn(f32) -> Option<f32>| {
+        Some(Curve {
+            axis,
+            side,
+            points: axis.samples().into_iter().map(|x| Some([x, at(x)?])).collect::<Option<_>>()?,
+        })
+    };
+    let lobe = curve(Axis::LinearLobe, &|x| reflectance.at(way(-INCIDENCE, 0.0), way(x, 0.0), white))?;
+    Some([lobe, curve(Axis::Albedo, &|x| reflectance.albedo(x, white))?])
 }
 
 /// No name that a user has chosen goes into it, so a spreadsheet finds no formula there.

@@ -9,7 +9,7 @@ use super::GoOn;
 use crate::base::interface::{Image, Mesh, Size};
 use crate::lang::binding::Role;
 use crate::lang::rewrite::Build;
-use crate::model::params::{LightState, ParamKind, Pose, Value};
+use crate::model::params::{LightState, Param, ParamKind, Params, Pose, Value};
 use crate::model::scene::{Camera, Model, shapes};
 use crate::render::compile::Demand;
 use crate::render::compose::{Bench, Shot, Staging};
@@ -31,20 +31,20 @@ pub fn way(tilt: f32, around: f32) -> Vec3 {
 pub enum Surface {
     /// A flat square with a vertex at the origin, so that lighting per vertex is exact there.
     Patch,
-    /// Two triangles, with the origin as far from their corners as can be. The normals lean outwards by `splay`.
-    Quad { half_side: f32, splay: Vec2 },
     /// The unit sphere, whatever the model matrix: its vertices are moved the other way first.
     Sphere(Mat4),
+    /// One point that lies and faces along no axis, so that no two of its vectors agree by luck. It is run on numbers,
+    /// and a sphere is drawn in its place. A leaning one lies between two vertices whose normals lean apart.
+    Facet { placement: Mat4, leans: bool },
 }
 
 impl Surface {
     /// The model of the surface, and its model matrix.
     fn model(self) -> (Arc<Model>, Mat4) {
-        static PATCH: LazyLock<Arc<Model>> =
-            LazyLock::new(|| square(3.0, Vec2::ZERO, &[0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4]));
+        static PATCH: LazyLock<Arc<Model>> = LazyLock::new(patch);
         match self {
             Self::Patch => (Arc::clone(&PATCH), Mat4::IDENTITY),
-            Self::Quad { half_side, splay } => (square(half_side, splay, &[0, 1, 2, 0, 2, 3]), Mat4::IDENTITY),
+            Self::Facet { placement, .. } => (Arc::clone(&PATCH), placement),
             Self::Sphere(placement) => {
                 let mut mesh = shapes::sphere(16);
                 let back = placement.inverse();
@@ -61,15 +61,60 @@ impl Surface {
 }
 
 /// Its corners are vertices 0 to 3, and its middle is vertex 4.
-fn square(half_side: f32, splay: Vec2, indices: &[u32]) -> Arc<Model> {
+fn patch() -> Arc<Model> {
     let places = [[-1.0, -1.0], [1.0, -1.0], [1.0, 1.0], [-1.0, 1.0], [0.0, 0.0]].map(Vec2::from);
     Model::plain(Mesh {
-        positions: places.map(|place| (place * half_side).extend(0.0)).into(),
-        normals: places.map(|place| (place * splay).extend(1.0).normalize()).into(),
+        positions: places.map(|place| (place * 3.0).extend(0.0)).into(),
+        normals: vec![Vec3::Z; places.len()],
         uvs: places.map(|place| place / 2.0 + 0.5).into(),
-        indices: indices.into(),
+        indices: vec![0, 1, 4, 1, 2, 4, 2, 3, 4, 3, 0, 4],
         ..Mesh::default()
     })
+}
+
+/// What an experiment changes beside the places of things.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Variation {
+    None,
+    /// The light's value with this role is zero.
+    Without(Role),
+    /// The light is white, this strong, and has no ambient share.
+    Power(f32),
+    /// The first two lights of each array are on, and all of them are black.
+    AllBlack,
+    /// The surface is white and of this material, and the light has this power.
+    Material {
+        metallic: f32,
+        roughness: f32,
+        power: f32,
+    },
+    /// The normal map leans along the tangent.
+    Bumped,
+    /// The shadow maps hold this depth.
+    Shadowed(f32),
+}
+
+impl Variation {
+    /// The value that it gives a param in an experiment on `light`, for all of its components.
+    fn level(self, params: &Params, light: usize, param: &Param) -> Option<f32> {
+        let role = param.role();
+        let is_of_light = role.is_power() && param.light.is_none_or(|own| own == light);
+        match self {
+            Self::Without(missing) => (is_of_light && role == missing).then_some(0.0),
+            Self::AllBlack => role.is_power().then_some(0.0),
+            Self::Material { metallic, .. } if role == Role::Metallic => Some(metallic),
+            Self::Material { roughness, .. } if role == Role::Roughness => Some(roughness),
+            Self::Material { .. } if role == Role::MaterialColor => Some(1.0),
+            Self::Power(power) | Self::Material { power, .. } if is_of_light => {
+                // Of factors that multiply each other, only one carries the power.
+                let has = |role| params.list.iter().any(|own| own.role() == role && own.light == param.light);
+                let carrier = [Role::LightColor, Role::LightIntensity].into_iter().find(|role| has(*role));
+                let level = if carrier.is_none_or(|carrier| carrier == role) { power } else { 1.0 };
+                Some(if role == Role::LightAmbient { 0.0 } else { level })
+            }
+            _ => None,
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -81,6 +126,7 @@ pub struct Setup {
     pub eye: Vec3,
     pub roll: f32,
     pub surface: Surface,
+    pub variation: Variation,
 }
 
 impl Setup {
@@ -88,7 +134,7 @@ impl Setup {
     pub fn new(light: usize, to_light: Vec3, to_eye: Vec3) -> Self {
         let pose = Pose::aimed_at_origin(to_light * DISTANCE);
         let eye = to_eye * DISTANCE;
-        Self { light, pose, is_on: true, eye, roll: 0.0, surface: Surface::Patch }
+        Self { light, pose, is_on: true, eye, roll: 0.0, surface: Surface::Patch, variation: Variation::None }
     }
 
     /// Neither the camera nor its up lies along an axis, so no two spaces agree by luck.
@@ -96,6 +142,22 @@ impl Setup {
         let pose = Pose::aimed_at_origin(position);
         let surface = Surface::Sphere(Mat4::IDENTITY);
         Self { pose, surface, eye: vec3(1.9, 1.1, 2.3), ..Self::new(light, Vec3::Z, Vec3::Z) }
+    }
+
+    pub fn with(self, variation: Variation) -> Self {
+        Self { variation, ..self }
+    }
+
+    /// The same on a whole sphere, where a person can see what goes wrong at the one point that was measured.
+    pub fn on_sphere(self) -> Self {
+        let placement = match self.surface {
+            Surface::Sphere(_) => return self,
+            Surface::Patch => Mat4::IDENTITY,
+            Surface::Facet { placement, .. } => placement,
+        };
+        let position = self.pose.position.map(|at| at + at.normalize_or_zero());
+        let eye = self.eye.normalize() * 3.2;
+        Self { surface: Surface::Sphere(placement), pose: Pose { position, ..self.pose }, eye, ..self }
     }
 
     pub fn at_distance(self, distance: f32) -> Self {
@@ -116,13 +178,14 @@ impl Setup {
         staged.settings.camera = Some(Camera::at(self.eye));
         staged.settings.values.retain(|_, setting| !matches!(setting.value, Value::Picture(..)));
         for (index, light) in params.lights.iter().enumerate() {
-            let on = Some(index == self.light && self.is_on);
+            let is_lit_too = self.variation == Variation::AllBlack && light.slot < 2;
+            let on = Some((index == self.light && self.is_on) || is_lit_too);
             staged.settings.lights.insert(light.name.clone(), LightState { on, ..LightState::default() });
         }
         let before = staged.clone();
         let Some(rig) = before.rig() else { return staged };
         for (index, light) in params.lights.iter().enumerate() {
-            let pose = if index == self.light {
+            let pose = if index == self.light || self.variation == Variation::AllBlack {
                 self.pose
             } else if light.can_switch {
                 continue;
@@ -131,6 +194,17 @@ impl Setup {
                 Pose::aimed_at_origin(Vec3::NEG_Z * DISTANCE)
             };
             for (param, value) in rig.moved(light, pose) {
+                staged.settings.set(param, value);
+            }
+        }
+        for param in &params.list {
+            if let Some(level) = self.variation.level(params, self.light, param) {
+                let value = staged.settings.value(param);
+                let value = if param.ty.is_scalar() {
+                    Value::of(param.ty, [level.into()])
+                } else {
+                    value.with_xyz(Vec3::splat(level))
+                };
                 staged.settings.set(param, value);
             }
         }
@@ -175,15 +249,11 @@ impl<'m> Meter<'m> {
         (self.go_on)(Duration::ZERO).then_some(image)
     }
 
-    /// What the shader writes at the origin.
-    pub fn color(&mut self, setup: Setup) -> Option<Vec3> {
+    /// The brightness of what the shader writes at the origin.
+    pub fn brightness(&mut self, setup: Setup) -> Option<f32> {
         let image = self.picture(&setup.applied(&self.document), POINT_SIZE)?;
         let texel = image.texel(POINT_SIZE.width / 2, POINT_SIZE.height / 2);
-        Some(if texel.w == crate::render::compose::UNDRAWN { Vec3::ZERO } else { texel.truncate() })
-    }
-
-    pub fn brightness(&mut self, setup: Setup) -> Option<f32> {
-        self.color(setup).map(brightness)
+        Some(if texel.w == crate::render::compose::UNDRAWN { 0.0 } else { brightness(texel.truncate()) })
     }
 }
 

@@ -33,6 +33,7 @@ mod panels;
 mod passes;
 #[cfg(target_os = "linux")]
 mod plain_gl;
+mod planted;
 mod presets;
 mod presets_across_edits;
 mod random_input;

@@ -1,5 +1,6 @@
 //! A message with its place in a user's file. Knows nothing of the rest of the program.
 
+mod fix;
 mod terminal;
 
 use std::ops::Range;
@@ -8,6 +9,7 @@ use std::{fmt, io};
 
 use crate::base::paths::shown_path;
 
+pub use fix::{Edit, Fix, Hunk};
 pub use terminal::{print, render};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::IntoStaticStr)]
@@ -74,6 +76,22 @@ pub enum Code {
     SpecularLeak,
     NoFalloff,
     ConeReversed,
+    LightReversed,
+    HighlightDirection,
+    FalloffDistance,
+    TermEscapes,
+    AmbientPerLight,
+    CountedTwice,
+    LitAlpha,
+    MetalDiffuse,
+    TangentFrame,
+    ShadowBias,
+    ShadowChannel,
+    NoEffect,
+    ConstantFactor,
+    HostMustSend,
+    EnergyGain,
+    Reciprocity,
 }
 
 /// A stretch of one line. Lines and columns count from 1, columns in characters.
@@ -120,11 +138,21 @@ pub struct Diagnostic {
     pub file: Option<PathBuf>,
     pub place: Option<Box<Place>>,
     pub help: Option<String>,
+    /// It is there only if it has been tried, and has worked.
+    pub fix: Option<Box<Fix>>,
 }
 
 impl Diagnostic {
     pub fn error(code: Code, message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, code, message: message.into(), file: None, place: None, help: None }
+        Self {
+            severity: Severity::Error,
+            code,
+            message: message.into(),
+            file: None,
+            place: None,
+            help: None,
+            fix: None,
+        }
     }
 
     pub fn warning(code: Code, message: impl Into<String>) -> Self {
@@ -161,6 +189,10 @@ impl Diagnostic {
 
     pub fn with_help(self, help: impl Into<Option<String>>) -> Self {
         Self { help: help.into(), ..self }
+    }
+
+    pub fn with_fix(self, fix: Fix) -> Self {
+        Self { fix: Some(Box::new(fix)), ..self }
     }
 
     /// What a warning is known by, whichever line it moves to.

@@ -31,6 +31,11 @@ pub fn render(diagnostic: &Diagnostic, coloured: bool) -> String {
     if let Some(help) = &diagnostic.help {
         group = group.element(Level::HELP.message(help));
     }
+    if let Some(fix) = &diagnostic.fix {
+        let lines: Vec<String> = fix.diff().into_iter().map(|(sign, line)| format!("{sign} {line}")).collect();
+        let message = format!("this has been tried, and `check --fix` applies it\n{}", lines.join("\n"));
+        group = group.element(Level::HELP.with_name("fix").message(message));
+    }
     let renderer = if coloured { Renderer::styled() } else { Renderer::plain() };
     renderer.render(&[group])
 }

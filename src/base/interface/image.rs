@@ -134,7 +134,7 @@ impl Sampling {
     pub const PANORAMA: Self = Self {
         wrap: [Wrap::Repeat, Wrap::Clamp],
         filter: Filter::Linear,
-        decoding: Decoding { flip: false, srgb: false, channel: None },
+        decoding: Decoding { flip: false, srgb: false, channel: None, is_red_only: false },
     };
 
     pub fn new(wrap: Wrap, filter: Filter) -> Self {
@@ -151,6 +151,8 @@ pub struct Decoding {
     pub srgb: bool,
     /// The one channel that is read as red, green and blue alike.
     pub channel: Option<u8>,
+    /// A depth is read only as red, as core GL has it. Otherwise it is grey, as it was in old GL.
+    pub is_red_only: bool,
 }
 
 /// Rounded, and clamped as a screen would.

@@ -1,48 +1,78 @@
-//! Finds the classic mistakes by experiment. A false alarm costs more than a miss, so each experiment compares two scenes
-//! that any correct shader must draw alike, or in a known order.
+//! Finds mistakes in the lighting, and fixes for them.
+//!
+//! A *law* is something that all sound lighting obeys. It looks at runs of the shader, and returns a *fault* where it is
+//! broken, with *remedies*: small edits that might mend it. A remedy that makes the law hold and breaks no other is a *fix*.
+//! A false alarm costs more than a miss, so a law says nothing of a vector whose type is not known.
 
-mod blame;
+mod feeding;
+mod highlights;
+mod idle;
+mod lengths;
+mod maps;
+mod nan;
+mod physics;
+mod proving;
+mod remedies;
 mod shading;
 mod spaces;
+mod terms;
+mod transforms;
+mod trial;
 
+use std::sync::Arc;
 use std::time::Duration;
 
-use glam::{IVec2, Vec3};
-
-use super::stage::{Meter, Setup};
-use super::{GoOn, Showing, probe};
-use crate::base::diagnostic::{Code, Diagnostic, Place};
-use crate::base::interface::Size;
+use super::point::PointMeter;
+use super::stage::Setup;
+use super::{GoOn, Showing};
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::lang::glsl::annotation::allows;
 use crate::lang::glsl::token::Tokens;
-use crate::render::compile::driver_warnings;
-use crate::render::compose::{Shot, UNDRAWN};
+use crate::lang::source::Spot;
+use crate::model::params::{ParamKind, Value, Widget};
+use crate::render::compile::{Pipeline, driver_warnings};
 use crate::render::document::Document;
 use crate::render::gpu::Gpu;
-use blame::Suspects;
+use trial::{Fault, Trial};
 
 const MOST_LIGHTS: usize = 4;
-const SIZE: Size = Size::new(40, 40);
+/// This many other settings of the shader's switches are tried, for the code that only they reach.
+const MOST_SWITCHES: usize = 12;
+const MOST_OF_ONE_CODE: usize = 4;
 /// A difference that shows: about two levels of 255.
 const VISIBLE: f32 = 0.008;
 
-/// Two scenes, to be shown side by side.
-#[derive(Clone, Debug, PartialEq)]
+/// Two pictures, to be shown side by side.
+#[derive(Clone, Debug)]
 pub struct Proof {
-    pub scenes: [Setup; 2],
+    /// With none, both are of the user's own scene.
+    pub scenes: Option<[Setup; 2]>,
+    /// The one on the right is drawn with this code.
+    pub mended: Option<Arc<Pipeline>>,
     /// What to look for.
     pub caption: &'static str,
+}
+
+impl PartialEq for Proof {
+    fn eq(&self, other: &Self) -> bool {
+        self.scenes == other.scenes && self.mended.as_ref().map(Arc::as_ptr) == other.mended.as_ref().map(Arc::as_ptr)
+    }
 }
 
 #[derive(Clone, Debug)]
 pub struct Finding {
     pub diagnostic: Diagnostic,
-    /// With none, the fault is in the user's own scene.
     pub proof: Option<Proof>,
+    /// How much its fix changes a channel of the picture on average, from 0 to 1.
+    pub impact: f32,
 }
 
 impl Finding {
-    /// The picture in which the fault can be seen. A warning from the driver has none.
+    fn plain(diagnostic: Diagnostic) -> Self {
+        Self { diagnostic, proof: None, impact: VISIBLE }
+    }
+
+    /// The picture in which the fault can be seen.
     pub fn evidence(&self) -> Option<Showing> {
         match &self.proof {
             Some(proof) => Some(Showing::Proof(Box::new(proof.clone()))),
@@ -51,62 +81,97 @@ impl Finding {
     }
 }
 
-/// One light's experiments. Each gives a finding, or `None` if it passes, does not apply, or is called off.
-struct Trial<'t, 'm> {
-    meter: &'t mut Meter<'m>,
-    document: &'t Document,
-    light: usize,
-    suspects: Suspects<'t>,
-}
-
-impl Trial<'_, '_> {
-    fn found(&self, code: Code, [cause, fix]: [&str; 2], place: Option<Place>, proof: Proof) -> Option<Finding> {
-        let warning =
-            Diagnostic::warning(code, cause).in_file(self.document.main()).at(place).with_help(fix.to_owned());
-        Some(Finding { diagnostic: warning, proof: Some(proof) })
-    }
-}
-
-/// The driver's own warnings, and what the experiments find. If `go_on` says no, the list is incomplete.
+/// What the laws and the driver find, with the greatest impact first. If `go_on` says no, the list is incomplete.
 pub fn run(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
-    let mut findings = experiments(gpu, document, go_on);
-    if let Some(pipeline) = document.pipeline.as_ref().filter(|_| go_on(Duration::ZERO)) {
-        let warnings = driver_warnings(gpu, pipeline, &document.settings);
-        findings.extend(warnings.into_iter().map(|diagnostic| Finding { diagnostic, proof: None }));
+    let Some(pipeline) = &document.pipeline else { return Vec::new() };
+    let mut findings = by_laws(gpu, document, go_on);
+    let is_explained = findings.iter().any(|finding| finding.diagnostic.code == Code::NotANumber);
+    if pipeline.draws_model() && !is_explained && !is_allowed(document, Code::NotANumber) {
+        findings.extend(nan::in_picture(gpu, document, go_on));
     }
+    if go_on(Duration::ZERO) {
+        findings.extend(driver_warnings(gpu, pipeline, &document.settings).into_iter().map(Finding::plain));
+    }
+    findings.sort_by(|a, b| b.impact.total_cmp(&a.impact));
     findings
 }
 
-/// At most one finding for each code.
-fn experiments(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
-    let (Some(pipeline), Some(rig)) = (&document.pipeline, document.rig()) else { return Vec::new() };
-    if !pipeline.draws_model() {
-        return Vec::new();
-    }
-    let mut meter = Meter::new(gpu, document, go_on);
-    let mut findings = Vec::from_iter(not_a_number(&mut meter, document));
-    // The lights of an array share their code.
-    let lights = rig.params.lights.iter().enumerate().filter(|(_, light)| light.slot == 0).take(MOST_LIGHTS);
-    for (light, own) in lights {
-        let mut trial = Trial { meter: &mut meter, document, light, suspects: Suspects::new(pipeline, own) };
-        findings.extend(trial.normal_transform());
-        // With its spaces mixed, a light is not where the other experiments put it.
-        match trial.mixed_spaces() {
-            Some(finding) => findings.push(finding),
-            None => findings.extend(trial.shading(rig.kind(own), own.can_switch)),
+fn by_laws(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
+    let mut findings = Vec::new();
+    let (Some(mut meter), Some(params)) = (PointMeter::new(document), document.params()) else { return findings };
+    // The lights of an array share their code. A shader in which no light has been recognised still has laws to obey.
+    let mut lights: Vec<usize> = (0..params.lights.len()).filter(|&light| params.lights[light].slot == 0).collect();
+    lights.resize(lights.len().clamp(1, MOST_LIGHTS), 0);
+    let mut seen: Vec<(Code, Option<Spot>)> = Vec::new();
+    let mut reached = rustc_hash::FxHashSet::default();
+    let mut budget = proving::Budget::of(document);
+    for (turn, variant) in std::iter::once(document.clone()).chain(with_other_switches(document)).enumerate() {
+        meter.take_settings(variant);
+        for &light in &lights {
+            let Some(trial) = Trial::new(&meter, light).filter(|_| go_on(Duration::ZERO)) else { continue };
+            let known = reached.len();
+            reached.extend(trial.facet.used().map(|id| trial.facet.run[id].span));
+            if turn > 0 && reached.len() == known {
+                continue;
+            }
+            let faults = trial.faults();
+            for fault in &faults {
+                if is_new(fault, &seen) && !is_allowed(document, fault.code) {
+                    seen.push((fault.code, fault.spot.clone()));
+                    let finding = proving::finding(gpu, &trial, fault, &faults, &mut budget, go_on);
+                    findings.push(Finding { proof: finding.proof.filter(|_| turn == 0), ..finding });
+                }
+            }
         }
     }
-    let mut seen = rustc_hash::FxHashSet::default();
-    findings.retain(|finding| seen.insert(finding.diagnostic.code) && !is_allowed(document, finding.diagnostic.code));
+    // Two faults that one edit mends are one mistake.
+    let mut fixes = Vec::new();
+    findings.retain(|finding| {
+        let is_known = finding.diagnostic.fix.is_some() && fixes.contains(&finding.diagnostic.fix);
+        fixes.push(finding.diagnostic.fix.clone());
+        !is_known
+    });
     findings
+}
+
+/// A line gets one warning of each code, and a value that has no effect only if nothing else is said of it.
+fn is_new(fault: &Fault, seen: &[(Code, Option<Spot>)]) -> bool {
+    let line = |spot: &Option<Spot>| spot.as_ref().map(|spot| (spot.file.path.clone(), spot.line()));
+    let covers = |(code, spot): &(Code, _)| {
+        (*code == fault.code || fault.code == Code::NoEffect) && line(spot) == line(&fault.spot)
+    };
+    !seen.iter().any(covers) && seen.iter().filter(|(code, _)| *code == fault.code).count() < MOST_OF_ONE_CODE
+}
+
+/// Copies of the document, each with one switch or menu set another way.
+fn with_other_switches(document: &Document) -> impl Iterator<Item = Document> {
+    let params = document.params().into_iter().flat_map(|params| &params.list);
+    let is_first = |name: &str| name.split('[').skip(1).all(|index| index.starts_with("0]"));
+    let switches =
+        params.filter(move |param| param.kind == ParamKind::Uniform && param.ty.is_scalar() && is_first(&param.name));
+    let others = switches.flat_map(move |param| {
+        let values = match &param.widget {
+            Widget::Toggle => vec![0.0, 1.0],
+            Widget::Menu(choices) => choices.iter().map(|choice| choice.0).collect(),
+            _ => Vec::new(),
+        };
+        values.into_iter().filter(|value| *value != document.settings.value(param).scalar()).map(move |value| {
+            let mut copy = document.clone();
+            copy.settings.set(param, Value::of(param.ty, [value]));
+            copy
+        })
+    });
+    others.take(MOST_SWITCHES)
 }
 
 /// Adds the findings to `diagnostics`, except where one there has the same code.
 pub fn merge(findings: &[Finding], diagnostics: &mut Vec<Diagnostic>) {
     let known = diagnostics.len();
     for Finding { diagnostic, .. } in findings {
-        if !diagnostics[..known].iter().any(|own| own.code == diagnostic.code) {
-            diagnostics.push(diagnostic.clone());
+        match diagnostics[..known].iter_mut().find(|own| own.code == diagnostic.code) {
+            Some(own) if diagnostic.fix.is_some() => *own = diagnostic.clone(),
+            Some(_) => {}
+            None => diagnostics.push(diagnostic.clone()),
         }
     }
 }
@@ -117,33 +182,29 @@ fn is_allowed(document: &Document, code: Code) -> bool {
     files.any(|file| allows(&Tokens::new(&file.text).comments, code.into()))
 }
 
-fn not_a_number(meter: &mut Meter, document: &Document) -> Option<Finding> {
-    let lit = [Vec3::new(-1.0, 2.0, 2.0), Vec3::new(1.0, -1.0, -2.5)].map(|position| Setup::sphere(0, position));
-    for setup in [None, Some(lit[0]), Some(lit[1])] {
-        let scene = setup.map_or_else(|| document.clone(), |setup| setup.applied(&meter.document));
-        let image = meter.picture(&scene, SIZE)?;
-        let drawn = image.iter().enumerate().filter(|(_, texel)| texel.w != UNDRAWN);
-        let bad: Vec<usize> =
-            drawn.filter(|(_, texel)| !texel.truncate().is_finite()).map(|(index, _)| index).collect();
-        // One or two can come of rounding, at an outline or the middle of a highlight.
-        if bad.len() <= 2 {
-            continue;
+/// The type of each variable that has one, at each place where it is given a value or read.
+pub fn types(document: &Document) -> Vec<Named> {
+    let Some(meter) = PointMeter::new(document) else { return Vec::new() };
+    let lights = document.params().map_or(&[][..], |params| &params.lights);
+    let mut all: Vec<Named> = Vec::new();
+    for light in
+        (0..lights.len().max(1)).filter(|&light| lights.get(light).is_none_or(|own| own.slot == 0)).take(MOST_LIGHTS)
+    {
+        for named in Trial::new(&meter, light).iter().flat_map(Trial::variables) {
+            let is_same = |own: &Named| own.spot.span == named.spot.span && own.spot.file.path == named.spot.file.path;
+            if !all.iter().any(is_same) {
+                all.push(named);
+            }
         }
-        let index = bad[bad.len() / 2] as i32;
-        let width = SIZE.width as i32;
-        let probed = probe::pixel(meter.gpu, &scene, Shot::plain(SIZE), IVec2::new(index % width, index / width))
-            .unwrap_or_default();
-        let first = probed.readings.iter().find(|reading| reading.value.iter().any(|value| !value.is_finite()));
-        let origin = first.map(|reading| format!(", starting with `{}`", reading.name)).unwrap_or_default();
-        let diagnostic = Diagnostic::warning(Code::NotANumber, format!("some pixels are NaN or infinite{origin}"))
-            .in_file(document.main())
-            .at(first.and_then(|reading| Some(reading.spot.as_ref()?.place())))
-            .with_help(
-                "use max(x, 0.0) before pow and sqrt, and do not divide by zero or normalize a zero vector".to_owned(),
-            );
-        let proof =
-            setup.map(|_| Proof { scenes: lit, caption: "NaN shows as black here, and may not on another driver." });
-        return Some(Finding { diagnostic, proof });
     }
-    None
+    all
+}
+
+#[derive(Clone, Debug)]
+pub struct Named {
+    pub name: String,
+    pub spot: Spot,
+    pub description: String,
+    /// It is given its value there. If not, it is only read.
+    pub is_given: bool,
 }

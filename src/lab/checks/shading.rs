@@ -1,268 +1,176 @@
-//! Experiments on one point of a flat patch.
+//! A light brightens the side that faces it, more from near than from far, and more inside its cone than outside.
 
-use glam::{Vec2, Vec3};
+use glam::Vec3;
 
-use super::{Finding, Proof, Trial, VISIBLE};
+use super::VISIBLE;
+use super::trial::{Fault, Trial};
 use crate::base::diagnostic::Code;
-use crate::base::interface::Stage;
-use crate::lab::stage::{DISTANCE, Setup, Surface, way};
+use crate::lab::stage::Setup;
+use crate::lab::types::{Kind, LIGHT, NORMAL};
 use crate::lang::binding::LightKind;
+use crate::lang::glsl::machine::{Op, StepId};
 
-/// No falloff leaves anything at this distance, even after gamma.
-const FAR: f32 = 1e5;
-/// The distance at which a falloff is still expected to leave most of the light.
-const NEAR: f32 = 0.7;
-
-/// How much one term of the lighting adds with the light near, and with it very far away.
-struct Reach {
-    near: f32,
-    far: f32,
+pub fn light_reversed(trial: &Trial) -> Vec<Fault> {
+    let (typed, run) = (&trial.facet, &*trial.facet.run);
+    let scenes = [trial.patch(160.0, 40.0), trial.patch(20.0, 40.0)];
+    let is_diffuse =
+        |[a, b]: [StepId; 2]| typed.is(a, Kind::Normal) && typed.is(b, Kind::ToLight) && typed.share_a_space(a, b);
+    let mut diffuse = trial.cosines().filter(|&(_, [a, b])| is_diffuse([a, b]) || is_diffuse([b, a])).map(|(id, _)| id);
+    let Some(dot) = diffuse.next().filter(|&id| run[id].value.x() < 0.0) else { return Vec::new() };
+    // The camera is on the light's side, out of the way of any highlight.
+    if !trial.meter.gain([trial.patch(120.0, 70.0), trial.patch(60.0, 70.0)]).is_some_and(|gain| gain > VISIBLE) {
+        return Vec::new();
+    }
+    let message = "the side that faces away from the light is the lit one";
+    let help = "the normal and the direction to the light must both point away from the surface";
+    let caption = "The light is behind the sphere on the left, and in front of it on the right.";
+    vec![
+        trial
+            .fault(Code::LightReversed, run[dot].span, message, help)
+            .seen_in(scenes, caption)
+            .mended_by(trial.sign_changes(dot)),
+    ]
 }
 
-impl Reach {
-    fn falls_off(&self) -> bool {
-        self.near > VISIBLE && self.far < 0.3 * self.near
+pub fn negative_light(trial: &Trial) -> Vec<Fault> {
+    let overhead = trial.patch(0.0, 60.0);
+    let graze = trial.patch(90.0, 60.0);
+    let mut trials = vec![(
+        trial.patch(170.0, 60.0),
+        Some(graze),
+        "a surface that faces away from it",
+        "clamp the cosine: `max(dot(N, L), 0.0)`",
+    )];
+    if trial.kind() == LightKind::Spot {
+        trials.push((
+            overhead.aimed_off(100.0),
+            None,
+            "what is outside its cone",
+            "clamp the cone's factor to between 0.0 and 1.0",
+        ));
     }
-
-    fn escapes_falloff(&self) -> bool {
-        self.far > 2.0 * VISIBLE && self.far > 0.7 * self.near
+    if trial.kind() != LightKind::Directional {
+        let far = [overhead, graze].map(|setup| setup.at_distance(300.0));
+        trials.push((far[0], Some(far[1]), "what is far from it", "clamp the falloff so that it cannot go below 0.0"));
     }
+    let darkened = trials.into_iter().find(|&(setup, graze, ..)| darkens(trial, setup, graze) == Some(true));
+    let Some(((setup, _, what, help), typed)) = darkened.and_then(|own| Some((own, trial.typed(own.0)?))) else {
+        return Vec::new();
+    };
+    let run = &*typed.run;
+    let is_negative = |&id: &StepId| {
+        run[id].value.ty.is_scalar() && run[id].value.x() < 0.0 && typed.has(id, LIGHT) && !run[id].is_copy()
+    };
+    let scales = |&id: &StepId| {
+        typed
+            .consumers(id, |_| false)
+            .iter()
+            .any(|&user| matches!(run[user].op, Op::Multiply | Op::Add | Op::Construct))
+    };
+    let factors: Vec<StepId> = typed.used().filter(is_negative).filter(scales).collect();
+    let clamps = |id: StepId| {
+        let at_least_zero = trial.wrapped(run, id, "max({}, 0.0)");
+        let mistaken_min = (run[id].callee() == "min")
+            .then(|| trial.code(run, id))
+            .flatten()
+            .and_then(|code| trial.replaced(run, id, code.replacen("min", "max", 1)));
+        at_least_zero.into_iter().chain(mistaken_min)
+    };
+    let caption = "The light is off at the left, and on at the right. Nothing should get darker.";
+    let fault = trial.fault(
+        Code::NegativeLight,
+        factors.first().map(|&id| run[id].span),
+        format!("the light darkens {what}"),
+        help,
+    );
+    vec![
+        fault
+            .seen_in([Setup { is_on: false, ..setup }, setup], caption)
+            .mended_by(factors.into_iter().flat_map(clamps)),
+    ]
 }
 
-impl Trial<'_, '_> {
-    pub(super) fn shading(&mut self, kind: LightKind, can_switch: bool) -> Vec<Finding> {
-        let has_distance = kind != LightKind::Directional;
-        // A long direction makes highlights so steep that no other measurement can be trusted.
-        if has_distance && let Some(finding) = self.light_length() {
-            return vec![finding];
-        }
-        let mut findings = Vec::new();
-        findings.extend(self.negative_light(kind, can_switch));
-        findings.extend(self.specular_leak());
-        if let Some(finding) = self.view_length() {
-            findings.push(finding);
-        } else {
-            findings.extend(self.normal_length());
-            findings.extend(self.interpolated_direction());
-        }
-        if has_distance {
-            findings.extend(self.no_falloff());
-        }
-        if kind == LightKind::Spot {
-            findings.extend(self.cone_reversed());
-        }
-        findings
-    }
-
-    /// The light and the camera are tilted from the normal by so many degrees, on opposite sides if the signs differ.
-    fn setup(&self, light: f32, eye: f32) -> Setup {
-        Setup::new(self.light, way(light, 0.0), way(eye, 0.0))
-    }
-
-    /// How much brighter the first setup is than the second.
-    fn gain(&mut self, [a, b]: [Setup; 2]) -> Option<f32> {
-        Some(self.meter.brightness(a)? - self.meter.brightness(b)?)
-    }
-
-    /// A light in the mirror direction, and the same light swung to the side: only a highlight tells them apart.
-    fn mirror_pair(&self, light: f32, eye: f32) -> [Setup; 2] {
-        [self.setup(-light, eye), Setup::new(self.light, way(light, 60.0), way(eye, 0.0))]
-    }
-
-    /// Switching a light off can change more than its own share, so it must be darker than at a `graze` too.
-    fn darkens(&mut self, setup: Setup, graze: Option<Setup>, can_switch: bool) -> Option<bool> {
-        let off = if can_switch { self.meter.color(Setup { is_on: false, ..setup })? } else { Vec3::ZERO };
-        let least = match graze {
-            Some(graze) => off.min(self.meter.color(graze)?),
-            None => off,
-        };
-        Some((self.meter.color(setup)? - least).min_element() < -VISIBLE)
-    }
-
-    fn negative_light(&mut self, kind: LightKind, can_switch: bool) -> Option<Finding> {
-        let overhead = self.setup(0.0, 60.0);
-        let graze = self.setup(90.0, 60.0);
-        if self.darkens(self.setup(170.0, 60.0), Some(graze), can_switch)? {
-            let sphere = Setup::sphere(self.light, Vec3::new(-2.0, 1.0, 1.0));
-            let words =
-                ["the light darkens a surface that faces away from it", "clamp the cosine: max(dot(N, L), 0.0)"];
-            return self.found(Code::NegativeLight, words, self.suspects.diffuse(), on_and_off(sphere));
-        }
-        let outside = overhead.aimed_off(100.0);
-        if kind == LightKind::Spot && self.darkens(outside, None, can_switch)? {
-            let words =
-                ["the light darkens what is outside its cone", "clamp the cone's factor to between 0.0 and 1.0"];
-            return self.found(Code::NegativeLight, words, self.suspects.cone(), on_and_off(outside));
-        }
-        let far = overhead.at_distance(300.0);
-        if kind != LightKind::Directional && self.darkens(far, Some(graze.at_distance(300.0)), can_switch)? {
-            let words = ["the light darkens what is far from it", "clamp the falloff so that it cannot go below 0.0"];
-            return self.found(Code::NegativeLight, words, self.suspects.falloff(), on_and_off(far));
-        }
-        None
-    }
-
-    fn specular_leak(&mut self) -> Option<Finding> {
-        let shines_past_horizon = self.gain(self.mirror_pair(93.0, 85.0))? > 2.0 * VISIBLE;
-        // A highlight that is faded out across the horizon has gone a few degrees further on.
-        let leaks = shines_past_horizon && self.gain(self.mirror_pair(96.5, 82.0))? > 1e-5;
-        if !leaks {
-            return None;
-        }
-        // Wrapped, two-sided and translucent surfaces are meant to be lit from behind.
-        let behind = self.gain([self.setup(-160.0, 25.0), self.setup(110.0, 25.0)])?;
-        let wrapped = self.gain([self.setup(93.0, 80.0), self.setup(110.0, 80.0)])?;
-        let is_dark_behind = behind.max(wrapped) < VISIBLE;
-        if !is_dark_behind {
-            return None;
-        }
-        let words = [
-            "a highlight shows on the side that faces away from the light",
-            "multiply the highlight by max(dot(N, L), 0.0), or add it only where that is above zero",
-        ];
-        let caption = "The light is behind the surface in both. Neither should have a highlight.";
-        let scenes = self.mirror_pair(94.0, 75.0);
-        self.found(Code::SpecularLeak, words, self.suspects.highlight(), Proof { scenes, caption })
-    }
-
-    /// Normals that lean apart, along X or along Y, interpolate to the same short one. Lighting per vertex tells the two
-    /// apart, and is let off.
-    fn normal_length(&mut self) -> Option<Finding> {
-        let is_lit_per_pixel = self.suspects.calls(Stage::Fragment, &["dot"]) && !self.suspects.meet_in_vertex_stage();
-        if !is_lit_per_pixel {
-            return None;
-        }
-        for lit in [self.setup(55.0, 20.0), self.setup(-40.0, 44.0)] {
-            let [straight, along_x, along_y] = [Vec2::ZERO, Vec2::X, Vec2::Y]
-                .map(|splay| Setup { surface: Surface::Quad { half_side: 0.3, splay }, ..lit });
-            let change = self.gain([straight, along_x])?.abs();
-            let is_visible = change > VISIBLE.max(0.03 * self.meter.brightness(straight)?);
-            if is_visible && self.gain([along_x, along_y])?.abs() < 0.03 * change {
-                let words = [
-                    "the interpolated normal is used without normalising it",
-                    "call normalize on it in the fragment shader: between vertices it is shorter than 1",
-                ];
-                let scenes = [straight, along_x];
-                let caption =
-                    "In the middle of both squares the normal points the same way, so they should match there.";
-                return self.found(Code::NormalLength, words, self.suspects.diffuse(), Proof { scenes, caption });
-            }
-        }
-        None
-    }
-
-    /// The diffuse term must not grow with distance.
-    fn light_length(&mut self) -> Option<Finding> {
-        // A pattern or a large source can grow brighter with distance too.
-        if self.suspects.normalises_light() {
-            return None;
-        }
-        let lit = self.setup(65.0, 65.0);
-        for distances in [[0.4, 0.05], [1.5, 0.4]] {
-            let scenes = distances.map(|distance| lit.at_distance(distance));
-            // Such a light blows the picture out, and so has often been turned right down.
-            let whole = self.gain([scenes[0], self.setup(91.0, 65.0).at_distance(distances[0])])?;
-            if whole > 1e-4 && self.gain(scenes)? > 0.2 * whole {
-                let words = [
-                    "the direction to the light is used without normalising it",
-                    "use normalize(lightPosition - position)",
-                ];
-                let caption = "The light is farther away at the left, and yet the middle is brighter there.";
-                return self.found(Code::DirectionLength, words, self.suspects.diffuse(), Proof { scenes, caption });
-            }
-        }
-        None
-    }
-
-    /// Backing away along the line of sight must not change the highlight. Fog would change the rest as well.
-    fn view_length(&mut self) -> Option<Finding> {
-        let steps = |setup: Setup| [1.0, 0.5].map(|distance| Setup { eye: setup.eye / DISTANCE * distance, ..setup });
-        let scenes = steps(self.setup(-40.0, 40.0));
-        let change = self.gain(scenes)?;
-        let lit = self.gain([scenes[0], steps(self.setup(-91.0, 40.0))[0]])?;
-        let highlight_changes = change > (0.1 * lit).max(1e-4);
-        let only_highlight_changes =
-            highlight_changes && self.gain(steps(self.setup(70.0, 70.0)))?.abs() < 0.02 * change;
-        if !only_highlight_changes {
-            return None;
-        }
-        let words =
-            ["the direction to the camera is used without normalising it", "use normalize(cameraPosition - position)"];
-        let caption = "The camera is nearer at the right. The middle of the highlight should be as bright.";
-        self.found(Code::DirectionLength, words, self.suspects.highlight(), Proof { scenes, caption })
-    }
-
-    /// Unit directions from the corners of a large quad interpolate to a short one.
-    fn interpolated_direction(&mut self) -> Option<Finding> {
-        // Any other sum that is done per vertex would differ between the two surfaces too.
-        let lights_per_vertex = self.suspects.calls(Stage::Vertex, &["dot", "length", "distance", "reflect"]);
-        if lights_per_vertex || !self.suspects.has_unit_varying() {
-            return None;
-        }
-        let overhead = self.setup(0.0, 0.0);
-        let scenes = [overhead, Setup { surface: Surface::Quad { half_side: 3.0, splay: Vec2::ZERO }, ..overhead }];
-        let quad_is_darker = self.gain(scenes)? > 2.0 * VISIBLE;
-        if !quad_is_darker {
-            return None;
-        }
-        let words = [
-            "an interpolated direction is used without normalising it",
-            "call normalize on it in the fragment shader: between vertices it is shorter than 1",
-        ];
-        let caption = "The same flat square, cut into other triangles. The middles should match.";
-        self.found(Code::DirectionLength, words, self.suspects.diffuse(), Proof { scenes, caption })
-    }
-
-    /// Measures the term that makes the first of a pair brighter than the second.
-    fn reach(&mut self, pair: [Setup; 2]) -> Option<Reach> {
-        let near = self.gain(pair.map(|setup| setup.at_distance(NEAR)))?;
-        let far = self.gain(pair.map(|setup| setup.at_distance(FAR)))?;
-        Some(Reach { near, far })
-    }
-
-    fn no_falloff(&mut self) -> Option<Finding> {
-        let behind = self.setup(180.0, 60.0);
-        let diffuse_pair = [self.setup(60.0, 60.0), behind];
-        let specular_pair = self.mirror_pair(50.0, 50.0);
-        let diffuse = self.reach(diffuse_pair)?;
-        let specular = self.reach(specular_pair)?;
-        let ambient = self.reach([behind, Setup { is_on: false, ..behind }])?;
-        let (term, lit) = if diffuse.escapes_falloff() {
-            ("diffuse", diffuse_pair[0])
-        } else if specular.escapes_falloff() {
-            ("specular", specular_pair[0])
-        } else {
-            return None;
-        };
-        let has_falloff =
-            [diffuse, specular, ambient].iter().any(Reach::falls_off) || self.suspects.has_unused_falloff();
-        if !has_falloff {
-            return None;
-        }
-        let cause = format!("the code works out a falloff with distance, but the {term} term escapes it");
-        let fix = "multiply both the diffuse and the specular term by the falloff";
-        let caption = "The light is near at the left, and very far at the right, where it should give nothing.";
-        let proof = Proof { scenes: [lit.at_distance(NEAR), lit.at_distance(FAR)], caption };
-        self.found(Code::NoFalloff, [&cause, fix], self.suspects.escape(), proof)
-    }
-
-    fn cone_reversed(&mut self) -> Option<Finding> {
-        let overhead = self.setup(0.0, 45.0);
-        let aside = overhead.aimed_off(80.0);
-        let is_reversed = self.gain([aside, overhead])? > VISIBLE;
-        if !is_reversed {
-            return None;
-        }
-        let words = [
-            "the spotlight is brighter outside its cone than inside",
-            "a cosine grows towards the axis: the inner cone's is the larger, and inside means greater than the limit",
-        ];
-        let caption = "The spotlight aims at the middle on the left, and away from it on the right.";
-        self.found(Code::ConeReversed, words, self.suspects.cone(), Proof { scenes: [overhead, aside], caption })
-    }
+/// Switching a light off can change more than its own share, so it must be darker than at a `graze` too.
+fn darkens(trial: &Trial, setup: Setup, graze: Option<Setup>) -> Option<bool> {
+    let off =
+        if trial.own_light()?.can_switch { trial.meter.color(Setup { is_on: false, ..setup })? } else { Vec3::ZERO };
+    let least = match graze {
+        Some(graze) => off.min(trial.meter.color(graze)?),
+        None => off,
+    };
+    Some((trial.meter.color(setup)? - least).min_element() < -VISIBLE)
 }
 
-fn on_and_off(lit: Setup) -> Proof {
-    let caption = "The light is on at the left and off at the right. Nowhere should it take light away.";
-    Proof { scenes: [lit, Setup { is_on: false, ..lit }], caption }
+pub fn cone_reversed(trial: &Trial) -> Vec<Fault> {
+    let (typed, run) = (&trial.facet, &*trial.facet.run);
+    let overhead = trial.patch(0.0, 45.0);
+    let aside = overhead.aimed_off(80.0);
+    if trial.kind() != LightKind::Spot || !trial.meter.gain([aside, overhead]).is_some_and(|gain| gain > VISIBLE) {
+        return Vec::new();
+    }
+    let cosine = trial.cosines().find(|&(_, pair)| pair.iter().any(|&own| typed.is(own, Kind::Axis))).map(|(id, _)| id);
+    let is_of_cone = |&id: &StepId| {
+        !typed.has(id, NORMAL)
+            && cosine.is_some_and(|cosine| id > cosine && id < cosine + 200 && typed.slice(id).contains(&cosine))
+    };
+    let mut remedies = Vec::new();
+    for id in typed.used().filter(|&id| run[id].value.ty.is_scalar() && !run[id].is_copy()).filter(is_of_cone) {
+        remedies.extend(match (&run[id].op, run[id].callee()) {
+            (Op::Compare, _) => trial.inverted(run, id),
+            (Op::Subtract, _) if run[run[id].args[0]].value.x() == 1.0 => trial.reduced_to(run, id, 1),
+            (Op::Subtract, _) | (_, "smoothstep" | "step") => trial.swapped(run, id),
+            (Op::Divide, _) => trial.swapped(run, run.origin(run[id].args[1])),
+            _ => None,
+        });
+    }
+    // Taking an edit back is likelier than a second one that makes up for it.
+    remedies.sort_by_key(Vec::len);
+    let message = "the spotlight is brighter outside its cone than inside";
+    let help =
+        "a cosine grows towards the axis: the inner cone's is the larger, and inside means greater than the limit";
+    let caption = "The spotlight aims at the middle on the left, and away from it on the right.";
+    vec![
+        trial
+            .fault(Code::ConeReversed, cosine.map(|id| run[id].span), message, help)
+            .seen_in([overhead, aside], caption)
+            .mended_by(remedies),
+    ]
+}
+
+pub fn rising_falloff(trial: &Trial) -> Vec<Fault> {
+    let lit = trial.patch(60.0, 60.0);
+    let share = |distance| trial.meter.gain([lit, trial.patch(180.0, 60.0)].map(|setup| setup.at_distance(distance)));
+    let [Some(near), Some(middle), Some(far)] = [1.0, 3.0, 9.0].map(share) else { return Vec::new() };
+    if trial.kind() == LightKind::Directional || far < VISIBLE || far < middle || middle < 1.1 * near || near <= 0.0 {
+        return Vec::new();
+    }
+    let (typed, run) = (&trial.facet, &*trial.facet.run);
+    let is_of_distance = |&id: &StepId| run[id].value.ty.is_scalar() && typed.has(id, LIGHT) && !typed.has(id, NORMAL);
+    let scales =
+        |&id: &StepId| matches!(run[id].op, Op::Multiply | Op::Divide) && run[id].args.iter().any(is_of_distance);
+    let products: Vec<StepId> = typed.used().filter(scales).collect();
+    let span = products.iter().rev().find(|id| is_of_distance(id)).or(products.first()).map(|&id| run[id].span);
+    let fault = trial.fault(
+        Code::FalloffDistance,
+        span,
+        "the light grows stronger with distance",
+        "divide by the distance, or by its square",
+    );
+    let caption = "The light is near at the left, and far at the right, where it should be weaker.";
+    let remedies = products
+        .iter()
+        .filter_map(|&id| trial.regrouped(id))
+        .chain(products.iter().filter_map(|&id| trial.inverted(run, id)));
+    vec![fault.seen_in([lit.at_distance(1.0), lit.at_distance(9.0)], caption).mended_by(remedies)]
+}
+
+impl Trial<'_> {
+    /// Makes `a / (b * c)` of `a / b * c`.
+    pub fn regrouped(&self, id: StepId) -> Option<super::trial::Remedy> {
+        let run = &*self.facet.run;
+        let (Op::Multiply, &[quotient, factor]) = (&run[id].op, &run[id].args[..]) else { return None };
+        let (Op::Divide, &[dividend, divisor]) = (&run[quotient].op, &run[quotient].args[..]) else { return None };
+        let [a, b, c] = [dividend, divisor, factor].map(|own| self.operand(run, own));
+        self.replaced(run, id, format!("{} / ({} * {})", a?, b?, c?))
+    }
 }

@@ -13,7 +13,7 @@ use crate::lang::glsl::annotation::{Annotation, allows, tagged};
 use crate::lang::glsl::graph::{Graph, InputKind};
 use crate::lang::glsl::numbers::Form;
 use crate::lang::glsl::token::Tokens;
-use crate::lang::glsl::{Lost, Site, active_tokens, trace};
+use crate::lang::glsl::{Lost, Site, active_tokens, machine, trace};
 use crate::lang::rewrite::Live;
 use crate::lang::rewrite::flags::Flag;
 use crate::lang::rewrite::snippet::Snippet;
@@ -38,6 +38,14 @@ fn scene_tags(program: &Program, tokens: &[Tokens]) -> Vec<SceneTag> {
     tags
 }
 
+fn is_core(program: &Program) -> bool {
+    let first_files = program.stages.iter().filter_map(|(_, text)| text.files().next());
+    first_files.filter_map(|file| file.text.split_once("#version")?.1.lines().next()).any(|line| {
+        let number: Option<u32> = line.split_whitespace().next().and_then(|word| word.parse().ok());
+        number >= Some(140) && !line.contains("compatibility")
+    })
+}
+
 #[derive(Debug)]
 pub struct PassAnalysis {
     pub main: PathBuf,
@@ -46,6 +54,8 @@ pub struct PassAnalysis {
     /// It moves vertices by more than matrices.
     pub displaces: bool,
     pub primitive: Primitive,
+    /// The user has stated a version of GLSL that core OpenGL runs, and has not asked for compatibility.
+    pub is_core: bool,
     /// It is there for a file with no `main`.
     pub snippet: Option<Snippet>,
     pub flags: Vec<Flag>,
@@ -95,6 +105,7 @@ impl PassAnalysis {
             coverage,
             displaces: graph.as_ref().is_some_and(binding::displaces),
             primitive: program.primitive,
+            is_core: is_core(program),
             snippet: program.snippet.clone(),
             flags: program.flags.clone(),
             scene_tags: scene_tags(program, tokens),
@@ -148,6 +159,17 @@ impl PassAnalysis {
                 self.notes.push(warning.at(text.place(block[1].span())));
             }
         }
+    }
+
+    /// The pass in the form in which it can be run on numbers.
+    pub fn for_machine(&self) -> Option<machine::Program> {
+        if self.unfollowed.is_some() {
+            return None;
+        }
+        let tokens: Vec<Tokens> = self.live.stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect();
+        let stages = self.live.stages.iter().zip(&tokens);
+        let texts: Vec<_> = stages.map(|((stage, text), tokens)| (*stage, text.as_str(), tokens)).collect();
+        machine::Program::new(&texts, &self.live.tracked(&tokens))
     }
 
     /// An error for each input that the picture depends on and that no stage writes. A driver would draw garbage.

@@ -24,6 +24,10 @@ impl Sources {
         self.0 & others.0 == others.0
     }
 
+    pub fn has_any(self, others: Self) -> bool {
+        self.0 & others.0 != 0
+    }
+
     /// The source, if there is exactly one.
     pub fn only(self) -> Option<usize> {
         let first = self.0.trailing_zeros() as usize;

@@ -6,11 +6,13 @@ pub mod complaint;
 pub mod graph;
 mod lex;
 pub mod limits;
+pub mod machine;
 pub mod name;
 pub mod numbers;
 pub mod outline;
 mod parse;
 mod pinned;
+mod syntax;
 pub mod token;
 mod trace;
 

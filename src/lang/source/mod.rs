@@ -15,7 +15,7 @@ pub(super) use pairing::StageFile;
 pub use pairing::{SHADER_EXTENSIONS, names_a_stage, shaders_in};
 pub use stages::StageText;
 pub(super) use stages::read_stages;
-pub use text::{Splice, Spot, Text, edited_texts, on_disk};
+pub use text::{Splice, Spot, Text, edited_texts, fix_of, on_disk};
 
 #[cfg(test)]
 mod tests;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::files::File;
-use crate::base::diagnostic::Place;
+use crate::base::diagnostic::{Edit, Fix, Hunk, Place};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Splice {
@@ -42,6 +42,28 @@ pub fn on_disk<'f>(splices: impl IntoIterator<Item = &'f (Arc<File>, Splice)>) -
 pub fn edited_texts<'f>(splices: impl IntoIterator<Item = &'f (Arc<File>, Splice)>) -> BTreeMap<PathBuf, String> {
     let edited = |(file, splices): (&File, _)| (file.path.clone(), Text::generated(&file.text).spliced(splices).text);
     on_disk(splices).into_iter().map(edited).collect()
+}
+
+/// The splices as a fix to the files on disk.
+pub fn fix_of(splices: &[(Arc<File>, Splice)]) -> Fix {
+    let mut fix = Fix::default();
+    for (file, mut own) in on_disk(splices) {
+        own.sort_by_key(|splice| splice.span.start);
+        let line = |offset| file.line_of(offset);
+        for group in own.chunk_by(|earlier, later| line(earlier.span.end) >= line(later.span.start)) {
+            let start = file.line_starts()[line(group[0].span.start) - 1];
+            let last_line = line(group[group.len() - 1].span.end);
+            let before = &file.text[start..file.line_starts().get(last_line).copied().unwrap_or(file.text.len())];
+            let moved = |own: &Splice| Splice::new(own.span.start - start..own.span.end - start, &own.text);
+            let after = Text::generated(before).spliced(group.iter().map(moved).collect()).text;
+            fix.hunks.push(Hunk { before: before.into(), after });
+        }
+        for Splice { span, text } in own {
+            let ends = [span.start, span.end].map(|at| file.place(at..at)).map(|place| [place.line, place.column]);
+            fix.edits.push(Edit { file: file.path.clone(), content_hash: file.content_hash(), span, ends, text });
+        }
+    }
+    fix
 }
 
 /// Some bytes of a user's file. Unlike a [`Place`], it costs nothing until it is shown.
@@ -172,6 +194,15 @@ impl Text {
 
     pub fn spot(&self, span: Range<usize>) -> Option<Spot> {
         self.origin(span).map(|(file, span)| Spot { file: Arc::clone(file), span })
+    }
+
+    /// As [`Text::spot`], for a span whose ends may lie in different stretches, as around a name that we have replaced.
+    pub fn whole_spot(&self, span: Range<usize>) -> Option<Spot> {
+        let (file, first) = self.origin(span.start..span.start + 1)?;
+        let (last_file, last) = self.origin(span.end.checked_sub(1)?..span.end)?;
+        let span = first.start..last.end;
+        (Arc::ptr_eq(file, last_file) && file.text.get(span.clone()).is_some())
+            .then(|| Spot { file: Arc::clone(file), span })
     }
 
     pub fn place(&self, span: Range<usize>) -> Option<Place> {

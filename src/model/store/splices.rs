@@ -5,6 +5,7 @@ use std::sync::Arc;
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE};
 
 use super::FileEdit;
+use crate::base::diagnostic::{Code, Diagnostic, Edit};
 use crate::lang::source::{File, Splice, on_disk};
 
 /// The edit of each file on disk that the splices change. They must start and end at ASCII characters.
@@ -15,6 +16,19 @@ pub fn file_edits(splices: &[(Arc<File>, Splice)]) -> Vec<FileEdit> {
         after: Some(spliced(file, splices)),
     };
     on_disk(splices).into_iter().map(edit).collect()
+}
+
+/// The edits of the files that apply a fix. It is an error if one of `files` is no longer what the fix was made for.
+pub fn fixing(edits: &[Edit], files: &[Arc<File>]) -> Result<Vec<FileEdit>, Diagnostic> {
+    let mut splices = Vec::new();
+    for edit in edits {
+        let Some(file) = files.iter().find(|file| file.path == edit.file && file.content_hash() == edit.content_hash)
+        else {
+            return Err(Diagnostic::about(&edit.file, Code::FileChanged, "it has changed since the fix was found"));
+        };
+        splices.push((Arc::clone(file), Splice::new(edit.span.clone(), &edit.text)));
+    }
+    Ok(file_edits(&splices))
 }
 
 fn spliced(file: &File, mut splices: Vec<Splice>) -> Vec<u8> {

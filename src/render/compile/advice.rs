@@ -11,7 +11,7 @@ use crate::lang::glsl::complaint::Complaint;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::rewrite::remedies::{Remedy, Symptom, remedies};
 use crate::lang::rewrite::{Build, foreign_characters};
-use crate::lang::source::{Disk, File, Overlay, edited_texts};
+use crate::lang::source::{Disk, File, Overlay, edited_texts, fix_of};
 use crate::model::params::Settings;
 use crate::render::gpu::Gpu;
 
@@ -154,7 +154,7 @@ impl Case {
         let Some(remedy) = proved.and_then(|index| self.remedies.into_iter().nth(index)) else {
             return self.diagnostic;
         };
-        let mut diagnostic = self.diagnostic.with_help(remedy.help);
+        let mut diagnostic = self.diagnostic.with_help(remedy.help).with_fix(fix_of(&remedy.edits));
         if let Some((message, place)) = remedy.mistake {
             diagnostic.message = message;
             diagnostic = diagnostic.at(place);

@@ -181,7 +181,7 @@ impl<'f> Feeder<'f> {
     }
 }
 
-fn stream(attribute: &Param) -> Stream {
+pub fn stream(attribute: &Param) -> Stream {
     match attribute.role() {
         Role::Position => Stream::Position,
         Role::Normal => Stream::Normal,

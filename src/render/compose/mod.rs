@@ -15,9 +15,10 @@ mod shadows;
 mod shot;
 mod wiring;
 
+pub use feed::stream;
 pub use frame::compose;
 pub use moment::{Moment, STEPS_A_SECOND};
-pub use roles::current_value;
+pub use roles::{current_value, with_uniforms};
 pub use scene::{Bench, Scene, Staging, SurfaceOwners};
 pub use shot::{Scope, Shot, UNDRAWN};
 pub use wiring::Wiring;

@@ -21,6 +21,13 @@ pub fn current_value(scene: Scene, param: &Param, shot: Shot) -> Value {
     Value::of(param.ty, Feeder::new(scene, &wiring, shot, Vec2::ZERO).numbers(scene.pipeline.main_id, param))
 }
 
+/// Lends `user` a function that gives the numbers that the main pass is fed for a param.
+pub fn with_uniforms<T>(scene: Scene, shot: Shot, user: impl FnOnce(&dyn Fn(&Param) -> Vec<f64>) -> T) -> T {
+    let wiring = Wiring::new(scene.pipeline, scene.settings);
+    let feeder = Feeder::new(scene, &wiring, shot, Vec2::ZERO);
+    user(&|param| feeder.numbers(scene.pipeline.main_id, param))
+}
+
 impl Feeder<'_> {
     pub fn numbers(&self, pass: PassId, param: &Param) -> Vec<f64> {
         let rig = &self.rig;

@@ -155,7 +155,9 @@ impl Feeder<'_> {
         }
         let filter = if sampler.compares || (has_color && !is_cube) { Filter::Linear } else { Filter::Nearest };
         let plane = if has_color { Plane::COLOR } else { Plane::Depth };
-        Some(Feed::Drawn(surface, plane, Sampling::new(Wrap::Unshadowed, filter)))
+        let mut sampling = Sampling::new(Wrap::Unshadowed, filter);
+        sampling.decoding.is_red_only = self.scene.pipeline.main().analysis.is_core;
+        Some(Feed::Drawn(surface, plane, sampling))
     }
 
     /// For each layer of an array, the view of the light's matrix with that index. GL takes the last layer for any

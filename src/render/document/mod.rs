@@ -4,6 +4,7 @@
 //! it on another thread. The commands run the same steps in a loop: see [`Document::settle`].
 
 mod adjust;
+mod edited;
 mod experiments;
 pub mod explain;
 mod path_kind;

@@ -6,7 +6,7 @@ use super::program::Program;
 use super::reflect::Slot;
 use super::textures::Texture;
 use super::{Gpu, uniforms};
-use crate::base::interface::{Feed, Feeds};
+use crate::base::interface::{Feed, Feeds, Plane};
 
 impl Gpu {
     /// `blocks` has the bytes of each uniform block so far. The surfaces that are read must exist already.
@@ -28,6 +28,9 @@ impl Gpu {
                         let target = self.surfaces.find(surface);
                         if let Some(texture) = target.as_ref().and_then(|target| target.texture(*plane)) {
                             self.samplers.bind(gl, unit, texture, *sampling, sampler.compares)?;
+                            if *plane == Plane::Depth {
+                                texture.read_depth_as(gl, sampling.decoding);
+                            }
                         }
                     }
                     _ => {}

@@ -52,9 +52,17 @@ impl Texture {
         }
     }
 
-    /// To be drawn on. A depth reads the same in red, green and blue, as it did in old GL.
+    /// Chooses how a depth texture reads. It must be bound.
+    pub fn read_depth_as(&self, gl: &Gl, decoding: Decoding) {
+        let other = if decoding.is_red_only { glow::ZERO } else { glow::RED };
+        let swizzle = [glow::RED, other, other, glow::ONE].map(|source| source as i32);
+        // SAFETY: the context is current.
+        unsafe { gl.tex_parameter_i32_slice(target(self.layout), glow::TEXTURE_SWIZZLE_RGBA, &swizzle) };
+    }
+
+    /// To be drawn on.
     pub fn blank(gl: &Gl, Format { layout, size, layers, .. }: Format, storage: Storage) -> Result<Self, String> {
-        let texture = Self::new(gl, layout, (storage == DEPTHS).then_some(0))?;
+        let texture = Self::new(gl, layout, None)?;
         let faces = if layout == Layout::Cube { 6 } else { 1 };
         for face in 0..faces {
             texture.fill(gl, face, (size, layers as i32), storage, None);

@@ -48,6 +48,9 @@ pub enum Command {
         /// Fail on warnings too
         #[arg(long)]
         strict: bool,
+        /// Apply the fixes that have been proved, and report what is left
+        #[arg(long)]
+        fix: bool,
         #[command(flatten)]
         scene: Scene,
     },

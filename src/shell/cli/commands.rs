@@ -8,22 +8,18 @@ use glam::IVec2;
 use super::args::WindowArgs;
 use super::opened::Opened;
 use super::scene::Scene;
-use super::{Faults, Outcome, report, status};
-use crate::base::diagnostic::{self, Code, Diagnostic};
+use super::{Faults, Outcome, report};
+use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Size;
 use crate::base::paths::{quoted_for_shell, shown_path};
 use crate::base::watch::Method;
 use crate::lab::export::Timeline;
-use crate::lab::{checks, plots, probe};
+use crate::lab::{plots, probe};
 use crate::lang::dialects::main_file;
 use crate::lang::source::{Disk, Files};
 use crate::model::store::{FileEdit, examples, presets};
 use crate::render::compose::{Moment, Shot};
-use crate::render::document::explain;
-use crate::render::draw::{Undrawn, photograph};
-
-/// Enough for `check` to meet an endless loop or a black picture.
-const CHECK_SIZE: Size = Size::new(160, 90);
+use crate::render::draw::Undrawn;
 
 pub fn window(args: WindowArgs) -> Outcome {
     let (request, adjustments) = args.scene.read()?;
@@ -75,39 +71,6 @@ pub fn plot(scene: &Scene, name: Option<&str>) -> Outcome {
     })?;
     report::say(plots::csv(&plots::measure(&mut gpu, &document, light, 0)).trim_end());
     Ok(ExitCode::SUCCESS)
-}
-
-pub fn check(scene: &Scene, is_json: bool, is_strict: bool) -> Outcome {
-    let diagnostics = Opened::new(scene).map_or_else(
-        |fault| vec![fault],
-        |mut opened| {
-            if opened.is_sound() {
-                examine(&mut opened, scene.size.unwrap_or(CHECK_SIZE));
-            }
-            opened.diagnostics
-        },
-    );
-    if is_json {
-        report::say(&report::diagnostics_json(&diagnostics))
-    } else {
-        diagnostic::print(&diagnostics)
-    }
-    Ok(status(&diagnostics, is_strict))
-}
-
-/// Adds to the diagnostics whatever drawing the picture shows.
-fn examine(Opened { gpu, document, diagnostics }: &mut Opened, size: Size) {
-    let shot = Shot { moment: Some(Moment::at(document.settings.view.time)), ..Shot::plain(size) };
-    let Some(scene) = document.scene() else { return };
-    match photograph(gpu, scene, shot, &|_| true) {
-        Err(undrawn) => diagnostics.insert(0, undrawn.into_diagnostic()),
-        Ok(image) => {
-            if explain::looks_blank(&image, scene.settings.view.background) {
-                diagnostics.extend(explain::blank_picture(gpu, scene, size));
-            }
-            checks::merge(&checks::run(gpu, document, &|_| true), diagnostics);
-        }
-    }
 }
 
 pub fn completions(shell: clap_complete::Shell) -> Outcome {

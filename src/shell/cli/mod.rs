@@ -1,6 +1,7 @@
 //! The command line: a thin shell over [`Document`].
 
 mod args;
+mod check;
 mod commands;
 mod info;
 mod opened;
@@ -26,7 +27,9 @@ pub fn run() -> ExitCode {
         Some(Command::Completions { shell }) => commands::completions(shell),
         Some(Command::Probe { scene, pixel, json }) => commands::probe(&scene, pixel, json),
         Some(Command::Plot { scene, of }) => commands::plot(&scene, of.as_deref()),
-        Some(Command::Check { scene, json, strict }) => commands::check(&scene, json, strict),
+        Some(Command::Check { scene, json, strict, fix }) => {
+            check::check(&scene, check::Options { is_json: json, is_strict: strict, fixes: fix })
+        }
         Some(Command::Inspect { scene, json }) => commands::inspect(&scene, json),
         Some(Command::Preset(PresetCommand::List { scene })) => commands::list_presets(&scene),
         Some(Command::Preset(PresetCommand::Save { name, scene, force })) => {

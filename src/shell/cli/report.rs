@@ -4,7 +4,7 @@ use std::io::Write;
 
 use serde_json::{Value as Json, json};
 
-use crate::base::diagnostic::Diagnostic;
+use crate::base::diagnostic::{Diagnostic, Edit};
 use crate::base::interface::Scalar;
 use crate::base::paths::shown_path;
 use crate::lab::probe::{Probed, Reading};
@@ -21,6 +21,11 @@ pub fn say(text: &str) {
 }
 
 pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> String {
+    let edit = |edit: &Edit| {
+        let [[line, column], [end_line, end_column]] = edit.ends;
+        let file = shown_path(&edit.file);
+        json!({ "file": file, "line": line, "column": column, "end_line": end_line, "end_column": end_column, "text": edit.text })
+    };
     let one = |diagnostic: &Diagnostic| {
         json!({
             "severity": <&str>::from(diagnostic.severity),
@@ -30,6 +35,7 @@ pub fn diagnostics_json(diagnostics: &[Diagnostic]) -> String {
             "column": diagnostic.place.as_ref().map(|place| place.column),
             "message": diagnostic.message,
             "help": diagnostic.help,
+            "edits": diagnostic.fix.iter().flat_map(|fix| &fix.edits).map(edit).collect::<Vec<_>>(),
         })
     };
     format!("{:#}", json!({ "diagnostics": diagnostics.iter().map(one).collect::<Vec<_>>() }))

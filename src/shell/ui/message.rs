@@ -5,7 +5,8 @@ use egui::{Align, Color32, FontId, Label, Layout, Link, RichText, Sense, Stroke,
 
 use super::theme::{self, colors, with_code};
 use super::{Action, Io};
-use crate::base::diagnostic::{Diagnostic, Place};
+use crate::app::Command;
+use crate::base::diagnostic::{Diagnostic, Fix, Place};
 use crate::base::paths::{file_name, shown_path};
 
 /// Of a very long line, only this many bytes on each side of the mark are shown.
@@ -50,7 +51,28 @@ pub fn show(ui: &mut Ui, io: &mut Io, problem: &Diagnostic, buttons: impl FnOnce
             ui.ctx().copy_text(format!("{lines}\n"));
         }
     }
+    if let Some(fix) = &problem.fix {
+        offer(ui, io, fix);
+    }
     ui.add_space(2.0);
+}
+
+/// Shows what a fix changes, beside the button that applies it.
+fn offer(ui: &mut Ui, io: &mut Io, fix: &Fix) {
+    ui.horizontal_top(|ui| {
+        let hint = "This has been tried, and it works. Undo takes it back.";
+        if ui.add(theme::primary(ui, "Apply fix")).on_hover_text(hint).clicked() {
+            io.send(Command::ApplyFix(fix.clone()));
+        }
+        ui.vertical(|ui| {
+            ui.spacing_mut().item_spacing.y = 1.0;
+            for (sign, line) in fix.diff() {
+                let color = if sign == '+' { colors(ui).axes[1] } else { colors(ui).faint };
+                let shown = &line[..line.floor_char_boundary(4 * CONTEXT)];
+                ui.add(Label::new(RichText::new(format!("{sign} {shown}")).monospace().color(color)).wrap());
+            }
+        });
+    });
 }
 
 fn file_link(ui: &mut Ui, io: &mut Io, problem: &Diagnostic) {

@@ -5,10 +5,10 @@ use std::rc::Rc;
 use glsl_lang::ast::TypeSpecifierNonArrayData;
 use glsl_lang::ast::{self, ExprData, FunIdentifierData, FunctionParameterDeclarationData as Parameter};
 
-use super::writes::is_output;
 use super::{Shape, Tracer, Value};
 use crate::base::interface::Type;
 use crate::lang::glsl::graph::{NodeId, Op};
+use crate::lang::glsl::syntax::is_output;
 
 impl<'a> Tracer<'_, 'a> {
     pub(super) fn call_or_construct(&mut self, callee: &'a ast::FunIdentifier, arguments: &'a [ast::Expr]) -> Value {

@@ -2,14 +2,14 @@
 
 use std::rc::Rc;
 
-use glsl_lang::ast::{self, DeclarationData, SmolStr, StorageQualifierData as Storage, TypeQualifierSpecData};
-use glsl_lang::transpiler::glsl::{FormattingState, show_type_specifier_non_array};
+use glsl_lang::ast::{self, DeclarationData, SmolStr, StorageQualifierData as Storage};
 
 use super::varyings::Output;
 use super::{Shape, Tracer, Value};
 use crate::base::interface::{Type, user_spelling};
 use crate::lang::glsl::Site;
 use crate::lang::glsl::graph::{Input, InputKind, Op};
+use crate::lang::glsl::syntax::{has_storage, keyword_type, location};
 
 /// One name that a declaration introduces.
 struct Declared<'a> {
@@ -20,12 +20,6 @@ struct Declared<'a> {
     /// The name that GL and the other stages know it by: a block's, for its instance.
     outer_name: SmolStr,
     owners: &'a str,
-}
-
-pub(super) fn has_storage(qualifier: Option<&ast::TypeQualifier>, wanted: &Storage) -> bool {
-    let mut specifiers = qualifier.into_iter().flat_map(|qualifier| &qualifier.qualifiers);
-    specifiers
-        .any(|specifier| matches!(&specifier.content, TypeQualifierSpecData::Storage(own) if own.content == *wanted))
 }
 
 pub(super) fn arrayed(shape: Shape, array: Option<&ast::ArraySpecifier>) -> Shape {
@@ -124,15 +118,7 @@ impl<'a> Tracer<'_, 'a> {
     }
 
     fn location(&mut self, qualifier: Option<&'a ast::TypeQualifier>) -> Option<SmolStr> {
-        let layouts = qualifier?.qualifiers.iter().filter_map(|specifier| match &specifier.content {
-            TypeQualifierSpecData::Layout(layout) => Some(&layout.ids),
-            _ => None,
-        });
-        let location = layouts.flatten().find_map(|id| match &id.content {
-            ast::LayoutQualifierSpecData::Identifier(name, value) if name.0 == "location" => value.as_deref(),
-            _ => None,
-        })?;
-        let location = self.node(location);
+        let location = self.node(location(qualifier)?);
         self.graph.constant(location).map(|location| location.to_string().into())
     }
 
@@ -153,8 +139,6 @@ impl<'a> Tracer<'_, 'a> {
     pub(super) fn shape(&mut self, specifier: &'a ast::TypeSpecifier) -> Shape {
         use ast::TypeSpecifierNonArrayData as Named;
         let element = match &specifier.ty.content {
-            Named::Float => Shape::Plain(Type::FLOAT),
-            Named::Vec3 => Shape::Plain(Type::vector(3)),
             Named::TypeName(name) => self.structs.get(&name.0).cloned().unwrap_or(Shape::Plain(Type::Other)),
             Named::Struct(definition) => {
                 let name = definition.name.as_ref().map(|name| name.0.clone()).unwrap_or_default();
@@ -162,11 +146,7 @@ impl<'a> Tracer<'_, 'a> {
                 self.structs.insert(name, shape.clone());
                 shape
             }
-            _ => {
-                let mut keyword = String::new();
-                let shown = show_type_specifier_non_array(&mut keyword, &specifier.ty, &mut FormattingState::default());
-                Shape::Plain(shown.ok().and_then(|()| Type::named(&keyword)).unwrap_or(Type::Other))
-            }
+            _ => Shape::Plain(keyword_type(&specifier.ty)),
         };
         arrayed(element, specifier.array_specifier.as_ref())
     }

@@ -7,6 +7,7 @@ use glsl_lang::ast::{self, AssignmentOpData, BinaryOpData, ExprData, UnaryOpData
 use super::{Tracer, Value};
 use crate::base::interface::{Scalar, Type};
 use crate::lang::glsl::graph::{Comparison, Input, InputKind, NodeId, Op};
+use crate::lang::glsl::syntax::component_of;
 
 impl<'a> Tracer<'_, 'a> {
     pub(super) fn node(&mut self, expression: &'a ast::Expr) -> NodeId {
@@ -198,9 +199,8 @@ impl<'a> Tracer<'_, 'a> {
                 members.iter().find(|member| member.0 == name).map_or_else(|| self.unknown(), |member| member.1.clone())
             }
             Value::Node(base) => {
-                let first =
-                    ["xrs", "ygt", "zbp", "waq"].iter().position(|letters| name.starts_with(|c| letters.contains(c)));
-                Value::Node(self.swizzle(base, first.unwrap_or(0) as u8, name.len()))
+                let first = name.chars().next().and_then(component_of);
+                Value::Node(self.swizzle(base, first.unwrap_or(0), name.len()))
             }
             Value::Array(_) => self.unknown(),
         }

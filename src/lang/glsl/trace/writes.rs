@@ -2,13 +2,13 @@
 
 use std::rc::Rc;
 
-use glsl_lang::ast::{self, ExprData, FunIdentifierData, FunctionParameterDeclarationData as Parameter, SmolStr};
-use glsl_lang::ast::{StorageQualifierData as Storage, TypeSpecifierNonArrayData, UnaryOpData};
+use glsl_lang::ast::{self, ExprData, FunIdentifierData, SmolStr};
+use glsl_lang::ast::{TypeSpecifierNonArrayData, UnaryOpData};
 use glsl_lang::visitor::{Host, Visit, Visitor};
 use rustc_hash::FxHashSet;
 
 use super::Tracer;
-use super::declarations::has_storage;
+use crate::lang::glsl::syntax::{is_output, root};
 
 /// The names in a piece of code.
 #[derive(Default)]
@@ -30,15 +30,6 @@ impl Names {
 
     pub fn has_calls_of(&self, is_wanted: impl Fn(&str) -> bool) -> bool {
         self.calls.iter().any(|(callee, _)| is_wanted(callee))
-    }
-}
-
-/// The variable that `a.b[i].c` is a part of.
-fn root(expression: &ast::Expr) -> Option<SmolStr> {
-    match &expression.content {
-        ExprData::Variable(name) => Some(name.0.clone()),
-        ExprData::Dot(base, _) | ExprData::Bracket(base, _) => root(base),
-        _ => None,
     }
 }
 
@@ -76,11 +67,6 @@ impl Visitor for Names {
         }
         Visit::Children
     }
-}
-
-pub(super) fn is_output(parameter: &ast::FunctionParameterDeclaration) -> bool {
-    let (Parameter::Named(qualifier, _) | Parameter::Unnamed(qualifier, _)) = &parameter.content;
-    [Storage::Out, Storage::InOut].iter().any(|storage| has_storage(qualifier.as_ref(), storage))
 }
 
 impl Tracer<'_, '_> {

@@ -1,6 +1,6 @@
 //! The measured curves of the selected light.
 
-use egui::{ComboBox, Ui};
+use egui::{ComboBox, Shape, Stroke, Ui, Vec2, vec2};
 use egui_plot::{Line, LineStyle, Plot, VLine, uniform_grid_spacer};
 use strum::VariantArray;
 
@@ -42,10 +42,37 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
     }
     ui.columns(axes.len(), |columns| {
         for (ui, axis) in columns.iter_mut().zip(axes) {
-            ui.add(egui::Label::new(faint(format!("Brightness by {axis}")).small()).truncate());
-            plot(ui, axis, curves);
+            let title = match axis {
+                Axis::LinearLobe => "The lobe, before tone mapping".into(),
+                Axis::Albedo => "Albedo by view angle".into(),
+                _ => format!("Brightness by {axis}"),
+            };
+            ui.add(egui::Label::new(faint(title).small()).truncate());
+            if axis == Axis::LinearLobe { polar(ui, curves) } else { plot(ui, axis, curves) }
         }
     });
+}
+
+/// Draws the lobe as it stands on the surface, with the ray that comes in and its mirror image.
+fn polar(ui: &mut Ui, curves: &[Curve]) {
+    let (response, painter) = ui.allocate_painter(ui.available_size(), egui::Sense::hover());
+    let radius = (response.rect.width() / 2.0).min(response.rect.height()) - 6.0;
+    let origin = response.rect.center() + vec2(0.0, radius / 2.0);
+    let at = |degrees: f32, share: f32| origin + radius * share * Vec2::angled((degrees - 90.0).to_radians());
+    for share in [0.5, 1.0] {
+        let arc = (-18..=18).map(|step| at(5.0 * step as f32, share)).collect();
+        painter.add(Shape::closed_line(arc, Stroke::new(1.0, colors(ui).line)));
+    }
+    let guide = Stroke::new(1.0, colors(ui).faint);
+    painter.line_segment([at(-INCIDENCE, 1.0), origin], guide);
+    painter.extend(Shape::dashed_line(&[origin, at(INCIDENCE, 1.0)], guide, 3.0, 3.0));
+    let lobes = || curves.iter().filter(|curve| curve.axis == Axis::LinearLobe);
+    let most = lobes().flat_map(|curve| &curve.points).fold(1e-6, |most, point| point[1].max(most));
+    for lobe in lobes() {
+        let points = lobe.points.iter().map(|&[degrees, level]| at(degrees, (level / most).max(0.0))).collect();
+        painter.add(Shape::line(points, Stroke::new(2.0, sides(ui)[lobe.side])));
+    }
+    response.on_hover_text(format!("The light comes in from the left. The outer ring is at {most:.3}."));
 }
 
 fn plot(ui: &mut Ui, axis: Axis, curves: &[Curve]) {

@@ -7,6 +7,7 @@ use egui::{Align2, Color32, FontId, Rect, RichText, ScrollArea, Stroke, Ui, vec2
 use super::side_view::{self, Arrow};
 use crate::app::State;
 use crate::lab::Showing;
+use crate::lab::checks::Named;
 use crate::lab::probe::{Probed, Reading};
 use crate::shell::ui::Io;
 use crate::shell::ui::gizmos::Canvas;
@@ -68,11 +69,23 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, light: Option<usize>) {
             ui.horizontal(|ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 value(ui, io, reading, &format!("{:<width$}", reading.label()));
+                if let Some(named) = type_of(io.state, reading) {
+                    ui.label(faint(&named.description));
+                }
                 let place = reading.spot.as_ref().map(|spot| format!("{}:{}", spot.file.name(), spot.line()));
                 ui.label(faint(place.unwrap_or_default()).small());
             });
         }
     });
+}
+
+fn type_of<'s>(state: &'s State, reading: &Reading) -> Option<&'s Named> {
+    let name = reading.name.rsplit('.').next()?;
+    let spot = reading.spot.as_ref()?;
+    let mut same_name =
+        state.results.types.iter().filter(|own| own.name == name && own.spot.file.path == spot.file.path);
+    // An input is declared on a line of its own, and has the type with which it is first read.
+    same_name.find(|own| own.spot.line() >= spot.line())
 }
 
 /// Shows a reading. A click shows that variable in place of the picture, and another click goes back.
@@ -103,6 +116,9 @@ pub fn beside_line(ui: &mut Ui, io: &mut Io, file: &Path, line: usize) {
         |reading: &&Reading| reading.spot.as_ref().is_some_and(|spot| spot.file.path == file && spot.line() == line);
     let here: Vec<&Reading> =
         probed(io.state).into_iter().flat_map(|probed| &probed.readings).filter(is_here).collect();
+    if here.is_empty() {
+        types_beside_line(ui, io.state, file, line);
+    }
     for first in here.iter().filter(|reading| reading.visit == 1).take(MOST_BESIDE_A_LINE) {
         let visits: Vec<_> = here.iter().filter(|reading| reading.name == first.name).collect();
         let name = first.name.split_once('.').map_or(&*first.name, |(_, variable)| variable);
@@ -113,6 +129,17 @@ pub fn beside_line(ui: &mut Ui, io: &mut Io, file: &Path, line: usize) {
                 ui.monospace(format!("{:>3}  {}", reading.visit, numbers(reading)));
             }
         });
+    }
+}
+
+/// Shows the type of each vector that a line gives a value to.
+fn types_beside_line(ui: &mut Ui, state: &State, file: &Path, line: usize) {
+    let is_current = |own: &&Named| state.document.sources.files().iter().any(|file| **file == *own.spot.file);
+    let here =
+        state.results.types.iter().filter(|own| own.is_given && own.spot.file.path == file && own.spot.line() == line);
+    for named in here.filter(is_current).filter(|own| own.description != "colour") {
+        ui.add_space(16.0);
+        ui.add(egui::Label::new(faint(&named.description).small().italics()).extend());
     }
 }
 
