@@ -19,7 +19,7 @@ pub struct Reflectance<'m> {
     meter: &'m PointMeter,
     light: usize,
     /// The key of the step that holds the colour while it is still in proportion to the light.
-    linear: Option<u64>,
+    pub linear: Option<u64>,
 }
 
 impl<'m> Reflectance<'m> {

@@ -100,7 +100,7 @@ fn before_tone_mapping(document: &Document, light: usize, side: usize) -> Option
 /// No name that a user has chosen goes into it, so a spreadsheet finds no formula there.
 pub fn csv(curves: &[Curve]) -> String {
     let mut text = "side,plot,x,brightness\n".to_owned();
-    for Curve { axis, side, points } in curves {
+    for Curve { axis, side, points } in curves.iter().filter(|curve| curve.axis != Axis::LinearLobe) {
         let side = ["this", "other"][*side];
         for [x, y] in points {
             text += &format!("{side},{axis},{x},{y}\n");

@@ -174,7 +174,7 @@ impl Inputs for Feed<'_> {
         let grey = |level: f32| Vec3::splat(level).extend(1.0);
         let Some(param) = self.params.get(sampler) else { return grey(0.7) };
         let (metallic, roughness, color) = match self.setup.variation {
-            Variation::Material { metallic, roughness, .. } => (metallic, roughness, Vec4::ONE),
+            Variation::Material { metallic, roughness, albedo } => (metallic, roughness, grey(albedo)),
             _ => (0.0, 0.5, vec4(0.8, 0.7, 0.6, 1.0)),
         };
         // Where a uniform gives the quantity as well, the map is a factor on it.

@@ -82,11 +82,11 @@ pub enum Variation {
     Power(f32),
     /// The first two lights of each array are on, and all of them are black.
     AllBlack,
-    /// The surface is white and of this material, and the light has this power.
+    /// The surface is of this material and this grey, and the light is white.
     Material {
         metallic: f32,
         roughness: f32,
-        power: f32,
+        albedo: f32,
     },
     /// The normal map leans along the tangent.
     Bumped,
@@ -104,8 +104,9 @@ impl Variation {
             Self::AllBlack => role.is_power().then_some(0.0),
             Self::Material { metallic, .. } if role == Role::Metallic => Some(metallic),
             Self::Material { roughness, .. } if role == Role::Roughness => Some(roughness),
-            Self::Material { .. } if role == Role::MaterialColor => Some(1.0),
-            Self::Power(power) | Self::Material { power, .. } if is_of_light => {
+            Self::Material { albedo, .. } if role == Role::MaterialColor => Some(albedo),
+            Self::Material { .. } => Self::Power(1.0).level(params, light, param),
+            Self::Power(power) if is_of_light => {
                 // Of factors that multiply each other, only one carries the power.
                 let has = |role| params.list.iter().any(|own| own.role() == role && own.light == param.light);
                 let carrier = [Role::LightColor, Role::LightIntensity].into_iter().find(|role| has(*role));

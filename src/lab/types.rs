@@ -33,9 +33,13 @@ pub const SHININESS: Sources = Sources::one(11);
 /// A number that is written in the code, and has no role.
 pub const CONSTANT: Sources = Sources::one(12);
 pub const VERTEX_NORMAL: Sources = Sources::one(13);
+pub const COLOR_MAP: Sources = Sources::one(14);
+pub const MATERIAL_COLOR: Sources = Sources::one(15);
+/// The ambient light.
+pub const AMBIENT: Sources = Sources::one(16);
 
-/// Two directions agree if they are less than about a third of a degree apart.
-const LEAST_COSINE: f32 = 1.0 - 1.5e-5;
+/// Two directions agree if they are less than 0.8 degrees apart, which allows for the rounding of a normal map.
+const LEAST_COSINE: f32 = 1.0 - 1e-4;
 /// Two points agree if they are no farther apart than this.
 const MOST_DISTANCE: f32 = 2e-3;
 
@@ -160,6 +164,18 @@ impl Typed {
         Some(typed)
     }
 
+    /// Keeps only the types that hold in another scene too. Among many vectors, some agree with a known one by luck.
+    pub fn confirmed_by(mut self, other: &Self) -> Self {
+        for (step, types) in self.run.steps.iter().zip(&mut self.types).filter(|(_, types)| !types.is_empty()) {
+            if let Some(same) = other.run.find(step.key) {
+                types.retain(|own| {
+                    other.types[same].iter().any(|theirs| (theirs.kind, theirs.space) == (own.kind, own.space))
+                });
+            }
+        }
+        self
+    }
+
     /// The steps that the colour depends on.
     pub fn used(&self) -> impl DoubleEndedIterator<Item = StepId> {
         self.run.ids().filter(|&id| self.is_used[id])
@@ -255,9 +271,12 @@ fn sources_of(param: &Param, light: usize) -> Sources {
         Role::NormalMatrix => MATRIX,
         Role::Metallic | Role::MetallicMap => METALLIC,
         Role::Shininess => SHININESS,
+        Role::ColorMap => COLOR | COLOR_MAP,
+        Role::MaterialColor if param.ty.is_spatial() => COLOR | MATERIAL_COLOR,
+        Role::Ambient => COLOR | AMBIENT,
         role if role.route().is_some() => MATRIX,
         role if role.is_power() => POWER,
-        role if role.is_shade() || role == Role::ColorMap => COLOR,
+        role if role.is_shade() => COLOR,
         Role::None if param.kind == ParamKind::Number => CONSTANT,
         _ => Sources::NONE,
     }
@@ -324,6 +343,10 @@ fn types_of(vector: Vec3, sources: Sources, known: &[(Kind, Space, Vec3)]) -> Ve
     let mut types = Vec::new();
     let Some(direction) = vector.try_normalize() else { return types };
     for &(kind, space, own) in known.iter().filter(|(kind, ..)| sources.has_any(kind.sources())) {
+        // The light and its reflection add up to a multiple of the normal, but are no normal.
+        if kind == Kind::Normal && sources.contains(LIGHT) {
+            continue;
+        }
         let is_negated = vector.dot(own) < 0.0;
         let own = if is_negated { -own } else { own };
         let agrees =

@@ -1,9 +1,11 @@
 //! Each lighting check, on three sound shaders that are written in different ways, and on a faulty form of each.
 
-use relight::app::{Command, Lab};
-use relight::lab::Showing;
+use egui::Role;
+use egui_kittest::kittest::Queryable;
+use relight::app::Command;
 
-use crate::support::{Folder, Session};
+use crate::panel_harness::Window;
+use crate::support::{Folder, mean_difference};
 
 const SOUND: [&str; 3] =
     [include_str!("sound/world.glsl"), include_str!("sound/view.glsl"), include_str!("sound/old.glsl")];
@@ -63,9 +65,9 @@ fn normal_length() {
     catches(
         "normal-length",
         &[
-            (WORLD, &[["normalize(normal)", "normal"]], "float diffuse"),
-            (VIEW, &[["normalize(surface.facing)", "surface.facing"]], "float lambert"),
-            (OLD, &[["normalize(v_normal)", "v_normal"]], "light = max"),
+            (WORLD, &[["normalize(normal)", "normal"]], "vec3 N"),
+            (VIEW, &[["normalize(surface.facing)", "surface.facing"]], "result += shade"),
+            (OLD, &[["normalize(v_normal)", "v_normal"]], "vec3 n ="),
         ],
     );
 }
@@ -81,7 +83,7 @@ fn normal_transform() {
                 "normal = vec3",
             ),
             (VIEW, &[["normalMatrix * vertexNormal", "mat3(modelView) * vertexNormal"]], "surface.facing ="),
-            (OLD, &[["mat3(u_worldInverseTranspose) * a_normal", "a_normal"]], "attribute vec3 a_normal"),
+            (OLD, &[["mat3(u_worldInverseTranspose) * a_normal", "a_normal"]], "v_normal = a_normal"),
         ],
     );
 }
@@ -91,13 +93,13 @@ fn direction_length() {
     catches(
         "direction-length",
         &[
-            (WORLD, &[["normalize(lightPosition - position)", "lightPosition - position"]], "float diffuse"),
-            (WORLD, &[["normalize(cameraPosition - position)", "cameraPosition - position"]], "float specular"),
+            (WORLD, &[["normalize(lightPosition - position)", "lightPosition - position"]], "vec3 L"),
+            (WORLD, &[["normalize(cameraPosition - position)", "cameraPosition - position"]], "vec3 V"),
             (VIEW, &[["dot(l, n)", "dot(ray, n)"]], "float lambert"),
             (
                 OLD,
                 &[["= u_lamp - world.xyz", "= normalize(u_lamp - world.xyz)"], ["normalize(v_toLamp)", "v_toLamp"]],
-                "light = max",
+                "vec3 n =",
             ),
         ],
     );
@@ -108,8 +110,8 @@ fn mixed_spaces() {
     catches(
         "mixed-spaces",
         &[
-            (WORLD, &[["normalize(normal)", "normalize(mat3(view) * normal)"]], "float diffuse"),
-            (VIEW, &[["normalMatrix * vertexNormal", "vertexNormal"]], "float lambert"),
+            (WORLD, &[["normalize(normal)", "normalize(mat3(view) * normal)"]], "vec3 N"),
+            (VIEW, &[["normalMatrix * vertexNormal", "vertexNormal"]], "surface.facing ="),
             (
                 OLD,
                 &[
@@ -117,7 +119,7 @@ fn mixed_spaces() {
                     ["u_viewProjection *", "u_projection * u_view *"],
                     ["= mat3(", "= mat3(u_view) * mat3("],
                 ],
-                "light = max",
+                "v_normal = mat3",
             ),
         ],
     );
@@ -165,7 +167,7 @@ fn no_falloff() {
                 &[["(0.7 * diffuse + specular) * falloff", "(0.7 * diffuse + specular * falloff)"]],
                 "color = vec4",
             ),
-            (WORLD, &[[") * falloff", ")"]], "float falloff"),
+            (WORLD, &[[") * falloff", ")"]], "color = vec4"),
             (VIEW, &[["shine * fade", "shine"]], "return beam"),
             (OLD, &[["gleam * dimming", "gleam"]], "vec3 linear"),
         ],
@@ -218,21 +220,101 @@ fn a_comment_dismisses_a_check_and_no_other() {
 }
 
 #[test]
-fn the_window_finds_a_fault_shows_it_and_sees_it_mended() {
-    let folder = Folder::with("a.glsl", changed(WORLD, &[["normalize(normal)", "normal"]]));
-    let mut session = Session::open(&folder, "a.glsl");
-    session.until(|session| session.codes() == ["normal-length"]);
-    let settings = session.state().document.settings.clone();
-    let proof = session.state().results.findings[0].proof.clone();
-    session.apply(Command::SetLab(Lab { showing: Showing::Proof(proof.unwrap().into()), ..Lab::default() }));
-    // The middle of each half lies between four pixels.
-    let gap = |session: &Session| {
-        let Some(picture) = session.picture() else { return 0 };
-        let middle = |x: u32| (0..4).map(|n| u32::from(picture.get_pixel(x - n % 2, 48 - n / 2)[0])).sum::<u32>() / 4;
-        middle(24).abs_diff(middle(72))
-    };
-    let before = gap(&session);
-    assert!(before > 10 && session.state().document.settings == settings);
-    folder.write("a.glsl", SOUND[WORLD]);
-    session.until(|session| gap(session) < before / 3 && session.codes().is_empty());
+fn choices_of_style_are_no_faults() {
+    let toon = ["0.7 * diffuse", "floor(diffuse * 4.0) / 4.0"];
+    let hemisphere = ["0.05 +", "mix(vec3(0.1, 0.0, 0.0), vec3(0.0, 0.1, 0.2), 0.5 + 0.5 * dot(N, vec3(0, 1, 0))) +"];
+    let distant_viewer = ["normalize(-surface.at)", "vec3(0.0, 0.0, 1.0)"];
+    let by_hand =
+        ["max(dot(N, L), 0.0)", "max(dot(N, lightPosition - position), 0.0) / length(lightPosition - position)"];
+    let glass = ["falloff, 1.0)", "falloff, 0.3 + specular)"];
+    let scattering = ["0.05 +", "pow(max(dot(V, -normalize(L + 0.3 * N)), 0.0), 12.0) * cone * falloff * lightColor +"];
+    for (shader, change) in [
+        (WORLD, toon),
+        (WORLD, hemisphere),
+        (VIEW, distant_viewer),
+        (WORLD, by_hand),
+        (WORLD, glass),
+        (WORLD, scattering),
+    ] {
+        assert_eq!(Folder::with("a.glsl", changed(shader, &[change])).check("a.glsl"), [""; 0], "{change:?}");
+    }
+}
+
+#[test]
+fn what_only_works_by_our_feeding_is_named() {
+    let with_eye = [
+        ["uniform float shininess;", "uniform float shininess; uniform vec3 eye;"],
+        ["(-surface.at)", "(eye - surface.at)"],
+    ];
+    let misnamed = [["u_lamp, u_eye;", "u_lampInView, u_eye;"], ["u_lamp -", "u_lampInView -"]];
+    catches("host-must-send", &[(VIEW, &with_eye, "vec3 h ="), (OLD, &misnamed, "v_toLamp = ")]);
+}
+
+#[test]
+fn terms_that_are_wrongly_weighted() {
+    catches("ambient-per-light", &[(VIEW, &[["return beam", "return 0.1 * base + beam"]], "return 0.1")]);
+    catches("lit-alpha", &[(OLD, &[["vec4(linear, 1.0)", "vec4(linear, 1.0) * light"]], "gl_FragColor")]);
+    catches("falloff-distance", &[(WORLD, &[["1.0 / (1.0 + 0.2", "0.02 * (1.0 + 0.2"]], "float falloff")]);
+    catches(
+        "no-effect",
+        &[
+            (WORLD, &[[" + specular)", ")"]], "float specular"),
+            (VIEW, &[["    for (", "    return;\n    for ("]], "return;"),
+        ],
+    );
+}
+
+#[test]
+fn mixed_spaces_names_both_origins_and_json_carries_the_edit() {
+    let folder = Folder::with("a.glsl", changed(WORLD, &[["inverse(model)", "inverse(view * model)"]]));
+    let report: serde_json::Value = serde_json::from_str(&folder.run("check a.glsl --json").out).unwrap();
+    let found = &report["diagnostics"][0];
+    let help = found["help"].as_str().unwrap();
+    assert!(help.contains("a.glsl:8") && help.contains("a.glsl:7"), "{help}");
+    let text = "mat3(transpose(inverse(model))) * aNormal";
+    let edit =
+        serde_json::json!({"file": "a.glsl", "line": 8, "column": 14, "end_line": 8, "end_column": 62, "text": text});
+    assert_eq!(found["edits"], serde_json::json!([edit]));
+}
+
+#[test]
+fn fixing_mends_compile_errors_and_lighting_in_turn_and_leaves_what_is_not_proved() {
+    let unproved = [" + specular)", ")"];
+    let faulty = changed(WORLD, &[["distance(", "distanse("], ["normalize(normal)", "normal"], unproved]);
+    let folder = Folder::with("a.glsl", faulty.replace('\n', "\r\n"));
+    let run = folder.run("check a.glsl --fix");
+    assert_eq!(folder.read("a.glsl"), changed(WORLD, &[unproved]).replace('\n', "\r\n"));
+    assert!(run.status == 0 && run.err.contains("warning[no-effect]"), "{}", run.err);
+}
+
+#[test]
+fn the_window_shows_a_fix_before_and_after_and_applies_it_as_a_step_of_undo() {
+    let faulty = changed(WORLD, &[["(lightPosition - position)", "(position - lightPosition)"]]);
+    let mut window = Window::open(Folder::with("a.glsl", &faulty), "a.glsl");
+    window.session().until(|session| session.codes().contains(&"light-reversed".into()));
+    let settings = window.session().state().document.settings.clone();
+    window.harness.key_press(egui::Key::W);
+    window.session();
+    window.click(Role::Button, "Show me");
+    let picture = window.session().picture().unwrap();
+    let half = |x| image::imageops::crop_imm(&picture, x, 0, picture.width() / 2, picture.height()).to_image();
+    assert!(mean_difference(&half(0), &half(picture.width() / 2)) > 1.0);
+    assert!(window.session().state().document.settings == settings);
+    window.click(Role::Button, "Apply fix");
+    assert_eq!(window.folder.read("a.glsl"), SOUND[WORLD]);
+    window.session().apply(Command::Undo);
+    assert_eq!(window.folder.read("a.glsl"), faulty);
+}
+
+#[test]
+fn the_source_shows_the_type_of_each_vector() {
+    let mut window = Window::open(Folder::with("a.glsl", SOUND[VIEW]), "a.glsl");
+    window.session().until(|session| !session.state().results.types.is_empty());
+    let types = &window.session().state().results.types;
+    let of = |name| types.iter().find(|own| own.name == name && own.is_given).map(|own| own.description.as_str());
+    assert_eq!(of("ray"), Some("direction to the light in view space, not unit length"));
+    assert_eq!(of("h"), Some("half vector in view space, unit length"));
+    assert_eq!(of("base"), Some("colour"));
+    window.click(Role::Button, "Source");
+    window.harness.get_by_label("position in view space");
 }

@@ -113,7 +113,7 @@ fn the_plots_of_the_spot_example_are_its_known_curves() {
     let options = "--set lightColor=1 --set ambient=0 --set albedo=0.5 --set quadratic=0.3 --set shininess=40";
     let csv = Folder::new().succeed(&format!("plot '{}' {options}", example("spot")));
     let mut counts = std::collections::BTreeMap::new();
-    for row in csv.lines().skip(1) {
+    for row in csv.lines().skip(1).filter(|row| !row.contains("albedo")) {
         let ["this", plot, x, y] = row.split(',').collect::<Vec<_>>()[..] else { panic!("{row}") };
         let (x, y): (f32, f32) = (x.parse().unwrap(), y.parse().unwrap());
         // The distance, the angle from the axis, and the tilts of the light and the camera.
@@ -214,7 +214,7 @@ fn the_probe_follows_a_light_and_leaves_the_picture_as_it_is() {
     let measured = &session.state().results.measured;
     let probed = measured.probed.as_ref().unwrap().as_ref().unwrap();
     let of = |name: &str| Vec3::from_slice(&probed.readings.iter().find(|reading| reading.name == name).unwrap().value);
-    assert!(of("main.L").abs_diff_eq(Vec3::Y, 1e-2) && measured.curves.len() == 2);
+    assert!(of("main.L").abs_diff_eq(Vec3::Y, 1e-2) && measured.curves.len() == 4);
     let (position, normal) = probed.surface.unwrap();
     assert!(position.abs_diff_eq(of("worldPosition"), 1e-2) && normal.abs_diff_eq(of("main.N"), 1e-2));
 }

@@ -31,6 +31,7 @@ mod numbers;
 mod panel_harness;
 mod panels;
 mod passes;
+mod physics;
 #[cfg(target_os = "linux")]
 mod plain_gl;
 mod planted;

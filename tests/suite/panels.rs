@@ -27,7 +27,7 @@ fn the_lab_probes_a_click_shows_a_variable_and_compares() {
     window.click(Role::Button, "Plots");
     assert_eq!(
         window.session().state().results.measured.curves.iter().map(|curve| curve.side).collect::<Vec<_>>(),
-        [0, 0, 1, 1]
+        [0, 0, 0, 0, 1, 1, 1, 1]
     );
     window.click(Role::Button, "Export CSV…");
     assert_eq!(window.harness.state().for_shell, [Action::Ask(Dialog::Plots)]);

@@ -86,7 +86,7 @@ const STYLES: [Style; 5] = [
             ["dot(r, v)", "dot(r, l)"],
             ["gleam = pow", "float gleam = pow"],
             ["gleam * lightColor * lightIntensity", "gleam * lightColor"],
-            ["facing * lightColor * lightIntensity", "facing * lightIntensity"],
+            ["facing * lightColor * lightIntensity", "vec3(facing) * lightIntensity"],
             ["light += glossy", "light = glossy"],
             ["vec3(0.1);", "vec3(0.1) * base.rgb;"],
         ],

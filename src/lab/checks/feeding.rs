@@ -56,10 +56,16 @@ fn oddity(trial: &Trial, param: &Param, placed: &[&Param]) -> Option<(String, St
     if let Some(named) = name.look_up(&SPACE_WORDS) {
         return (named != space).then(|| (in_space, "against its name".into()));
     }
-    let fellow = placed.iter().find(|other| other.meaning.space == Some(Space::World));
+    let fellow = placed
+        .iter()
+        .find(|other| other.meaning.space == Some(Space::World) && !Name::new(&other.name).has(SPACE_WORDS[0].0));
     if let Some(fellow) = fellow.filter(|_| space != Space::World) {
         return Some((in_space, format!("though `{}` is in world space", fellow.name)));
     }
-    let moves_models = trial.params.has(Role::Model) || trial.params.has(Role::ModelView);
+    // With no matrix of its own, a model is in world space as it is.
+    let moves = |matrix: &Param| {
+        matrix.role() == Role::Model || (matrix.role() == Role::ModelView && Name::new(&matrix.name).has("model*|mv"))
+    };
+    let moves_models = trial.params.list.iter().any(moves);
     (space == Space::Model && moves_models).then(|| (in_space, "and so afresh for each model".into()))
 }

@@ -13,12 +13,18 @@ const LEAST_EXPONENT: f32 = 7.5;
 const PEAKS: [[Kind; 2]; 3] =
     [[Kind::Normal, Kind::Halfway], [Kind::MirroredLight, Kind::ToEye], [Kind::MirroredEye, Kind::ToLight]];
 
+impl Trial<'_> {
+    pub fn is_peak(&self, [a, b]: [StepId; 2]) -> bool {
+        let are = |[p, q]: [Kind; 2]| self.facet.is(a, p) && self.facet.is(b, q);
+        PEAKS.iter().any(|&[p, q]| are([p, q]) || are([q, p]))
+    }
+}
+
 pub fn misplaced(trial: &Trial) -> Vec<Fault> {
     let (typed, run) = (&trial.facet, &*trial.facet.run);
     let mut faults = Vec::new();
     for (id, [a, b]) in trial.cosines() {
-        let is_peak =
-            PEAKS.iter().any(|&[p, q]| (typed.is(a, p) && typed.is(b, q)) || (typed.is(a, q) && typed.is(b, p)));
+        let is_peak = trial.is_peak([a, b]);
         let message = if is_peak {
             let is_turned_back =
                 |&user: &StepId| matches!(run[user].op, Op::Negate | Op::Multiply) || run[user].callee() == "abs";
@@ -44,10 +50,7 @@ pub fn misplaced(trial: &Trial) -> Vec<Fault> {
         let help = "with all of them pointing away from the surface, use `dot(N, normalize(L + V))` or `dot(reflect(-L, N), V)`";
         let is_direction = |own| !typed.types(own)[0].kind.is_point();
         let (signs, others) = (trial.sign_changes(id), trial.other_vectors(id, is_direction));
-        let has_spare = typed
-            .run
-            .ids()
-            .any(|own| run[own].is_store() && typed.is_typed(own) && !typed.is_used(own) && is_direction(own));
+        let has_spare = run.ids().any(|own| run[own].is_store() && trial.is_spare_vector(own));
         let remedies = if has_spare && !is_peak { [others, signs] } else { [signs, others] };
         let caption =
             "On the right the light is where a mirror would show it, so the highlight should be in the middle.";

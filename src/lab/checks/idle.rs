@@ -66,27 +66,63 @@ pub fn unused_value(trial: &Trial) -> Vec<Fault> {
     let mut faults = Vec::new();
     for (stage, text) in &trial.analysis.live.stages {
         let code = active_tokens(text.as_str()).code;
-        for at in 1..code.len().saturating_sub(2) {
-            let (name, operator) = (&code[at], &code[at + 1]);
-            if !name.is_word() || operator.text != "=" || code[at - 1].text == "." {
-                continue;
-            }
-            let value = code[at + 2..].iter().find(|token| token.text != "(").unwrap_or(name);
-            let found = [code[at + 2].start, value.start]
+        // The whole value that the variable at this token is given, and whether the picture depends on it.
+        let value_at = |at: usize| {
+            let first = code.get(at + 2)?;
+            let bare = code[at + 2..].iter().find(|token| token.text != "(")?;
+            [first.start, bare.start]
                 .into_iter()
-                .find_map(|offset| at_site.get(&Site { stage: *stage, offset }));
-            let Some(&(false, node)) = found else { continue };
-            if progress[node] == Progress::None || !users[node].is_empty() {
+                .find_map(|offset| at_site.get(&Site { stage: *stage, offset }))
+                .copied()
+        };
+        let progress_at = |at: usize| value_at(at).map_or(Progress::None, |(_, node)| progress[node]);
+        for at in 1..code.len().saturating_sub(2) {
+            let is_assignment = code[at].is_word() && code[at + 1].text == "=" && code[at - 1].text != ".";
+            let Some((is_used, node)) = is_assignment.then(|| value_at(at)).flatten() else { continue };
+            if progress[node] == Progress::None {
                 continue;
             }
-            faults.extend(idle_assignment(trial, *stage, &code, at, progress[node]));
+            let is_idle = !is_used && users[node].is_empty();
+            let hidden = Type::named(code[at - 1].text).and_then(|_| hidden_declaration(&code, at));
+            if hidden.is_some_and(|hidden| is_idle || is_never_given_a_value(&code, hidden, at)) {
+                faults.push(hiding(trial, *stage, &code, at));
+            } else if is_idle {
+                faults.extend(idle_assignment(trial, *stage, &code, at, &progress_at));
+            }
         }
     }
     faults
 }
 
+fn hiding(trial: &Trial, stage: Stage, code: &[Token], at: usize) -> Fault {
+    let name = &code[at];
+    let message = format!("this declares a second `{}`, which hides the first and ends with its block", name.text);
+    let help = "leave the type out, to give the value to the first";
+    let fault = trial.fault(Code::NoEffect, span_of(stage, name, name), message, help);
+    fault.mended_by([vec![(span_of(stage, &code[at - 1], name), name.text.into())]])
+}
+
+/// Whether the variable that is declared at `outer` starts as a plain number, and only `inner` would have changed it.
+fn is_never_given_a_value(code: &[Token], outer: usize, inner: usize) -> bool {
+    let mut depth = 0;
+    let in_scope = (outer + 1..code.len() - 1).take_while(|&at| {
+        depth += nesting(&code[at]);
+        depth >= 0
+    });
+    let mut assignments =
+        in_scope.filter(|&at| code[at].text == code[outer].text && matches!(code[at + 1].text, "=" | "+=" | "*="));
+    let mut start = code[outer + 1..].iter().take_while(|token| !matches!(token.text, ";" | ","));
+    start.all(|token| !token.is_word() || Type::named(token.text).is_some()) && assignments.all(|at| at == inner)
+}
+
 /// `code[at]` is a variable that is given a value which nothing uses.
-fn idle_assignment(trial: &Trial, stage: Stage, code: &[Token], at: usize, progress: Progress) -> Option<Fault> {
+fn idle_assignment(
+    trial: &Trial,
+    stage: Stage,
+    code: &[Token],
+    at: usize,
+    progress_at: &dyn Fn(usize) -> Progress,
+) -> Option<Fault> {
     let name = &code[at];
     let span = span_of(stage, name, name);
     let is_declaration = Type::named(code[at - 1].text).is_some();
@@ -101,21 +137,18 @@ fn idle_assignment(trial: &Trial, stage: Stage, code: &[Token], at: usize, progr
         let operator = span_of(stage, &code[next + 1], &code[next + 1]);
         let message = format!("this throws away the lighting that `{}` has just been given", name.text);
         let fault = trial.fault(Code::NoEffect, operator, message, "to add one term to another, write `+=`");
-        return Some(fault.mended_by([vec![(operator, "+=".into())]]));
-    }
-    if is_declaration && hides_another(code, at) {
-        let message = format!("this declares a second `{}`, which hides the first and ends with its block", name.text);
-        let fault = trial.fault(Code::NoEffect, span, message, "leave the type out, to give the value to the first");
-        return Some(fault.mended_by([vec![(span_of(stage, &code[at - 1], name), name.text.into())]]));
+        // A cosine that is replaced, or a term that is replaced by a constant, is more likely a leftover than a slip.
+        let are_terms = progress_at(at) == Progress::Term && progress_at(next) != Progress::None;
+        return Some(fault.mended_by(are_terms.then(|| vec![(operator, "+=".into())])));
     }
     let message = format!("`{}` is worked out, but never reaches the picture", name.text);
     let is_own = is_declaration || stage == Stage::Fragment;
-    (progress == Progress::Term && is_own)
+    (progress_at(at) == Progress::Term && is_own)
         .then(|| trial.fault(Code::NoEffect, span, message, "use it in the colour, or delete it"))
 }
 
-/// Whether a block around the declaration at `at`, in the same function, declares the same name with the same type.
-fn hides_another(code: &[Token], at: usize) -> bool {
+/// Where a block around the declaration at `at`, in the same function, declares the same name.
+fn hidden_declaration(code: &[Token], at: usize) -> Option<usize> {
     let depth_here: i32 = code[..at].iter().map(nesting).sum();
     let (mut depth, mut least) = (depth_here, depth_here);
     for earlier in (1..at).rev() {
@@ -124,15 +157,12 @@ fn hides_another(code: &[Token], at: usize) -> bool {
         if least == 0 {
             break;
         }
-        if depth == least
-            && least < depth_here
-            && code[earlier].text == code[at].text
-            && code[earlier - 1].text == code[at - 1].text
-        {
-            return true;
+        let is_declared = code[earlier - 1].text == code[at - 1].text || code[earlier - 1].text == ",";
+        if depth == least && least < depth_here && code[earlier].text == code[at].text && is_declared {
+            return Some(earlier);
         }
     }
-    false
+    None
 }
 
 /// A `return` in the middle of a block, with lighting after it.

@@ -43,14 +43,25 @@ pub fn not_unit(trial: &Trial) -> Vec<Fault> {
     }
     let mut faults = Vec::new();
     let mut blamed = Vec::new();
-    for (user, vector) in needing_unit_length(trial) {
+    let mut needs = needing_unit_length(trial);
+    // A reflection has its length from the vectors that it is made of, so those are looked at first.
+    needs.sort_by_key(|&(_, vector)| run.origin(vector));
+    for &(user, vector) in &needs {
         let length_in = |strain: &Strain| Some(trial.meter.run(strain.setup)?.value_of(&run[vector])?.xyz().length());
         let broken = strains
             .iter()
             .find_map(|strain| Some((strain, length_in(strain).filter(|length| (length - 1.0).abs() > TOLERANCE)?)));
         let Some((strain, length)) = broken else { continue };
-        let definition = trial.definition(run, vector).filter(|&own| trial.code(run, own).is_some());
-        if blamed.contains(&run.origin(vector)) || is_allowed_for(trial, user, strain.setup, length) {
+        // A vector whose length is measured as well must keep it.
+        let measures = |&own: &StepId| {
+            run[own].callee() == "length"
+                || (run[own].callee() == "dot" && run.origin(run[own].args[0]) == run.origin(run[own].args[1]))
+        };
+        let is_measured = typed.consumers(run.origin(vector), |_| false).iter().any(measures);
+        let definition = trial.definition(run, vector).filter(|&own| !is_measured && trial.code(run, own).is_some());
+        if typed.slice(vector).iter().any(|part| blamed.contains(part))
+            || is_allowed_for(trial, user, strain.setup, length)
+        {
             continue;
         }
         blamed.push(run.origin(vector));
@@ -59,15 +70,12 @@ pub fn not_unit(trial: &Trial) -> Vec<Fault> {
         let message = format!("{} {}", trial.name(vector), strain.cause);
         let fault = trial.fault(code, run[definition.unwrap_or(vector)].span, message, strain.help);
         let unit = |own| trial.wrapped(run, own, "normalize({})");
-        let reads: Vec<StepId> = needing_unit_length(trial)
-            .into_iter()
-            .map(|(_, own)| own)
-            .filter(|&own| run.origin(own) == run.origin(vector))
-            .collect();
+        let reads: Vec<StepId> =
+            needs.iter().map(|&(_, own)| own).filter(|&own| run.origin(own) == run.origin(vector)).collect();
         let mut everywhere: Vec<_> = reads.into_iter().filter_map(unit).flatten().collect();
         everywhere.dedup();
         // A name that is already in scope for the same vector at unit length was most likely the one that was meant.
-        let is_twin = |own: StepId| !typed.is_used(own) && typed.types(own) == typed.types(vector);
+        let is_twin = |own: StepId| (is_measured || !typed.is_used(own)) && typed.types(own) == typed.types(vector);
         let twins = trial.names_in_scope(typed, run[vector].span).into_iter().filter(|&(_, own)| is_twin(own));
         let passed = run
             .copies(vector)
@@ -76,7 +84,7 @@ pub fn not_unit(trial: &Trial) -> Vec<Fault> {
         let fault = fault.mended_by(twins.filter_map(|(name, _)| trial.replaced(run, vector, name)));
         let fault = fault
             .mended_by(definition.and_then(unit))
-            .mended_by(passed.filter(|&own| own != vector).and_then(unit))
+            .mended_by(passed.filter(|&own| own != vector && !is_measured).and_then(unit))
             .mended_by([everywhere]);
         let caption =
             "The same sphere twice. On the right its model matrix is not the identity, which should change nothing.";

@@ -7,6 +7,7 @@ use crate::lab::stage::Variation;
 use crate::lab::types::{Kind, LIGHT, LIGHT_MATRIX, MATRIX, NORMAL, NORMAL_MAP, TANGENT, VERTEX_NORMAL};
 use crate::lang::binding::{Form, Role};
 use crate::lang::glsl::machine::{Op, StepId};
+use crate::model::params::Param;
 
 /// A depth in a shadow map is rounded by at least this much.
 const ROUNDING: f32 = 4e-6;
@@ -107,14 +108,18 @@ fn self_shadow_of(trial: &Trial) -> Option<Fault> {
     let (typed, run) = (&trial.facet, &*trial.facet.run);
     let has_moments = trial.params.list.iter().any(|param| param.meaning.form == Some(Form::Moments));
     let lookup = trial.shadow_lookups().next().filter(|_| !has_moments)?;
-    let tests = typed.consumers(lookup, |own| matches!(run[own].op, Op::Swizzle(0) | Op::Add | Op::Subtract));
+    let tests = typed.consumers(lookup, |own| matches!(run[own].op, Op::Swizzle(0)));
     let test = tests.into_iter().find(|&own| run[own].op == Op::Compare || run[own].callee() == "step")?;
     // An offset along the normal is a bias too.
     let depth = run[test].args.iter().copied().find(|&arg| typed.has(arg, LIGHT_MATRIX) && !typed.has(arg, NORMAL))?;
     let projected = typed.slice(depth).into_iter().find(|&own| trial.product(own).is_some())?;
     let clip = run[projected].value.vec4();
-    let candidates = [clip.z / clip.w, 0.5 + 0.5 * clip.z / clip.w];
-    let own_depth = candidates.into_iter().find(|own| (own - run[depth].value.x()).abs() < 0.1)?;
+    let is_biased = |param: &Param| param.role() == Role::LightMatrix && param.meaning.form != Some(Form::Unbiased);
+    let own_depth = if trial.params.list.iter().any(is_biased) { clip.z / clip.w } else { 0.5 + 0.5 * clip.z / clip.w };
+    // A depth that has been shifted at all is taken to suit the way that the map is drawn.
+    if (own_depth - run[depth].value.x()).abs() > 1e-6 {
+        return None;
+    }
     let scenes = [typed.setup, typed.setup.with(Variation::Shadowed(own_depth - ROUNDING))];
     if trial.meter.gain(scenes)? < VISIBLE {
         return None;

@@ -116,7 +116,9 @@ fn by_laws(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
             }
             let faults = trial.faults();
             for fault in &faults {
-                if is_new(fault, &seen) && !is_allowed(document, fault.code) {
+                // A switch may be there to turn the normals around, as for the inside of a room.
+                let is_chosen = turn > 0 && fault.code == Code::LightReversed;
+                if !is_chosen && is_new(fault, &seen) && !is_allowed(document, fault.code) {
                     seen.push((fault.code, fault.spot.clone()));
                     let finding = proving::finding(gpu, &trial, fault, &faults, &mut budget, go_on);
                     findings.push(Finding { proof: finding.proof.filter(|_| turn == 0), ..finding });

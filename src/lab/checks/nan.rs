@@ -28,7 +28,8 @@ pub fn negative_base(trial: &Trial) -> Vec<Fault> {
             let base = run[id].args[0];
             // Compilers make products of these.
             let is_product = run[id].args.get(1).is_some_and(|&exponent| [1.0, 2.0].contains(&run[exponent].value.x()));
-            if run[base].value.x() > -1e-3 || !typed.has(base, NORMAL) || is_product || blamed.contains(&run[id].span) {
+            let is_negative = run[base].value.x() < -1e-3;
+            if !is_negative || !typed.has(base, NORMAL) || is_product || blamed.contains(&run[id].span) {
                 continue;
             }
             blamed.push(run[id].span);

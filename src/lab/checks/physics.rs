@@ -16,7 +16,7 @@ const MOST_GAIN: f32 = 1.35;
 const MOST_ASYMMETRY: f32 = 1.4;
 
 fn material(metallic: f32, roughness: f32) -> Variation {
-    Variation::Material { metallic, roughness, power: 1.0 }
+    Variation::Material { metallic, roughness, albedo: 1.0 }
 }
 
 impl Trial<'_> {
@@ -34,22 +34,30 @@ pub fn metal_diffuse(trial: &Trial) -> Vec<Fault> {
         return Vec::new();
     }
     // With the light behind the eye and both far from the normal, a smooth surface has no highlight.
-    let pair = [trial.patch(55.0, 55.0), trial.patch(-125.0, 55.0)];
+    let reflectance = Reflectance::new(trial.meter, trial.light);
+    let grey = |metallic, roughness| Variation::Material { metallic, roughness, albedo: 0.6 };
     let diffuse = |metallic, roughness| {
-        trial.meter.gain(pair.map(|setup| setup.with(material(metallic, roughness)))).unwrap_or_default()
+        reflectance.at(way(55.0, 0.0), way(55.0, 0.0), grey(metallic, roughness)).unwrap_or_default()
     };
-    // What is called roughness may be its opposite.
-    let is_diffuse = |roughness| diffuse(1.0, roughness) > VISIBLE.max(0.5 * diffuse(0.0, roughness));
-    if !is_diffuse(0.12) || !is_diffuse(0.88) {
+    // If the material cannot be set, as with a packed map of an unknown order, nothing can be said.
+    let peak = |roughness| reflectance.at(way(-30.0, 0.0), way(30.0, 0.0), grey(1.0, roughness)).unwrap_or_default();
+    if peak(0.2).max(peak(0.8)) < 1.5 * peak(0.2).min(peak(0.8)) {
         return Vec::new();
     }
-    let scenes = [0.0, 1.0].map(|metallic| pair[0].with(material(metallic, 0.12)));
+    // What is called roughness may be its opposite.
+    let is_diffuse = |roughness| diffuse(1.0, roughness) > (0.1 * VISIBLE).max(0.5 * diffuse(0.0, roughness));
+    // The edge of a highlight grows with roughness, and diffuse light hardly does.
+    let [smooth, rough] = [0.02, 0.98].map(|roughness| diffuse(1.0, roughness));
+    if !is_diffuse(0.02) || !is_diffuse(0.98) || smooth.min(rough) < 0.25 * smooth.max(rough) {
+        return Vec::new();
+    }
+    let scenes = [0.0, 1.0].map(|metallic| trial.patch(55.0, 55.0).with(grey(metallic, 0.1)));
     let (typed, run) = (&trial.facet, &*trial.facet.run);
     let is_share = |id: StepId| run[id].value.ty.is_scalar() && typed.has(id, METALLIC) && !typed.has(id, LIGHT);
     let shares = typed.used().filter(|&id| run[id].op == Op::Read && is_share(id)).filter_map(|id| trial.code(run, id));
     let mut factors: Vec<String> = shares.map(|name| format!("(1.0 - {name})")).collect();
     factors.dedup();
-    let Some(Escape { span, remedies }) = escape(trial, scenes, &factors) else { return Vec::new() };
+    let Escape { span, remedies } = escape(trial, scenes, &factors).unwrap_or_default();
     let blends: Vec<StepId> =
         typed.used().filter(|&id| run[id].callee() == "mix" && is_share(run[id].args[2])).collect();
     let products = typed
@@ -63,6 +71,7 @@ pub fn metal_diffuse(trial: &Trial) -> Vec<Fault> {
         "a metal gets diffuse light",
         "multiply the diffuse term by `1.0 - metallic`",
     );
+    let fault = Fault { kept: vec![trial.patch(-30.0, 30.0).with(grey(1.0, 0.3))], ..fault };
     let caption = "The sphere on the right is a smooth metal, which should be dark outside its highlight.";
     let fault =
         fault.seen_in(scenes, caption).mended_by(blends.into_iter().rev().filter_map(|id| trial.swapped(run, id)));
@@ -80,7 +89,13 @@ pub fn implausible(trial: &Trial) -> Vec<Fault> {
 
 /// The light's unit is not known, so a matte surface stands for all of it.
 fn energy_gain(trial: &Trial, reflectance: &Reflectance) -> Option<Fault> {
-    let matte = std::f32::consts::PI * reflectance.at(way(60.0, 0.0), way(60.0, 0.0), material(0.0, 0.3))? / 0.5;
+    let aside = |variation| reflectance.at(way(60.0, 0.0), way(60.0, 0.0), variation);
+    let grey = |metallic| Variation::Material { metallic, roughness: 0.3, albedo: 0.6 };
+    // A shader that mistakes which of the two is matte is left to the law for that.
+    if 5.0 * aside(grey(0.0))? < aside(grey(1.0))? {
+        return None;
+    }
+    let matte = std::f32::consts::PI * aside(material(0.0, 0.3))? / 60_f32.to_radians().cos();
     let most = [0.3, 0.9]
         .into_iter()
         .filter_map(|roughness| reflectance.albedo(0.0, material(1.0, roughness)))

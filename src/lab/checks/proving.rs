@@ -9,7 +9,9 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::lab::GoOn;
 use crate::lab::point::PointMeter;
 use crate::lab::stage::{Setup, way};
+use crate::lang::binding::Role;
 use crate::lang::source::{File, Splice, Spot, fix_of};
+use crate::model::params::Param;
 use crate::render::document::Document;
 use crate::render::gpu::Gpu;
 
@@ -97,7 +99,19 @@ fn is_mended(before: &Trial, after: &Trial, fault: &Fault, all: &[Fault]) -> boo
         trial.meter.gain([trial.patch(-20.0, 30.0), trial.patch(170.0, 30.0)]).is_some_and(|gain| gain > 1e-4)
     };
     let is_kept = understood(after) >= least && after.params.lights.len() >= before.params.lights.len();
-    if !is_kept || (shines(before) && !shines(after)) {
+    let keeps_role = |param: &Param| {
+        after.params.get(&param.name).is_some_and(|own| own.meaning == param.meaning || own.role() == Role::None)
+    };
+    let keeps_matrices = before.params.list.iter().filter(|param| param.role().route().is_some()).all(keeps_role);
+    let is_unmoved = after.facet.run.position.abs_diff_eq(before.facet.run.position, 1e-3);
+    let is_in_place = keeps_matrices && (is_unmoved || after.draws_point_in_place());
+    let keeps =
+        |&setup: &Setup| after.meter.brightness(setup) >= before.meter.brightness(setup).map(|level| level / 2.0);
+    let peaks = |trial: &Trial| {
+        trial.cosines().filter(|&(id, pair)| trial.is_peak(pair) && trial.facet.run[id].value.x() > 0.0).count()
+    };
+    let has_peak = fault.code != Code::HighlightDirection || peaks(after) > peaks(before);
+    if !is_kept || !is_in_place || !has_peak || !fault.kept.iter().all(keeps) || (shines(before) && !shines(after)) {
         return false;
     }
     // The laws of shading have only been asked if the vectors were sound.

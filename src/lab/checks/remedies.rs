@@ -1,7 +1,8 @@
 //! The small edits that laws propose. Each is `None` where it does not apply, or where the code is not the user's.
 
 use super::trial::{Remedy, Trial};
-use crate::lab::types::Typed;
+use crate::base::interface::Stage;
+use crate::lab::types::{LIGHT, POSITION, Typed};
 use crate::lang::glsl::machine::{Op, Run, Span, StepId};
 use crate::lang::glsl::outline::Outline;
 use crate::lang::glsl::token::Tokens;
@@ -100,7 +101,7 @@ impl Trial<'_> {
             let Some(name) = name else { continue };
             match names.iter_mut().find(|(own, _)| *own == name) {
                 // In a loop over lights, the turn that counts is that of the light under test.
-                Some(known) if typed.has(id, crate::lab::types::LIGHT) => known.1 = id,
+                Some(known) if typed.has(id, LIGHT) => known.1 = id,
                 Some(_) => {}
                 None => names.push((name, id)),
             }
@@ -118,14 +119,23 @@ impl Trial<'_> {
         let such = |op: Op| slice.iter().copied().filter(move |&own| run[own].op == op);
         let sums = || such(Op::Add).chain(such(Op::Subtract));
         let mut remedies = Vec::new();
-        remedies.extend(sums().filter(|&own| !typed.is_typed(own)).filter_map(|own| self.inverted(run, own)));
         remedies.extend(such(Op::Subtract).filter(|&own| is_reversed(own)).filter_map(|own| self.swapped(run, own)));
+        remedies.extend(sums().filter(|&own| !typed.is_typed(own)).filter_map(|own| self.inverted(run, own)));
         remedies.extend(such(Op::Negate).filter_map(|own| self.reduced_to(run, own, 0)));
         let calls = slice.iter().copied().filter(|&own| run[own].callee() == "reflect");
         remedies.extend(calls.clone().filter_map(|own| self.wrapped(run, run[own].args[0], "-{}")));
         remedies.extend(calls.clone().filter_map(|own| self.swapped(run, own)));
         remedies.extend(run[id].args.iter().filter_map(|&arg| self.wrapped(run, arg, "-{}")));
         remedies
+    }
+
+    /// Whether it is a vector of the fragment shader that nothing uses. Its inputs are not fed, so its type may be unknown.
+    pub fn is_spare_vector(&self, id: StepId) -> bool {
+        let step = &self.facet.run[id];
+        step.span.stage == Stage::Fragment
+            && step.value.ty.is_spatial()
+            && !self.facet.is_used(id)
+            && self.facet.has(id, POSITION)
     }
 
     /// Ways to read another known vector in the place of one that `id` is made from.
@@ -136,9 +146,9 @@ impl Trial<'_> {
             typed.slice(id).into_iter().filter(|&own| run[own].op == Op::Read && run[own].value.ty.is_spatial());
         for read in reads.take(6) {
             let mut names = self.names_in_scope(typed, run[read].span);
-            names.retain(|&(_, own)| typed.is_typed(own) && run[own].value.ty == run[read].value.ty && wanted(own));
+            names.retain(|&(_, own)| run[own].value.ty == run[read].value.ty);
+            names.retain(|&(_, own)| self.is_spare_vector(own) || (typed.is_typed(own) && wanted(own)));
             // A vector that is worked out and never used is most likely the one that was meant.
-            names.sort_by_key(|&(_, own)| typed.is_used(own));
             let rank = |own| typed.is_used(own);
             remedies
                 .extend(names.into_iter().filter_map(|(name, own)| Some((rank(own), self.replaced(run, read, name)?))));

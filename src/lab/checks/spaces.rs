@@ -11,7 +11,7 @@ use crate::lang::glsl::machine::{Op, StepId};
 
 pub fn mixed(trial: &Trial) -> Vec<Fault> {
     let (typed, run) = (&trial.facet, &*trial.facet.run);
-    let mut faults: Vec<Fault> = Vec::new();
+    let mut faults = Vec::new();
     let mut blamed = Vec::new();
     for id in typed.used() {
         let joins = matches!(run[id].op, Op::Add | Op::Subtract)
@@ -30,10 +30,13 @@ pub fn mixed(trial: &Trial) -> Vec<Fault> {
         let origin = trial.origin_of_space(odd);
         if !blamed.contains(&run[origin].span) {
             blamed.push(run[origin].span);
-            faults.push(meeting(trial, odd, other));
+            faults.push((typed.is_in(odd, Space::Model), meeting(trial, odd, other)));
         }
     }
-    faults
+    // A light is fed in the space of the normal that it meets, so a normal that is left in model space takes it along.
+    let has_unmoved_normal = faults.iter().any(|(_, fault)| fault.code == Code::NormalTransform);
+    faults.retain(|(is_of_model, fault)| !(has_unmoved_normal && *is_of_model) || fault.code == Code::NormalTransform);
+    faults.into_iter().map(|(_, fault)| fault).collect()
 }
 
 fn meeting(trial: &Trial, odd: StepId, other: StepId) -> Fault {
@@ -52,10 +55,12 @@ fn meeting(trial: &Trial, odd: StepId, other: StepId) -> Fault {
     let is_unmoved_normal = typed.is(odd, Kind::Normal) && space(odd) == Space::Model && space(other) == Space::World;
     let code = if is_unmoved_normal { Code::NormalTransform } else { Code::MixedSpaces };
     let turned = typed.setup;
+    let is_same_thing =
+        |own| typed.share_a_space(own, other) && typed.types(odd).iter().any(|ty| typed.is(own, ty.kind));
     let fault = trial
         .fault(code, origin(odd), message, help)
         .mended_by([odd, other].into_iter().flat_map(|id| trial.other_transforms(id)));
-    let fault = fault.mended_by(trial.other_vectors(odd, |own| typed.share_a_space(own, other)).into_iter().take(6));
+    let fault = fault.mended_by(trial.other_vectors(odd, is_same_thing).into_iter().take(6));
     if [odd, other].into_iter().any(|id| space(id) == Space::Model) {
         let caption =
             "The same sphere twice. On the right its model matrix is not the identity, which should change nothing.";

@@ -1,12 +1,16 @@
 //! Every term of a light scales with its falloff, its colour and its power, once, and leaves alpha alone.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use super::VISIBLE;
 use super::trial::{Fault, Remedy, Trial};
 use crate::base::diagnostic::Code;
+use crate::lab::albedo::Reflectance;
 use crate::lab::stage::{Setup, Variation};
-use crate::lab::types::{LIGHT, NORMAL, POWER, Typed};
+use crate::lab::types::{AMBIENT, COLOR, COLOR_MAP, LIGHT, MATERIAL_COLOR, METALLIC, NORMAL, POWER, Typed};
 use crate::lang::binding::{LightKind, Role};
-use crate::lang::glsl::machine::{Op, Span, StepId};
+use crate::lang::glsl::machine::{Op, Run, Span, StepId};
 use crate::lang::glsl::name::Name;
 
 /// No falloff leaves anything at this distance, even after gamma.
@@ -17,6 +21,7 @@ const NEAR: f32 = 0.7;
 const VANISHED: f32 = 0.01;
 
 /// What is left of the shading in a scene where all of it should have gone.
+#[derive(Default)]
 pub struct Escape {
     /// Where the first term that is left gets its value.
     pub span: Option<Span>,
@@ -31,56 +36,68 @@ pub fn escape(trial: &Trial, [lit, dark]: [Setup; 2], factors: &[String]) -> Opt
     let share = |id: StepId| dark.value_of(&run[id]).map_or(0.0, |value| value.level() / run[id].value.level());
     let is_shading = |id: StepId| typed.has(id, LIGHT | NORMAL) && !typed.is_typed(id) && run[id].value.level() > 1e-6;
     let has_vanished = |id: StepId| share(id) < VANISHED;
-    // A sum that is a part of a cosine or of a divisor is no sum of terms.
-    let is_term = run.behind(run.output, |step| {
-        matches!(step.op, Op::Lookup(_)) || matches!(step.callee(), "dot" | "pow") && step.value.ty.is_scalar()
-    });
-    let is_joined = |&id: &StepId| run[id].op == Op::Add && is_term[id];
+    let is_term = in_proportion(run);
+    let tone_mapped = Reflectance::new(trial.meter, trial.light).linear.and_then(|key| run.find(key));
+    let is_joined = |&id: &StepId| run[id].op == Op::Add && is_term[id] && tone_mapped.is_none_or(|first| id <= first);
     let mut terms: Vec<(StepId, StepId)> = Vec::new();
-    for sum in typed.used().filter(is_joined) {
-        let whole = run[sum]
-            .args
-            .iter()
-            .copied()
-            .filter(|&arg| is_shading(arg) && share(arg) > 0.7 && run[run.origin(arg)].op != Op::Add);
-        terms.extend(whole.map(|term| (term, sum)));
+    for sum in typed.used().filter(is_joined).filter(|&sum| is_shading(sum)) {
+        // A material's own colour is a term where the cosine is applied only to the sum.
+        let counts = |arg: StepId| {
+            is_shading(arg) || (!factors.is_empty() && typed.has(arg, COLOR) && run[arg].value.level() > 0.0)
+        };
+        let is_left = |&arg: &StepId| counts(arg) && share(arg) > 0.7 && run[run.origin(arg)].op != Op::Add;
+        terms.extend(run[sum].args.iter().copied().filter(is_left).map(|term| (term, sum)));
     }
     // A term beside one that has vanished is the likeliest, and then the largest part of the colour.
-    terms.sort_by_key(|&(term, sum)| {
-        (!run[sum].args.iter().any(|&arg| is_shading(arg) && has_vanished(arg)), std::cmp::Reverse(term))
-    });
-    let mut remedies = Vec::new();
-    let mut first = None;
-    let mut together: Vec<(String, Remedy)> = Vec::new();
+    let has_vanished_fellow = |sum: StepId| run[sum].args.iter().any(|&arg| is_shading(arg) && has_vanished(arg));
+    terms.sort_by_key(|&(term, sum)| (!has_vanished_fellow(sum), !is_shading(term), Reverse(term)));
+    terms.retain(|&(term, _)| factors.is_empty() || !typed.has(term, METALLIC));
+    let mut escape = Escape::default();
+    let mut together: BTreeMap<String, Remedy> = BTreeMap::new();
     for &(term, sum) in terms.iter().take(4) {
         let site = site_of_term(trial, &typed, term, sum, &has_vanished);
-        first.get_or_insert(run[site].span);
+        let parts = typed.slice(term);
+        escape.span.get_or_insert(run[site].span);
         for place in [site, term] {
             let mut names = trial.names_in_scope(&typed, run[place].span);
             names.retain(|&(_, id)| has_vanished(id) && !typed.has(id, NORMAL) && !typed.is_typed(id));
-            let fits = |id: StepId| {
-                run[id].value.ty.is_scalar()
-                    || run[place].value.ty.is_scalar()
-                    || run[id].value.ty == run[place].value.ty
-            };
-            let names = names.into_iter().filter(|&(_, id)| fits(id)).map(|(name, _)| name);
-            for name in names.chain(factors.iter().cloned()) {
+            // A part of the term that has the factor already would get it twice.
+            names.retain(|&(_, id)| !parts.contains(&run.origin(id)));
+            for name in names.into_iter().map(|(name, _)| name).chain(factors.iter().cloned()) {
                 let Some(remedy) = trial.wrapped(run, place, &format!("{{}} * {name}")) else { continue };
-                if place == site {
-                    match together.iter_mut().find(|(own, _)| *own == name) {
-                        Some((_, all)) => all.extend(remedy.clone()),
-                        None => together.push((name, remedy.clone())),
-                    }
+                let is_innermost = !terms.iter().any(|(other, _)| *other != term && parts.contains(other));
+                if place == site && is_innermost {
+                    together.entry(name).or_default().extend(remedy.clone());
                 }
-                remedies.push(remedy);
+                escape.remedies.push(remedy);
             }
         }
     }
-    remedies.extend(together.into_iter().map(|(_, all)| all));
-    Some(Escape { span: first, remedies })
+    escape.remedies.extend(together.into_values());
+    Some(escape)
 }
 
-/// A factor is missed where the term's fellows get theirs: in the sum itself, or where each is defined.
+/// For each step, whether it adds to the colour or scales it. What is inside a cosine or a divisor does neither.
+fn in_proportion(run: &Run) -> Vec<bool> {
+    let mut is_term = vec![false; run.steps.len()];
+    for (id, step) in run.steps.iter().enumerate().rev() {
+        is_term[id] |= run.output == Some(id);
+        let passed = match (&step.op, step.callee()) {
+            (Op::Lookup(_) | Op::Compare, _) | (_, "dot" | "length" | "normalize" | "reflect") => 0,
+            (_, "pow" | "sqrt") if step.value.ty.is_scalar() => 0,
+            (Op::Divide, _) => 1,
+            _ => step.args.len(),
+        };
+        if is_term[id] {
+            for &arg in &step.args[..passed] {
+                is_term[arg] = true;
+            }
+        }
+    }
+    is_term
+}
+
+/// A factor is missed where the term's fellows get theirs: in the sum itself, or where each is first given its colour.
 fn site_of_term(
     trial: &Trial,
     typed: &Typed,
@@ -89,10 +106,22 @@ fn site_of_term(
     has_vanished: &dyn Fn(StepId) -> bool,
 ) -> StepId {
     let run = &*typed.run;
-    let is_scaled_here = run[sum].args.iter().any(|&arg| run[arg].op == Op::Multiply && has_vanished(arg));
-    let definition =
-        trial.definition(run, term).filter(|&own| !is_scaled_here && typed.consumers(own, |_| false).len() == 1);
-    definition.filter(|&own| trial.code(run, own).is_some()).unwrap_or(term)
+    if run[sum].args.iter().any(|&arg| run[arg].op == Op::Multiply && has_vanished(arg)) {
+        return term;
+    }
+    let definition = |id: StepId| {
+        trial
+            .definition(run, id)
+            .filter(|&own| typed.consumers(own, |_| false).len() == 1 && trial.code(run, own).is_some())
+    };
+    let mut site = definition(term).unwrap_or(term);
+    let mut part = site;
+    while run[part].op == Op::Multiply {
+        let is_shaded_color = |&arg: &StepId| typed.has(arg, LIGHT | NORMAL) && run[arg].value.ty.is_spatial();
+        let Some(factor) = run[part].args.iter().copied().find(is_shaded_color) else { break };
+        part = definition(factor).inspect(|&own| site = own).unwrap_or(factor);
+    }
+    site
 }
 
 pub fn escapes_falloff(trial: &Trial) -> Vec<Fault> {
@@ -265,6 +294,24 @@ pub fn counted_twice(trial: &Trial) -> Vec<Fault> {
         }
     }
     faults
+}
+
+/// Where the surface's colour is a map times a tint, a term that takes the map takes the tint too.
+pub fn untinted_ambient(trial: &Trial) -> Vec<Fault> {
+    let (typed, run) = (&trial.facet, &*trial.facet.run);
+    let is_untinted = |id| typed.has(id, AMBIENT | COLOR_MAP) && !typed.has_any(id, MATERIAL_COLOR | NORMAL);
+    let is_tinted = |id| typed.has(id, NORMAL | COLOR_MAP | MATERIAL_COLOR);
+    let sums = typed.used().filter(|&id| run[id].op == Op::Add && run[id].args.iter().any(|&arg| is_tinted(arg)));
+    let term = sums.flat_map(|sum| run[sum].args.clone()).find(|&arg| is_untinted(arg));
+    let Some(term) = term.filter(|_| !trial.params.has(Role::MaterialAmbient)) else { return Vec::new() };
+    let site = trial.definition(run, term).unwrap_or(term);
+    let mut tints = trial.names_in_scope(typed, run[site].span);
+    tints.retain(|&(_, id)| trial.role(&run[run.origin(id)].op) == Role::MaterialColor);
+    let Some((tint, _)) = tints.first() else { return Vec::new() };
+    let message = format!("the ambient term has the colour map but not `{tint}`, so the dark side has another colour");
+    let fault =
+        trial.fault(Code::TermEscapes, run[site].span, message, "multiply it by the same colour as the diffuse term");
+    vec![fault.mended_by(trial.wrapped(run, site, &format!("{{}} * {tint}")))]
 }
 
 pub fn lit_alpha(trial: &Trial) -> Vec<Fault> {

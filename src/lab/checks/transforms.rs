@@ -178,8 +178,14 @@ impl Trial<'_> {
 
     /// The code for each matrix that leads to world space or to view space.
     fn matrices(&self) -> Vec<String> {
-        let mut all: Vec<String> =
-            [Role::Model, Role::ModelView].into_iter().filter_map(|role| self.named(role)).map(str::to_owned).collect();
+        let (typed, run) = (&self.facet, &*self.facet.run);
+        // What moves the position may be a product of several, of which only one has the role.
+        let places = |&(id, [_, vector]): &(StepId, [StepId; 2])| {
+            typed.is(id, Kind::Position) && typed.is_in(vector, Space::Model) && !typed.is_in(id, Space::Clip)
+        };
+        let placing = typed.used().filter_map(|id| Some((id, self.product(id)?))).find(places);
+        let mut all: Vec<String> = placing.and_then(|(_, [matrix, _])| self.code(run, matrix)).into_iter().collect();
+        all.extend([Role::Model, Role::ModelView].into_iter().filter_map(|role| self.named(role)).map(str::to_owned));
         all.extend(
             self.named(Role::View).zip(self.named(Role::Model)).map(|(view, model)| format!("{view} * {model}")),
         );

@@ -6,7 +6,7 @@ use super::{Named, feeding, highlights, idle, lengths, maps, nan, physics, shadi
 use crate::base::diagnostic::Code;
 use crate::lab::point::PointMeter;
 use crate::lab::stage::{Setup, way};
-use crate::lab::types::{LIGHT, Typed};
+use crate::lab::types::{LIGHT, Space, Typed};
 use crate::lang::analysis::PassAnalysis;
 use crate::lang::binding::{LightKind, Role};
 use crate::lang::glsl::machine::{Op, Span, StepId};
@@ -27,7 +27,7 @@ const OF_VECTORS: [Law; 8] = [
     maps::tangent_frame,
 ];
 
-const OF_SHADING: [Law; 17] = [
+const OF_SHADING: [Law; 18] = [
     nan::negative_base,
     shading::negative_light,
     shading::cone_reversed,
@@ -38,6 +38,7 @@ const OF_SHADING: [Law; 17] = [
     terms::escapes_power,
     terms::ambient_per_light,
     terms::counted_twice,
+    terms::untinted_ambient,
     terms::lit_alpha,
     maps::shadow_channel,
     maps::self_shadow,
@@ -60,6 +61,8 @@ pub struct Fault {
     pub scenes: Option<([Setup; 2], &'static str)>,
     /// The likeliest comes first.
     pub remedies: Vec<Remedy>,
+    /// A fix must not put out the light in these scenes.
+    pub kept: Vec<Setup>,
     /// The law that has found it.
     pub law: Law,
 }
@@ -97,10 +100,13 @@ pub struct Trial<'t> {
 impl<'t> Trial<'t> {
     pub fn new(meter: &'t PointMeter, light: usize) -> Option<Self> {
         let pipeline = meter.document.pipeline.as_deref()?;
-        let turn = Quat::from_axis_angle(vec3(0.3, 0.8, -0.52).normalize(), 0.45);
-        let rigid = Mat4::from_rotation_translation(turn, vec3(0.4, 0.25, -0.3));
-        let placement = if pipeline.params.can_place() { rigid } else { Mat4::IDENTITY };
-        let facet = Typed::new(meter, Setup::facet(light, placement))?;
+        let placed = |angle, shift| {
+            let turn = Quat::from_axis_angle(vec3(0.3, 0.8, -0.52).normalize(), angle);
+            let rigid = Mat4::from_rotation_translation(turn, shift);
+            Setup::facet(light, if pipeline.params.can_place() { rigid } else { Mat4::IDENTITY })
+        };
+        let second = Setup { eye: vec3(1.7, 1.5, 2.6), ..placed(-0.3, vec3(-0.2, 0.3, 0.35)) }.at_distance(2.6);
+        let facet = Typed::new(meter, placed(0.45, vec3(0.4, 0.25, -0.3)))?.confirmed_by(&Typed::new(meter, second)?);
         Some(Self { meter, params: &pipeline.params, analysis: &pipeline.main().analysis, light, facet })
     }
 
@@ -132,6 +138,7 @@ impl<'t> Trial<'t> {
             spot,
             scenes: None,
             remedies: Vec::new(),
+            kept: Vec::new(),
             law: |_| Vec::new(),
         }
     }
@@ -173,6 +180,12 @@ impl<'t> Trial<'t> {
             ("dot", &[a, b]) if self.facet.has(id, LIGHT) && run.origin(a) != run.origin(b) => Some((id, [a, b])),
             _ => None,
         })
+    }
+
+    /// Whether the vertex shader puts the facet where the camera sees it.
+    pub fn draws_point_in_place(&self) -> bool {
+        let run = &self.facet.run;
+        run.ids().any(|id| self.facet.is_in(id, Space::Clip) && run[id].value.vec4() == run.position)
     }
 
     /// It is `None` for code that relight has added.

@@ -107,7 +107,8 @@ impl Geometry {
             },
             (Op::Negate, &[arg]) => self.of(arg).iter().map(|reading| reading.negated_if(true)).collect(),
             (Op::Swizzle(0), &[arg]) => self.of(arg).into(),
-            (Op::Select, [_, args @ ..]) | (Op::Merge, args) => self.all_of(args),
+            (Op::Select, [_, args @ ..]) => without_bypass(self.all_of(args)),
+            (Op::Merge, args) => self.all_of(args),
             // The last column of the inverse view matrix is the camera's place.
             (Op::Element, &[matrix, _]) => {
                 let factor = paths.of(matrix).and_then(|path| path.factors.last().copied());
@@ -232,6 +233,20 @@ impl Geometry {
         }
         readings
     }
+}
+
+/// A branch that passes the normal on as it is says less of its space than one that transforms it.
+fn without_bypass(mut readings: Vec<Reading>) -> Vec<Reading> {
+    let is_unmoved = |reading: &Reading| reading.kind == VectorKind::Normal && reading.space == Some(Space::Model);
+    let is_moved = |reading: &Reading| {
+        reading.kind == VectorKind::Normal
+            && !is_unmoved(reading)
+            && readings.iter().any(|own| is_unmoved(own) && own.made_at == reading.made_at)
+    };
+    if readings.iter().any(is_moved) {
+        readings.retain(|reading| !is_unmoved(reading));
+    }
+    readings
 }
 
 /// The readings that are worth keeping for one node.

@@ -61,9 +61,13 @@ pub fn is_seen_from_origin(binder: &Binder, position: NodeId) -> bool {
         (Op::Multiply, args) => args.iter().any(|&arg| graph.constant(arg) == Some(-1.0)),
         _ => false,
     };
+    let divides_by_w = |user: NodeId| graph[user].op == Op::Divide && graph[graph[user].args[1]].op == Op::Swizzle(3);
     let carriers = binder.spread(position, |user, from| {
         graph[user].ty.is_spatial()
-            && (binder.repackages(user, from) || negates(user, from) || graph[user].callee() == "normalize")
+            && (divides_by_w(user)
+                || binder.repackages(user, from)
+                || negates(user, from)
+                || graph[user].callee() == "normalize")
     });
     let is_normalised = carriers.iter().any(|&node| graph[node].callee() == "normalize");
     let is_negated = carriers.iter().any(|&node| graph[node].args.iter().any(|&from| negates(node, from)));

@@ -23,7 +23,6 @@ mod reading;
 mod role;
 mod samplers;
 mod shadows;
-mod spaces;
 pub mod spellings;
 mod starts;
 mod switches;
@@ -33,7 +32,7 @@ use binder::Binder;
 use evidence::{Evidence, Strength};
 use geometry::Geometry;
 pub use meaning::{Form, Meaning, Sense, Unit, Vectors};
-pub use outcome::{Binding, Bindings, Choice, LightKind, LightPattern, SpaceClaim, SpaceConflict};
+pub use outcome::{Binding, Bindings, Choice, LightKind, LightPattern};
 use paths::Paths;
 pub use questions::{VectorUse, displaces, is_in_screen_space, is_seen_from_origin, vector_use};
 pub use reach::{Reach, Sources};
@@ -73,7 +72,6 @@ pub fn bind(graph: &Graph, inputs: &[Input], overruled: Overruled) -> Bindings {
     Bindings {
         inputs: (0..inputs.len()).map(|id| binder.binding(id)).collect(),
         lights: lights::patterns(&binder, &lights),
-        space_conflicts: spaces::conflicts(&binder, &paths, &geometry),
     }
 }
 

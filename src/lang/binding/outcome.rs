@@ -1,7 +1,6 @@
 //! What binding hands to the rest of the program.
 
 use super::meaning::Meaning;
-use super::role::Space;
 use crate::lang::glsl::Site;
 use crate::lang::glsl::graph::InputId;
 
@@ -60,19 +59,4 @@ pub struct Bindings {
     /// There is one binding for each input, in the same order.
     pub inputs: Vec<Binding>,
     pub lights: Vec<LightPattern>,
-    pub space_conflicts: Vec<SpaceConflict>,
-}
-
-/// Two vectors that meet in one operation, though they are in different spaces.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SpaceConflict {
-    pub meeting: Site,
-    pub sides: [SpaceClaim; 2],
-}
-
-/// A space, and the code that puts a vector in it or expects a vector to be in it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct SpaceClaim {
-    pub space: Space,
-    pub site: Site,
 }

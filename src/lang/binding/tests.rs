@@ -231,33 +231,6 @@ fn stronger_evidence_wins_whenever_it_comes_and_weaker_evidence_adds_details() {
 }
 
 #[test]
-fn a_shader_that_keeps_to_one_space_has_no_conflict() {
-    for vertex in [WORLD, VIEW] {
-        assert_eq!(bound(vertex, DIFFUSE).1.space_conflicts, []);
-    }
-}
-
-#[test]
-fn a_conflict_of_spaces_has_the_two_places_that_disagree() {
-    let vertex = "uniform mat4 model, view, projection; void main() {
-        P = vec3(view * model * vec4(pos, 1)); N = mat3(model) * normal; gl_Position = projection * vec4(P, 1); }";
-    let (_, bindings) = bound(vertex, "void main() { o = vec4(dot(normalize(N), normalize(-P))); }");
-    let [conflict] = bindings.space_conflicts[..] else { panic!("{:?}", bindings.space_conflicts) };
-    let [normal, position] = conflict.sides;
-    assert_eq!([normal.space, position.space], [Space::World, Space::View]);
-    assert_eq!([normal.site.stage, position.site.stage], [Stage::Vertex; 2]);
-    assert!(position.site.offset < normal.site.offset);
-    assert_eq!(conflict.meeting.stage, Stage::Fragment);
-}
-
-#[test]
-fn a_matrix_that_is_applied_in_the_wrong_space_is_a_conflict() {
-    let vertex = WORLD.replace("mat3(model) * normal", "mat3(model) * (mat3(model) * normal)");
-    let conflicts = bound(&vertex, DIFFUSE).1.space_conflicts;
-    assert_eq!(conflicts[0].sides.map(|side| side.space), [Space::World, Space::Model]);
-}
-
-#[test]
 fn a_search_that_runs_out_of_budget_says_so() {
     let terms: String = (0..100).map(|term| format!("o += k * vec4(P, {term});")).collect();
     let all = bound(WORLD, &format!("uniform float k; void main() {{ o = vec4(0); {terms} }}"));
@@ -274,4 +247,16 @@ fn a_near_and_a_far_with_values_are_the_cameras_only_if_they_make_a_depth_linear
     }
     let linear = "2.0 * near * far / (far + near - (gl_FragCoord.z * 2.0 - 1.0) * (far - near))";
     check(WORLD, &shader(linear), &["near = camera.near", "far = camera.far"]);
+}
+
+#[test]
+fn a_branch_that_leaves_the_normal_alone_does_not_decide_its_space() {
+    let vertex = VIEW.replace("N = turn * normal;", "N = normal == vec3(0) ? normal : turn * normal;");
+    check(&vertex, DIFFUSE, &["turn = matrix.normal, view"]);
+}
+
+#[test]
+fn a_position_is_seen_from_the_origin_after_its_division_by_w() {
+    let vertex = "uniform mat4 a, b; void main() { vec4 p = a * vec4(pos, 1); P = p.xyz / p.w; gl_Position = b * p; }";
+    check(vertex, "void main() { o = vec4(normalize(-P), 1); }", &["a = matrix.model_view"]);
 }

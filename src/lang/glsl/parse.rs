@@ -33,8 +33,11 @@ impl Iterator for Feed {
     fn next(&mut self) -> Option<Self::Item> {
         let (lexeme, span) = self.lexemes.next()?;
         let next = self.lexemes.peek().map(|next| &next.0);
-        let must_be_variable =
-            self.is_after_type_or_dot || matches!(next, Some(Lexeme::Dot | Lexeme::Comma | Lexeme::Semicolon));
+        let may_follow_type = matches!(
+            next,
+            Some(Lexeme::Identifier(_) | Lexeme::Sample | Lexeme::LeftParen | Lexeme::LeftBracket | Lexeme::RightParen)
+        );
+        let must_be_variable = self.is_after_type_or_dot || !may_follow_type;
         let lexeme = match lexeme {
             Lexeme::Identifier(name) if !must_be_variable && self.context.is_type_name(&name) => Lexeme::TypeName(name),
             Lexeme::Sample if !matches!(next, Some(Lexeme::In | Lexeme::Out)) => Lexeme::Identifier("sample".into()),

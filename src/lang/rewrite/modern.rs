@@ -80,10 +80,11 @@ fn new_spellings(tokens: &Tokens, declared: &Declared, stage: Stage) -> Vec<Spli
     splices
 }
 
-/// `#define texture texture2D` backports a function that a core context has anyway.
+/// `#define texture texture2D` and `#define in varying` backport what a core context has anyway.
 fn shims_that_would_loop(tokens: &Tokens) -> Vec<Splice> {
     let is_shim = |arguments: &[Token]| {
-        OLD_NAMES.iter().any(|row| row.1 == text_at(arguments, 0) && arguments.iter().any(|token| token.text == row.0))
+        let mut rows = OLD_NAMES.iter().chain(&[("varying", "in"), ("varying", "out")]);
+        rows.any(|row| row.1 == text_at(arguments, 0) && arguments.iter().any(|token| token.text == row.0))
     };
     tokens
         .named("define")

@@ -38,7 +38,8 @@ pub(super) fn transformed(param: &Param, value: &Value, matrix: Mat4) -> Value {
             value.with_xyz(matrix.transform_point3(value.xyz()))
         }
         Role::LightPosition | Role::LightTarget | Role::LightDirection => {
-            value.with_xyz(matrix.transform_vector3(value.xyz()))
+            // A direction keeps its length in the space of a model that is scaled.
+            value.with_xyz(matrix.transform_vector3(value.xyz()).normalize_or_zero() * value.xyz().length())
         }
         _ => value.clone(),
     }

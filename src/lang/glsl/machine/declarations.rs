@@ -47,6 +47,7 @@ impl<'a> Machine<'a> {
         let position = self.received.iter().flatten().find(|(key, _)| key == "gl_Position").map(|own| own.1.clone());
         let position = position.unwrap_or_else(|| self.constant(Type::vector(4), Vec4::W));
         let clip = position.step().map_or(Vec4::W, |step| self.run[step].value.vec4());
+        self.run.position = clip;
         let corner = Value::Record(Rc::new(vec![("gl_Position".into(), position.clone())]));
         let corners = Value::Array(Rc::new(vec![corner; UNSTATED_LENGTH]));
         self.scope.outputs.push((vec!["gl_Position".into()], 0));

@@ -91,6 +91,8 @@ pub struct Run {
     pub steps: Vec<Step>,
     /// The colour. It is `None` if the fragment shader has no output.
     pub output: Option<StepId>,
+    /// What the last stage before the fragment shader has written to `gl_Position`.
+    pub position: glam::Vec4,
     /// The conditions of the branches and the loops.
     pub conditions: Vec<StepId>,
     by_key: OnceCell<FxHashMap<u64, StepId>>,
