@@ -102,6 +102,7 @@ impl Playground {
                 let document = &mut self.state.document;
                 document.assets.pick_model(model, &mut document.settings);
             }
+            Command::SetProgram(name) => self.change(Undo::Values).program = Some(name),
             Command::SetEntry(entry) => self.change(Undo::Values).entry = Some(entry),
             Command::SetView(view) => {
                 let own = &mut self.change(Undo::Values).view;

@@ -54,6 +54,8 @@ pub enum Command {
     SetFlag(String, Option<bool>),
     SetModel(ModelSource),
     SetEntry(String),
+    /// Shows another of the programs in a host's strings.
+    SetProgram(String),
     /// Sets all of it but the time.
     SetView(View),
     SetPlacement(Placement),

@@ -16,7 +16,7 @@ use crate::model::params::History;
 use crate::model::scene::ModelSource;
 use crate::model::store::examples;
 use crate::model::store::lesson::Lesson;
-use crate::model::store::{FileEdit, copy, numbers, splices};
+use crate::model::store::{FileEdit, copy, splices};
 use crate::render::document::{Adjustments, Document, PathKind};
 
 impl Playground {
@@ -146,8 +146,7 @@ impl Playground {
     }
 
     pub(super) fn write_to_source(&mut self) -> Result<(), Diagnostic> {
-        let Some(pipeline) = self.state.document.pipeline.clone() else { return Ok(()) };
-        let edits = numbers::write_to_source(pipeline.changed_numbers(&self.state.document.settings));
+        let edits = self.state.document.edits_to_source()?;
         if edits.is_empty() { Ok(()) } else { self.edit_files(edits) }
     }
 

@@ -71,7 +71,9 @@ impl Playground {
             return;
         }
         let (old, new) = (&before.settings, &after.settings);
-        let is_same_program = old.entry == new.entry && old.roles == new.roles && old.flags == new.flags;
+        let is_same_program = (&old.entry, &old.program) == (&new.entry, &new.program)
+            && old.roles == new.roles
+            && old.flags == new.flags;
         match self.state.document.pipeline.clone().filter(|_| is_same_program) {
             Some(pipeline) => {
                 self.notices = after.misfits(&pipeline.params);

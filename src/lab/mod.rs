@@ -15,6 +15,7 @@ mod split;
 mod stage;
 mod survey;
 mod types;
+pub mod values;
 
 pub use false_color::ramp;
 pub use legend::{FAULT_COLORS, Legend};

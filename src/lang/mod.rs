@@ -4,5 +4,6 @@ pub mod analysis;
 pub mod binding;
 pub mod dialects;
 pub mod glsl;
+pub mod host;
 pub mod rewrite;
 pub mod source;

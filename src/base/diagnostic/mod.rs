@@ -44,6 +44,8 @@ pub enum Code {
     UnwrittenInput,
     StandIn,
     SkippedPass,
+    /// A part of a shader in a host's string is not a constant.
+    Unfilled,
     Export,
     /// Two pictures differ by more than the tolerance.
     Mismatch,

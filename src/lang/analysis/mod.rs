@@ -18,7 +18,7 @@ use crate::lang::source::{File, Files, Reader};
 /// What to open. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Request {
-    /// These are stages, or a folder of them.
+    /// These are stages, a folder of them, or a host.
     pub paths: Vec<PathBuf>,
     pub include_folders: Vec<PathBuf>,
     pub defines: Vec<String>,
@@ -33,6 +33,8 @@ pub struct Basis {
     pub files: Vec<Arc<File>>,
     /// A change to any of these may change the analysis. They include files that were looked for and not found.
     pub wanted: BTreeSet<Wanted>,
+    /// The names of the programs in a host's strings, the one that has been read first.
+    pub programs: Vec<String>,
     pub choices: Choices,
     /// The newest GLSL that the driver has.
     pub glsl_version: u32,
@@ -58,13 +60,15 @@ pub struct Reading {
 impl Reading {
     pub fn new(reader: &dyn Reader, request: &Request, choices: &Choices, glsl_version: u32) -> Self {
         let mut files = Files::new(reader);
-        let sources = dialects::read(&mut files, &request.paths, &request.include_folders);
+        let sources = dialects::read(&mut files, &request.paths, &request.include_folders, choices.program.as_deref());
         let main = sources.as_ref().ok().map(|sources| sources.main.clone());
         let mut loaded: Vec<Arc<File>> = files.loaded().cloned().collect();
         if let Some(first) = main.as_ref().or(request.paths.last()) {
             loaded.sort_by_key(|file| (file.path != *first, file.path.parent() != first.parent()));
         }
-        let basis = Basis { main, files: loaded, wanted: files.wanted, choices: choices.clone(), glsl_version };
+        let programs = sources.as_ref().map(|sources| sources.programs.clone()).unwrap_or_default();
+        let basis =
+            Basis { main, programs, files: loaded, wanted: files.wanted, choices: choices.clone(), glsl_version };
         Self { basis, sources }
     }
 
@@ -80,7 +84,7 @@ impl Reading {
         let Self { basis, sources } = self;
         let passes = sources.and_then(|sources| {
             let programs = dialects::complete(&sources, &basis.choices, basis.glsl_version)?;
-            Ok(PassAnalysis::of_all(&sources.main, &programs))
+            Ok(PassAnalysis::of_all(&sources, &programs))
         });
         Analysis { basis, passes }
     }

@@ -1,19 +1,20 @@
 //! All that is worked out from a program's text before the driver sees it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
 use crate::base::diagnostic::{self, Diagnostic, Place};
-use crate::base::interface::{Attribute, Interface, Primitive, Stage, Uniform};
+use crate::base::interface::{Attribute, Interface, Primitive, Stage, Type, Uniform};
 use crate::lang::binding;
-use crate::lang::dialects::{Convention, Coverage, Program, Slot};
+use crate::lang::dialects::{Convention, Coverage, Program, Slot, Sources};
 use crate::lang::glsl::annotation::{Annotation, allows, tagged};
 use crate::lang::glsl::graph::{Graph, InputKind};
 use crate::lang::glsl::numbers::Form;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::glsl::{Lost, Site, active_tokens, machine, trace};
+use crate::lang::host::{HostSource, HostValue};
 use crate::lang::rewrite::Live;
 use crate::lang::rewrite::flags::Flag;
 use crate::lang::rewrite::snippet::Snippet;
@@ -62,6 +63,10 @@ pub struct PassAnalysis {
     pub scene_tags: Vec<SceneTag>,
     pub live: Live,
     pub graph: Graph,
+    /// The host that it was taken to be written for, such as three.js.
+    pub assumed: Option<&'static str>,
+    /// The constants that the user's program gives to the uniforms of all the passes.
+    pub host_values: Vec<Arc<HostValue>>,
     pub conventions: Vec<Convention>,
     pub annotations: FxHashMap<Site, Annotation>,
     pub notes: Vec<Diagnostic>,
@@ -71,7 +76,7 @@ pub struct PassAnalysis {
 
 impl PassAnalysis {
     /// Analyses all the passes of one shader.
-    pub fn of_all(main: &Path, programs: &[Program]) -> Vec<Arc<Self>> {
+    pub fn of_all(sources: &Sources, programs: &[Program]) -> Vec<Arc<Self>> {
         let tokens: Vec<Vec<Tokens>> = (programs.iter())
             .map(|program| program.stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect())
             .collect();
@@ -79,7 +84,18 @@ impl PassAnalysis {
             programs.iter().zip(&tokens).map(|(program, tokens)| Live::new(&program.stages, tokens)).collect();
         Live::name_numbers(&mut lives);
         let passes = programs.iter().zip(&tokens).zip(lives);
-        passes.map(|((program, tokens), live)| Arc::new(Self::new(main.into(), program, tokens, live))).collect()
+        let mut passes: Vec<Self> =
+            passes.map(|((program, tokens), live)| Self::new(sources.main.clone(), program, tokens, live)).collect();
+        if let Some(host) = sources.host.as_ref().and_then(HostSource::new) {
+            let inputs =
+                passes.iter().flat_map(|pass| &pass.graph.inputs).filter(|input| input.kind == InputKind::Uniform);
+            let types: FxHashMap<&str, Type> = inputs.map(|input| (input.name.as_str(), input.ty)).collect();
+            let values: Vec<_> = host.values(&|name| types.get(name).copied()).into_iter().map(Arc::new).collect();
+            for pass in &mut passes {
+                pass.host_values.clone_from(&values);
+            }
+        }
+        passes.into_iter().map(Arc::new).collect()
     }
 
     fn new(main: PathBuf, program: &Program, tokens: &[Tokens], mut live: Live) -> Self {
@@ -109,6 +125,8 @@ impl PassAnalysis {
             snippet: program.snippet.clone(),
             flags: program.flags.clone(),
             scene_tags: scene_tags(program, tokens),
+            assumed: program.assumed,
+            host_values: Vec::new(),
             conventions: program.conventions.clone(),
             live,
             graph: graph.unwrap_or_default(),
@@ -154,7 +172,8 @@ impl PassAnalysis {
     fn note_storage_blocks(&mut self, tokens: &[Tokens]) {
         for ((_, text), tokens) in self.live.stages.iter().zip(tokens) {
             for block in tokens.code.windows(3).filter(|three| three[0].text == "buffer" && three[2].text == "{") {
-                let message = format!("nothing feeds the storage block `{}`", block[1].text);
+                let message =
+                    format!("nothing feeds the storage block `{}`, since the shader writes to it", block[1].text);
                 let warning = Diagnostic::warning(diagnostic::Code::UnfedInput, message);
                 self.notes.push(warning.at(text.place(block[1].span())));
             }

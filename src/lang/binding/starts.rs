@@ -65,6 +65,10 @@ pub fn choose(binder: &mut Binder) {
 }
 
 fn identity(ty: Type) -> Vec<f64> {
+    // Two columns of four are a dual quaternion, which is at rest with only its first `w` set.
+    if ty == Type::matrix(2, 4) {
+        return (0..8).map(|index| f64::from(index == 3)).collect();
+    }
     (0..ty.components()).map(|index| f64::from(index / ty.rows() == index % ty.rows())).collect()
 }
 

@@ -1,13 +1,15 @@
 //! The interface that every dialect implements.
 
 use std::fmt::Debug;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::conventions::HostUniform;
 use super::host::Host;
 use super::program::Program;
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::lang::host::EmbeddedProgram;
+use crate::lang::source::include::{self, Search};
 use crate::lang::source::{File, Files, StageFile, StageText, Text, read_stages};
 
 /// The way that shaders are written for one host, which is the program that they normally run in.
@@ -18,6 +20,11 @@ pub trait Dialect {
     /// If `file` is a lesser part of a shader in this dialect, the file that opens the whole shader.
     fn main_file(&self, _files: &mut Files, _file: &File) -> Option<Arc<File>> {
         None
+    }
+
+    /// The text of an include that the host supplies, and that is no file beside `includer`.
+    fn library(&self, _files: &mut Files, _includer: &Path, _name: &str) -> Result<Option<Text>, Diagnostic> {
+        Ok(None)
     }
 
     /// The extensions of its files, beyond the usual ones of shaders.
@@ -75,12 +82,24 @@ impl<'c, 'r> Candidate<'c, 'r> {
         Ok(Self { files, include_folders, main, chosen, stages: None })
     }
 
+    /// From now on, the stages are those of a program in the strings of the main file.
+    pub fn take_embedded(&mut self, program: EmbeddedProgram) -> Result<(), Diagnostic> {
+        let search = Search { folders: self.include_folders, library: &super::library };
+        let mut stages = program.stages;
+        for stage in &mut stages {
+            stage.text = include::expand_text(self.files, &stage.text, &self.main, search)?;
+        }
+        self.stages = Some(stages.into());
+        Ok(())
+    }
+
     /// The files read as GLSL stages, in pipeline order. The last is the fragment stage.
     pub fn stages(&mut self) -> Result<Arc<[StageText]>, Diagnostic> {
         if let Some(stages) = &self.stages {
             return Ok(Arc::clone(stages));
         }
-        let stages: Arc<[StageText]> = read_stages(self.files, &self.chosen, self.include_folders)?.into();
+        let search = Search { folders: self.include_folders, library: &super::library };
+        let stages: Arc<[StageText]> = read_stages(self.files, &self.chosen, search)?.into();
         self.stages = Some(Arc::clone(&stages));
         Ok(stages)
     }

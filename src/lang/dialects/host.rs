@@ -2,14 +2,15 @@
 
 use std::path::Path;
 
+use super::conventions::Convention;
 use super::program::{Choices, Program, Slot, Turn};
 use super::stages;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Stage;
-use crate::lang::glsl::limits;
 use crate::lang::glsl::token::Tokens;
+use crate::lang::glsl::{active_tokens, limits};
 use crate::lang::rewrite::vertex::{Coverage, Wish};
-use crate::lang::rewrite::{Home, flags, for_core_context, snippet, vertex, with_header};
+use crate::lang::rewrite::{Home, flags, for_core_context, instances, snippet, storage, vertex, with_header};
 use crate::lang::source::{StageText, Text};
 
 /// Stands in for the program that a shader was written for.
@@ -43,6 +44,7 @@ impl Host<'_> {
         let mut coverage = Coverage::Model;
         let mut completion = None;
         let mut all_flags = Vec::new();
+        let mut conventions = Vec::new();
         let mut host_defines = defines.to_vec();
         for source in sources {
             let tokens = Tokens::new(source.text.as_str());
@@ -62,6 +64,8 @@ impl Host<'_> {
             all_flags.extend(own_flags);
             all_defines.extend(defines.iter().chain(&source.selector).cloned());
             let (text, versions) = with_header(&text, &all_defines, self.home, self.newest, &mut notes);
+            notes.extend(source.notes.iter().cloned());
+            let text = with_plain_uniforms(text, source.stage, &mut conventions);
             let mut text = for_core_context(&text, source.stage, versions, &mut notes);
             if source.stage == Stage::Fragment {
                 let entry = self.choices.entry.as_deref().filter(|_| slot.turn == Turn::Main);
@@ -92,14 +96,15 @@ impl Host<'_> {
             snippet: completion,
             flags: all_flags,
             host_defines,
-            conventions: Vec::new(),
+            assumed: None,
+            conventions,
             notes,
         })
     }
 
     /// A pass of one fragment shader that covers its surface.
     pub fn covering(&self, slot: Slot, text: Text, defines: &[String]) -> Result<Program, Diagnostic> {
-        let fragment = StageText { stage: Stage::Fragment, text, selector: None };
+        let fragment = StageText::new(Stage::Fragment, text);
         self.program(slot, &[fragment], defines, Wish::Screen)
     }
 
@@ -107,4 +112,20 @@ impl Host<'_> {
     fn with_file(&self, error: Diagnostic) -> Diagnostic {
         if error.file.is_none() { error.in_file(self.main) } else { error }
     }
+}
+
+/// Makes uniforms of what a host would keep in buffers: storage blocks, and the matrices of instances.
+fn with_plain_uniforms(text: Text, stage: Stage, conventions: &mut Vec<Convention>) -> Text {
+    if stage != Stage::Vertex && !text.as_str().contains("buffer") {
+        return text;
+    }
+    let tokens = active_tokens(text.as_str());
+    let storage::Rewritten { mut splices, lists } = storage::as_uniform_blocks(&tokens);
+    for (name, value) in lists {
+        conventions.push(Convention::new(&name, None, Some(&value.to_string())));
+    }
+    if stage == Stage::Vertex {
+        splices.extend(instances::as_uniforms(&tokens));
+    }
+    text.spliced(splices)
 }

@@ -12,8 +12,11 @@ mod posts;
 mod program;
 mod shadertoy;
 mod stages;
+mod three;
+mod vulkan;
 
-use std::path::PathBuf;
+use std::cmp::Reverse;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use conventions::Convention;
@@ -22,14 +25,18 @@ use host::Host;
 pub use program::{Choices, Extent, Program, Slot, Turn};
 
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::interface::Stage;
+use crate::base::paths::has_extension;
+use crate::lang::host::{EmbeddedProgram, HostSource, is_host};
 use crate::lang::rewrite::Home;
 use crate::lang::rewrite::flags::defined_name;
 pub use crate::lang::rewrite::vertex::Coverage;
 use crate::lang::source::posts::Paths;
-use crate::lang::source::{Files, SHADER_EXTENSIONS, StageFile, Text, pairing};
+use crate::lang::source::{File, Files, SHADER_EXTENSIONS, StageFile, Text, foreign, pairing};
 
 /// The first dialect that recognises a shader reads it. The last recognises every shader.
-const DIALECTS: &[&dyn Dialect] = &[&shadertoy::Shadertoy, &glsl_viewer::GlslViewer, &plain::Plain];
+const DIALECTS: &[&dyn Dialect] =
+    &[&shadertoy::Shadertoy, &glsl_viewer::GlslViewer, &three::Three, &vulkan::Vulkan, &plain::Plain];
 
 /// All that the user wrote for one shader, with includes resolved.
 #[derive(Clone, Debug)]
@@ -39,6 +46,11 @@ pub struct Sources {
     shader: Arc<dyn Shader>,
     /// The fragment shaders that are run on the finished picture, in order.
     posts: Vec<Text>,
+    /// The program's source that gives uniforms their values, if there is one.
+    pub host: Option<Arc<File>>,
+    /// The names of the programs in a host's strings, the one that has been read first.
+    pub programs: Vec<String>,
+    notes: Vec<Diagnostic>,
 }
 
 impl Sources {
@@ -49,31 +61,87 @@ impl Sources {
 }
 
 /// Finds the files that go with `paths`, and has the dialect that recognises them read them.
-pub fn read(files: &mut Files, paths: &[PathBuf], include_folders: &[PathBuf]) -> Result<Sources, Diagnostic> {
+///
+/// `program` chooses among those in a host's strings. Without it, or if there is no such one, the lit one is read.
+pub fn read(
+    files: &mut Files,
+    paths: &[PathBuf],
+    include_folders: &[PathBuf],
+    program: Option<&str>,
+) -> Result<Sources, Diagnostic> {
     let paths = Paths::sort(paths);
-    let chosen = choose(files, &paths)?;
-    let mut candidate = Candidate::new(files, chosen, include_folders)?;
+    let Chosen { stages, host, mut programs } = choose(files, &paths)?;
+    let skipped = paths
+        .shader
+        .iter()
+        .filter_map(|path| files.find(path).ok()?)
+        .filter(|file| !is_host(&file.path) && foreign::is_compute(file));
+    let notes = skipped
+        .map(|file| {
+            Diagnostic::warning(Code::SkippedPass, "this is a compute shader, and is not run").in_file(&file.path)
+        })
+        .collect();
+    let mut candidate = Candidate::new(files, stages, include_folders)?;
     let main = candidate.main.path.clone();
+    programs.sort_by_cached_key(|own| Reverse((Some(own.name.as_str()) == program, own.lighting_score())));
+    let names = programs.iter().map(|own| own.name.clone()).collect();
+    if let Some(first) = programs.into_iter().next() {
+        candidate.take_embedded(first)?;
+    }
     for dialect in DIALECTS {
         if let Some(shader) = dialect.read(&mut candidate)? {
-            let posts = paths.read_posts(files, &main, include_folders)?;
-            return Ok(Sources { main, shader, posts });
+            let posts = if is_host(&main) { Vec::new() } else { paths.read_posts(files, &main, include_folders)? };
+            return Ok(Sources { main, shader, posts, host, programs: names, notes });
         }
     }
     Err(Diagnostic::about(&main, Code::NoShader, "this is no kind of shader that relight knows"))
 }
 
+fn library(files: &mut Files, includer: &Path, name: &str) -> Result<Option<Text>, Diagnostic> {
+    DIALECTS.iter().find_map(|dialect| dialect.library(files, includer, name).transpose()).transpose()
+}
+
 /// The file that names the shader made of `paths`, as far as that can be told without compiling it.
 pub fn main_file(files: &mut Files, paths: &[PathBuf]) -> Result<PathBuf, Diagnostic> {
     let chosen = choose(files, &Paths::sort(paths))?;
-    Ok(chosen.last().map(|last| last.file.path.clone()).unwrap_or_default())
+    Ok(chosen.stages.last().map(|last| last.file.path.clone()).unwrap_or_default())
 }
 
-fn choose(files: &mut Files, paths: &Paths) -> Result<Vec<StageFile>, Diagnostic> {
-    let chosen = pairing::choose(files, &paths.shader, |files, file| {
+struct Chosen {
+    stages: Vec<StageFile>,
+    host: Option<Arc<File>>,
+    /// If there are any, the only one of the stages is the host that they are in.
+    programs: Vec<EmbeddedProgram>,
+}
+
+/// A host that is named with shaders only gives them their values. One that is alone has them in its strings, or names them.
+fn choose(files: &mut Files, paths: &Paths) -> Result<Chosen, Diagnostic> {
+    let (hosts, mut shaders): (Vec<_>, Vec<_>) =
+        paths.shader.iter().cloned().partition(|path| is_host(path) && files.reader.list(path).is_err());
+    let host = hosts.last().map(|path| files.open(path)).transpose()?;
+    if let Some(file) = hosts.first().filter(|_| shaders.is_empty()).map(|path| files.open(path)).transpose()?
+        && let Some(source) = HostSource::new(&file)
+    {
+        let programs = source.programs();
+        if !programs.is_empty() {
+            return Ok(Chosen { stages: vec![StageFile { stage: Stage::Fragment, file }], host, programs });
+        }
+        shaders = pairing::named_by_host(files, &source, &file.path);
+        // GLSL is kept in headers too.
+        if shaders.is_empty() && has_extension(&file.path, &["h", "inl"]) {
+            let stages = pairing::choose(files, &hosts, |_, _| None)?;
+            return Ok(Chosen { stages, host: None, programs: Vec::new() });
+        }
+        if shaders.is_empty() {
+            let cause = "no string in it is a GLSL fragment shader with a `main`, or the name of a file that is one";
+            return Err(foreign::refusal_in_host(&file, &source)
+                .unwrap_or_else(|| Diagnostic::about(&file.path, Code::NoShader, cause)));
+        }
+    }
+    let stages = pairing::choose(files, &shaders, |files, file| {
         DIALECTS.iter().find_map(|dialect| dialect.main_file(files, file))
     });
-    chosen.map_err(|fault| paths.explain(files, fault))
+    Ok(Chosen { stages: stages.map_err(|fault| paths.explain(files, fault))?, host, programs: Vec::new() })
 }
 
 /// The program of each pass. The main pass comes first, and the others in the order that they run.
@@ -94,13 +162,14 @@ pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec
         program.conventions = conventions;
     }
     programs.sort_by_key(|program| (program.slot.turn != Turn::Main, program.slot.turn));
+    programs[0].notes.extend(sources.notes.iter().cloned());
     Ok(programs)
 }
 
 /// The extensions of all the files that can be opened as a shader.
 pub fn extensions() -> Vec<&'static str> {
     let others = DIALECTS.iter().flat_map(|dialect| dialect.extensions());
-    SHADER_EXTENSIONS.iter().chain(others).copied().collect()
+    SHADER_EXTENSIONS.iter().chain(others).copied().chain(crate::lang::host::extensions()).collect()
 }
 
 /// What the user calls a uniform, if a dialect has renamed it to keep the passes apart.

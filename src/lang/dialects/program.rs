@@ -19,6 +19,8 @@ pub struct Choices {
     pub flags: BTreeMap<String, bool>,
     /// The function to show, in a file with no `main`.
     pub entry: Option<String>,
+    /// The program to show, in a host that has several.
+    pub program: Option<String>,
     pub has_model: bool,
     /// The model's vertices have colours.
     pub has_colors: bool,
@@ -74,6 +76,8 @@ pub struct Program {
     pub flags: Vec<Flag>,
     /// The macros that the host has defined for this pass.
     pub host_defines: Vec<String>,
+    /// The host that it was taken to be written for, such as three.js.
+    pub assumed: Option<&'static str>,
     pub conventions: Vec<Convention>,
     pub notes: Vec<Diagnostic>,
 }

@@ -123,6 +123,8 @@ pub struct Graph {
     /// before, a condition that ends a loop, or the index of an array.
     pub side_inputs: Vec<(NodeId, NodeId)>,
     pub unwritten: Vec<Unwritten>,
+    /// The names of the uniforms that are members of blocks.
+    pub block_members: FxHashSet<String>,
 }
 
 /// How sure a loop is to end, the surest first.

@@ -2,12 +2,14 @@
 
 mod braces;
 mod built_ins;
+pub mod declarations;
 mod declared;
 mod fixed_function;
 mod fixes;
 pub mod flags;
 mod guards;
 mod header;
+pub mod instances;
 mod later_words;
 mod live;
 mod macro_slips;
@@ -19,6 +21,7 @@ mod predefined;
 pub mod probe;
 pub mod remedies;
 pub mod snippet;
+pub mod storage;
 mod subroutines;
 mod sums;
 mod versions;

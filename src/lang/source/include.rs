@@ -12,22 +12,43 @@ use super::files::{File, Files, MOST_SOURCE_BYTES};
 use super::text::Text;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::lang::glsl::token::{Directive, TokenKind, Tokens};
+use crate::lang::host::HostSource;
 
 const MOST_DEPTH: usize = 64;
 const MOST_INCLUDES: usize = 4096;
 
+/// Gives the text for an include that is no file, by the file that asks for it and its name.
+pub type Library<'l> = &'l dyn Fn(&mut Files, &Path, &str) -> Result<Option<Text>, Diagnostic>;
+
+/// Where includes are looked for, after the folder of the file that asks.
+#[derive(Clone, Copy)]
+pub struct Search<'s> {
+    pub folders: &'s [PathBuf],
+    pub library: Library<'s>,
+}
+
+impl<'s> Search<'s> {
+    pub fn in_folders(folders: &'s [PathBuf]) -> Self {
+        Self { folders, library: &|_, _, _| Ok(None) }
+    }
+}
+
+/// A text that stands in the file `holder`, with its includes in place.
+pub fn expand_text(files: &mut Files, text: &Text, holder: &Arc<File>, search: Search) -> Result<Text, Diagnostic> {
+    let mut expander = Expander::new(files, search);
+    expander.copy(holder, text)?;
+    Ok(expander.text)
+}
+
+fn text_of(file: &Arc<File>, span: Range<usize>) -> Text {
+    let mut text = Text::default();
+    text.push_copy(file, span);
+    text
+}
+
 /// Spans of files, one after another, with their includes in place.
-pub fn expand(files: &mut Files, parts: &[(Arc<File>, Range<usize>)], folders: &[PathBuf]) -> Result<Text, Diagnostic> {
-    let mut expander = Expander {
-        files,
-        folders,
-        text: Text::default(),
-        open: Vec::new(),
-        branches: Vec::new(),
-        branch_count: 0,
-        included: BTreeMap::new(),
-        count: 0,
-    };
+pub fn expand(files: &mut Files, parts: &[(Arc<File>, Range<usize>)], search: Search) -> Result<Text, Diagnostic> {
+    let mut expander = Expander::new(files, search);
     for (file, span) in parts {
         let identity = expander.files.reader.identity(&file.path);
         // A whole file that stands in front counts as included.
@@ -38,8 +59,8 @@ pub fn expand(files: &mut Files, parts: &[(Arc<File>, Range<usize>)], folders: &
             expander.included.insert(earlier.identity, included);
             expander.text.push_generated("\n");
         }
-        expander.open.push(Open { identity, file: Arc::clone(file) });
-        expander.copy(file, span.clone())?;
+        expander.open.push(Open { identity, name: file.name() });
+        expander.copy(file, &text_of(file, span.clone()))?;
     }
     Ok(expander.text)
 }
@@ -47,7 +68,7 @@ pub fn expand(files: &mut Files, parts: &[(Arc<File>, Range<usize>)], folders: &
 /// A file that is being copied.
 struct Open {
     identity: PathBuf,
-    file: Arc<File>,
+    name: String,
 }
 
 struct Included {
@@ -59,7 +80,7 @@ struct Included {
 
 struct Expander<'e, 'r> {
     files: &'e mut Files<'r>,
-    folders: &'e [PathBuf],
+    search: Search<'e>,
     text: Text,
     /// The files being copied, outermost first.
     open: Vec<Open>,
@@ -71,26 +92,32 @@ struct Expander<'e, 'r> {
     count: usize,
 }
 
-impl Expander<'_, '_> {
-    fn copy(&mut self, file: &Arc<File>, span: Range<usize>) -> Result<(), Diagnostic> {
-        let tokens = Tokens::new(&file.text[span.clone()]);
+impl<'e, 'r> Expander<'e, 'r> {
+    fn new(files: &'e mut Files<'r>, search: Search<'e>) -> Self {
+        let (open, branches, included) = Default::default();
+        Self { files, search, text: Text::default(), open, branches, branch_count: 0, included, count: 0 }
+    }
+
+    /// `text` stands in `file`.
+    fn copy(&mut self, file: &Arc<File>, text: &Text) -> Result<(), Diagnostic> {
+        let tokens = Tokens::new(text.as_str());
         let outer = self.branches.len();
-        let mut at = span.start;
+        let mut at = 0;
         // A file's own guard is always open, since the file is included once.
         for directive in tokens.directives.iter().skip(usize::from(has_guard_macro(&tokens))) {
-            let own = span.start + directive.span.start..span.start + directive.span.end;
+            let own = directive.span.clone();
             match (directive.name, directive.first()) {
                 ("include", _) | ("pragma", "include" | "once") => {
-                    self.text.push_copy(file, at..own.start);
+                    self.text.push_part_of(text, at..own.start);
                     at = own.end;
                     if directive.first() != "once" {
-                        self.include(file, own, directive)?;
+                        self.include(file, text.spot(own).map_or(0..0, |spot| spot.span), directive)?;
                     }
                 }
                 (name, _) => self.follow_branches(name, directive, outer),
             }
         }
-        self.text.push_copy(file, at..span.end);
+        self.text.push_part_of(text, at..text.as_str().len());
         self.branches.truncate(outer);
         Ok(())
     }
@@ -116,8 +143,8 @@ impl Expander<'_, '_> {
         if name.is_empty() {
             return Err(fault(Code::MissingInclude, "`#include` needs a file name in quotes".into()));
         }
-        let Some(file) = self.resolve(&parent.path, &name).map_err(|error| error.at(parent.place(line.clone())))?
-        else {
+        let found = self.resolve(parent, &name).map_err(|error| error.at(parent.place(line.clone())))?;
+        let Some(Found { identity, name: own_name, file, text }) = found else {
             let message = format!("cannot find the include `{name}`");
             if self.branches.is_empty() {
                 let help = if name.starts_with("lygia/") {
@@ -130,13 +157,12 @@ impl Expander<'_, '_> {
             self.text.push_replacement(&format!("#error {}", message.replace('`', "")), parent, line);
             return Ok(());
         };
-        let identity = self.files.reader.identity(&file.path);
         if let Some(first) = self.open.iter().position(|open| open.identity == identity) {
-            let tokens = Tokens::new(&file.text);
+            let tokens = Tokens::new(text.as_str());
             if has_guard_macro(&tokens) || tokens.named("pragma").any(|pragma| pragma.first() == "once") {
                 return Ok(());
             }
-            let chain: Vec<_> = self.open[first..].iter().map(|open| open.file.name()).chain([file.name()]).collect();
+            let chain: Vec<_> = self.open[first..].iter().map(|open| open.name.clone()).chain([own_name]).collect();
             return Err(fault(Code::IncludeCycle, format!("include cycle: {}", chain.join(" includes "))));
         }
         let first_time = Included { guard: self.included.len(), under: Vec::new() };
@@ -157,26 +183,41 @@ impl Expander<'_, '_> {
         if let Some(guard) = guard {
             self.text.push_generated(&format!("#ifndef RLX_INCLUDED_{guard}\n#define RLX_INCLUDED_{guard}\n"));
         }
-        self.open.push(Open { identity, file: Arc::clone(&file) });
-        self.copy(&file, 0..file.text.len())?;
+        self.open.push(Open { identity, name: own_name });
+        self.copy(&file, &text)?;
         self.open.pop();
         self.text.push_generated(if guard.is_some() { "\n#endif" } else { "\n" });
         Ok(())
     }
 
-    fn resolve(&mut self, parent: &Path, name: &str) -> Result<Option<Arc<File>>, Diagnostic> {
-        let folders = parent.parent().into_iter().chain(self.folders.iter().map(PathBuf::as_path));
+    fn resolve(&mut self, parent: &Arc<File>, name: &str) -> Result<Option<Found>, Diagnostic> {
+        let Search { folders, library } = self.search;
         // `-I` may name a library's own folder, as well as the one that holds it.
         let holders =
-            self.folders.iter().filter(|folder| folder.file_name().is_some_and(|own| Path::new(name).starts_with(own)));
+            folders.iter().filter(|folder| folder.file_name().is_some_and(|own| Path::new(name).starts_with(own)));
+        let folders = parent.path.parent().into_iter().chain(folders.iter().map(PathBuf::as_path));
         for folder in folders.chain(holders.filter_map(|folder| folder.parent())) {
             let path: PathBuf = folder.join(name).components().collect();
             if let Some(file) = self.files.find(&path)? {
-                return Ok(Some(file));
+                let identity = self.files.reader.identity(&file.path);
+                return Ok(Some(Found { identity, name: file.name(), text: text_of(&file, 0..file.text.len()), file }));
             }
         }
-        Ok(None)
+        let text = match HostSource::new(parent).and_then(|host| host.named_text(name)) {
+            Some(text) => Some(text),
+            None => library(self.files, &parent.path, name)?,
+        };
+        Ok(text.map(|text| Found { identity: name.into(), name: name.into(), file: Arc::clone(parent), text }))
     }
+}
+
+/// What an include brings in.
+struct Found {
+    identity: PathBuf,
+    name: String,
+    /// Its own includes are looked for beside this file.
+    file: Arc<File>,
+    text: Text,
 }
 
 /// Whether the whole file lies inside `#ifndef X`, `#define X` ... `#endif`.

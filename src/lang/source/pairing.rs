@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::files::{File, Files, Reader};
 use super::stage_words::{stage_of_code, stage_of_word};
-use super::{posts, split};
+use super::{foreign, posts, split};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Stage;
 use crate::base::paths::{file_name, has_extension};
@@ -13,6 +13,7 @@ use crate::base::watch::Wanted;
 use crate::lang::glsl::name::{Name, is_one_of};
 use crate::lang::glsl::outline::{Outline, Variable};
 use crate::lang::glsl::token::Tokens;
+use crate::lang::host::HostSource;
 
 pub const SHADER_EXTENSIONS: &[&str] = &[
     "frag",
@@ -119,13 +120,28 @@ pub fn choose(
     main_file: impl Fn(&mut Files, &File) -> Option<Arc<File>>,
 ) -> Result<Vec<StageFile>, Diagnostic> {
     let mut chosen: Vec<StageFile> = Vec::new();
+    let mut compute = None;
     for path in paths {
         let is_folder = files.reader.list(path).is_ok();
         let file = if is_folder { first_in(files, path)? } else { files.open(path)? };
+        if let Some(refusal) = foreign::refusal(&file) {
+            return Err(refusal);
+        }
+        if foreign::is_compute(&file) {
+            compute = Some(file);
+            continue;
+        }
         let file = main_file(files, &file).unwrap_or(file);
         if chosen.iter().all(|known| known.file.path != file.path) {
             chosen.push(StageFile { stage: stage_of(&file), file });
         }
+    }
+    if let Some(file) = compute.filter(|_| chosen.is_empty()) {
+        return Err(Diagnostic::about(
+            &file.path,
+            Code::NoShader,
+            "this is a compute shader, which draws nothing, and relight runs only those that draw",
+        ));
     }
     if let [only] = &chosen[..]
         && !holds_all_stages(&only.file)
@@ -198,6 +214,33 @@ fn first_in(files: &mut Files, folder: &Path) -> Result<Arc<File>, Diagnostic> {
             Err(Diagnostic::about(folder, Code::NoShader, "there is no fragment shader in this folder"))
         }
     }
+}
+
+/// The lit shader among the files that a host names in its strings, with the vertex shader that it names before that.
+pub fn named_by_host(files: &mut Files, host: &HostSource, path: &Path) -> Vec<PathBuf> {
+    let mut named: Vec<Arc<File>> = Vec::new();
+    for name in host
+        .short_strings()
+        .map(|name| PathBuf::from(name.replace('\\', "/")))
+        .filter(|name| is_shader(name))
+        .take(MOST_CANDIDATES)
+    {
+        // A program is seldom run from the folder of its source.
+        let places = path
+            .ancestors()
+            .skip(1)
+            .take(4)
+            .map(|folder| folder.join(&name))
+            .chain([path.with_file_name(file_name(&name))]);
+        let found = places.into_iter().find(|own| files.reader.read(own).is_ok());
+        named.extend(found.and_then(|own| files.open(&own.components().collect::<PathBuf>()).ok()));
+    }
+    let mut fragments = (0..named.len()).filter(|&at| stage_of(&named[at]) == Stage::Fragment);
+    let Some(fragment) = fragments.clone().find(|&at| does_lighting(&named[at])).or(fragments.next()) else {
+        return Vec::new();
+    };
+    let vertex = named[..fragment].iter().rev().chain(&named[fragment..]).find(|file| stage_of(file) == Stage::Vertex);
+    vertex.into_iter().chain([&named[fragment]]).map(|file| file.path.clone()).collect()
 }
 
 /// A vertex shader beside `main` whose outputs supply all the inputs of the fragment shader `text`.

@@ -56,7 +56,7 @@ impl Paths {
         let mut texts = Vec::new();
         for file in posts {
             let whole = 0..file.text.len();
-            texts.push(include::expand(files, &[(file, whole)], folders)?);
+            texts.push(include::expand(files, &[(file, whole)], include::Search::in_folders(folders))?);
         }
         Ok(texts)
     }

@@ -1,10 +1,11 @@
 //! From the files of a shader to the text of each of its stages.
 
 use std::ops::Range;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 use super::files::Files;
+use super::include::Search;
 use super::pairing::{self, StageFile};
 use super::text::Text;
 use super::{include, split};
@@ -18,19 +19,27 @@ pub struct StageText {
     pub text: Text,
     /// The macro that selects this stage in a file that holds several.
     pub selector: Option<String>,
+    /// What the user should know of how it was read.
+    pub notes: Vec<Diagnostic>,
+}
+
+impl StageText {
+    pub fn new(stage: Stage, text: Text) -> Self {
+        Self { stage, text, selector: None, notes: Vec::new() }
+    }
 }
 
 /// The stages in `chosen`, in pipeline order and with includes resolved. The last is always the fragment stage.
-pub fn read_stages(files: &mut Files, chosen: &[StageFile], folders: &[PathBuf]) -> Result<Vec<StageText>, Diagnostic> {
+pub fn read_stages(files: &mut Files, chosen: &[StageFile], search: Search) -> Result<Vec<StageText>, Diagnostic> {
     let main = chosen.last().map_or(Path::new(""), |last| &last.file.path);
     let mut stages = Vec::new();
     for own in chosen {
-        stages.extend(stages_of(files, own, folders)?);
+        stages.extend(stages_of(files, own, search)?);
     }
     if let [fragment] = &stages[..]
         && let Some(file) = pairing::vertex_by_varyings(files, main, fragment.text.as_str())
     {
-        stages.extend(stages_of(files, &StageFile { stage: Stage::Vertex, file }, folders)?);
+        stages.extend(stages_of(files, &StageFile { stage: Stage::Vertex, file }, search)?);
     }
     stages.sort_by_key(|stage| stage.stage);
     if let Some(twice) = stages.windows(2).find(|pair| pair[0].stage == pair[1].stage) {
@@ -45,19 +54,19 @@ pub fn read_stages(files: &mut Files, chosen: &[StageFile], folders: &[PathBuf])
     Ok(stages)
 }
 
-fn stages_of(files: &mut Files, own: &StageFile, folders: &[PathBuf]) -> Result<Vec<StageText>, Diagnostic> {
+fn stages_of(files: &mut Files, own: &StageFile, search: Search) -> Result<Vec<StageText>, Diagnostic> {
     let whole: Range<usize> = 0..own.file.text.len();
     let sections = split::sections(&own.file.text).unwrap_or_else(|| vec![(own.stage, vec![whole])]);
     let mut stages = Vec::new();
     for (stage, spans) in sections {
         let parts: Vec<_> = spans.into_iter().map(|span| (Arc::clone(&own.file), span)).collect();
-        let text = include::expand(files, &parts, folders)?;
+        let text = include::expand(files, &parts, search)?;
         let Some(selectors) = split::selectors(text.as_str()) else {
-            stages.push(StageText { stage, text, selector: None });
+            stages.push(StageText::new(stage, text));
             continue;
         };
         for (stage, selector) in selectors {
-            stages.push(StageText { stage, text: text.clone(), selector });
+            stages.push(StageText { selector, ..StageText::new(stage, text.clone()) });
         }
     }
     Ok(stages)

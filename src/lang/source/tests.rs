@@ -38,7 +38,7 @@ const FRAGMENT: &str = "in vec3 n; void main() {}";
 
 fn gather(files: &mut Files, paths: &[PathBuf], folders: &[PathBuf]) -> Result<Vec<StageText>, Diagnostic> {
     let chosen = pairing::choose(files, paths, |_, _| None)?;
-    read_stages(files, &chosen, folders)
+    read_stages(files, &chosen, include::Search::in_folders(folders))
 }
 
 /// Opens the first file, with `/inc` as the include folder.

@@ -136,7 +136,7 @@ impl Text {
         all
     }
 
-    fn push_part_of(&mut self, other: &Self, span: Range<usize>) {
+    pub(super) fn push_part_of(&mut self, other: &Self, span: Range<usize>) {
         for (index, (start, origin)) in other.stretches.iter().enumerate().skip(other.stretch_at(span.start)) {
             if *start >= span.end {
                 break;

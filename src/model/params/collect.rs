@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::Path;
+use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -11,12 +12,13 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::is_counted;
 use crate::base::interface::{Interface, Type, first_index, pattern};
 use crate::lang::analysis::SceneTag;
-use crate::lang::binding::{Binding, Bindings, Meaning, Role, Unit, bind};
+use crate::lang::binding::{Binding, Bindings, Meaning, Role, Space, Unit, bind};
 use crate::lang::dialects::Convention;
 use crate::lang::glsl::Site;
 use crate::lang::glsl::annotation::Annotation;
 use crate::lang::glsl::graph::{Graph, Input, InputKind};
 use crate::lang::glsl::numbers::Form;
+use crate::lang::host::HostValue;
 use crate::lang::rewrite::{Live, Number};
 use crate::lang::source::Spot;
 
@@ -32,6 +34,7 @@ pub struct Facts<'f> {
     pub annotations: &'f FxHashMap<Site, Annotation>,
     pub conventions: &'f [Convention],
     pub scene_tags: &'f [SceneTag],
+    pub host_values: &'f [Arc<HostValue>],
 }
 
 impl Facts<'_> {
@@ -270,10 +273,16 @@ impl<'c> Collector<'c> {
             authored = authored.or_else(|| self.conventional_default(name, ty));
             authored = self.annotated_default(annotation, ty, sites).or(authored);
         }
+        // A light in view space moves with the camera, so a constant says nothing of its place in the scene.
+        let can_be_given =
+            kind == ParamKind::Uniform && !binding.meaning.role.is_fed() && binding.meaning.space != Some(Space::View);
+        let from_host = facts.host_values.iter().find(|own| can_be_given && own.name == name && own.ty == ty).cloned();
+        authored = from_host.as_ref().map(|own| Value::of(ty, own.numbers())).or(authored);
         self.check_annotation(annotation, ty, kind, sites);
         let remembered = self.starts.get(name).filter(|start| start.fits(ty));
         let default = authored.clone().or(remembered.cloned()).unwrap_or_else(|| starting_value(ty, binding));
         let takes_value = kind == ParamKind::Uniform && !binding.meaning.role.is_fed() && ty != Type::Other;
+        let is_from_host = from_host.is_some();
         let own_name = name.rsplit('.').next().unwrap_or(name).split('[').next().unwrap_or(name);
         let param = Param {
             name: name.into(),
@@ -283,6 +292,7 @@ impl<'c> Collector<'c> {
             is_new: takes_value && authored.is_none() && remembered.is_none(),
             default,
             authored,
+            from_host,
             context: None,
             meaning: binding.meaning,
             reason: facts.reason(binding),
@@ -293,7 +303,7 @@ impl<'c> Collector<'c> {
             choices: binding.choices.clone(),
             covers: Vec::new(),
             is_doubtful: binding.is_doubtful,
-            keeps_own_value: binding.keeps_own_value,
+            keeps_own_value: binding.keeps_own_value || is_from_host,
         };
         if !binding.is_unused && !binding.is_overruled {
             self.params.warnings.extend(unfed_warning(&param).map(|warning| warning.in_file(facts.main)));

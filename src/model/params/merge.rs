@@ -38,6 +38,7 @@ impl Settings {
             environment,
             camera,
             entry,
+            program,
             view,
             flags,
             opening: _,
@@ -52,6 +53,7 @@ impl Settings {
         merge_value(environment, &before.environment, &after.environment);
         merge_value(camera, &before.camera, &after.camera);
         merge_value(entry, &before.entry, &after.entry);
+        merge_value(program, &before.program, &after.program);
         view.merge(&before.view, &after.view);
     }
 }

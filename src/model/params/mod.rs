@@ -41,6 +41,7 @@ pub use widget::{Scale, Widget};
 use crate::base::diagnostic::{Code, Diagnostic, suggestion};
 use crate::base::interface::{Type, pattern};
 use crate::lang::binding::{Choice, LightKind, Meaning, Role};
+use crate::lang::host::HostValue;
 use crate::lang::source::Spot;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, strum::Display)]
@@ -76,6 +77,8 @@ pub struct Param {
     pub default: Value,
     /// The default, if the source gives it.
     pub authored: Option<Value>,
+    /// The constant in the user's program that the default comes from.
+    pub from_host: Option<Arc<HostValue>>,
     /// A number that is named by a count, as `main.o#1` is, is recognised by this code around it.
     pub context: Option<String>,
     pub meaning: Meaning,

@@ -13,6 +13,7 @@ impl<'f> Facts<'f> {
             annotations: &pass.annotations,
             conventions: &pass.conventions,
             scene_tags: &pass.scene_tags,
+            host_values: &pass.host_values,
         }
     }
 }

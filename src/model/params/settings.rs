@@ -76,6 +76,8 @@ pub struct Settings {
     pub environment: Option<PathBuf>,
     pub camera: Option<Camera>,
     pub entry: Option<String>,
+    /// The program to show, in a host that has several.
+    pub program: Option<String>,
     pub view: View,
     /// The `#if` flags that the user has switched.
     pub flags: BTreeMap<String, bool>,

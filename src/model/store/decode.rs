@@ -16,7 +16,7 @@ use crate::lang::source::File;
 use crate::model::params::{LightState, Purpose, Setting, Shelved, Value, View};
 use crate::model::scene::{Camera, ModelSource, Placement};
 
-const ROOT_KEYS: [&str; 17] = [
+const ROOT_KEYS: [&str; 18] = [
     "flags",
     "dismissed",
     "version",
@@ -24,6 +24,7 @@ const ROOT_KEYS: [&str; 17] = [
     "model",
     "environment",
     "entry",
+    "program",
     "preset",
     "placement",
     "camera",
@@ -127,6 +128,7 @@ impl Decoder<'_> {
                 "model" => self.stored.settings.model = Some(ModelSource::named(self.text(item)?, self.folder)),
                 "environment" => self.stored.settings.environment = Some(self.folder.join(self.text(item)?)),
                 "placement" => self.placement(item)?,
+                "program" => self.stored.settings.program = Some(self.text(item)?.into()),
                 "entry" => self.stored.settings.entry = Some(self.text(item)?.into()),
                 "camera" => self.camera(item)?,
                 "view" => self.view(item)?,

@@ -35,6 +35,7 @@ fn put_header(root: &mut dyn TableLike, stored: &Stored, folder: &Path) {
         ("model", model.as_ref()),
         ("environment", settings.environment.as_ref().map(|path| relative(path, folder)).as_ref()),
         ("entry", settings.entry.as_ref()),
+        ("program", settings.program.as_ref()),
     ] {
         put(root, key, text.map(Toml::from));
     }

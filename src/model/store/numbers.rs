@@ -2,12 +2,10 @@
 
 use std::sync::Arc;
 
-use super::FileEdit;
-use super::splices::file_edits;
 use crate::lang::rewrite::Number;
-use crate::lang::source::Splice;
+use crate::lang::source::{File, Splice};
 
-pub fn write_to_source<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f64])>) -> Vec<FileEdit> {
+pub fn splices<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f64])>) -> Vec<(Arc<File>, Splice)> {
     let mut splices = Vec::new();
     for (number, value) in changes {
         let file = &number.file;
@@ -21,7 +19,7 @@ pub fn write_to_source<'n>(changes: impl IntoIterator<Item = (&'n Number, &'n [f
             splices.push((Arc::clone(file), Splice::new(span.clone(), new)));
         }
     }
-    file_edits(&splices)
+    splices
 }
 
 /// Adjusts the spelling of a `new` number, so that it can replace `old` after the text `before`.

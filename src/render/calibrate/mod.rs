@@ -24,6 +24,12 @@ const LEAST_TRIALS: usize = 2;
 
 /// First a sphere shows which values light a surface at all. Then the scene that the user will see sets the exposure.
 pub fn calibrate(gpu: &mut Gpu, pipeline: &mut Pipeline, assets: &Assets) {
+    for (name, place) in opening_scene::for_hosts_lights(gpu, pipeline, assets).unwrap_or_default() {
+        if let Some(param) = pipeline.params.list.iter_mut().find(|param| param.name == name) {
+            param.default = place;
+            param.tooltip = "Your program puts it where it would not light this scene, so it starts nearer.".into();
+        }
+    }
     let starts = sphere::calibrate(gpu, pipeline, assets);
     pipeline.params.restart(starts);
     if let Some((starts, opening)) = opening_scene::calibrate(gpu, pipeline, assets) {

@@ -5,7 +5,7 @@
 
 use std::sync::Arc;
 
-use glam::Vec2;
+use glam::{Vec2, Vec3};
 
 use super::{BACKGROUND, colors_surface, new_inputs, powers, trials_for};
 use crate::base::interface::Size;
@@ -28,6 +28,7 @@ const LEAST_SPREAD: f32 = 0.07;
 const LEAST_GAIN: f32 = 0.03;
 /// The camera is moved only for a picture that is plainly bad, and for one that is much better.
 const LEAST_GAIN_OF_CAMERA: f32 = 0.3;
+const DISTANCES_OF_LIGHTS: [f32; 3] = [3.0, 6.0, 12.0];
 const MOST_REPEATS: usize = 5;
 /// These are the other sides that the camera is tried on, in radians around the scene and upwards.
 const OTHER_VIEWS: [Vec2; 4] = [Vec2::new(1.0, 0.0), Vec2::new(-1.0, 0.0), Vec2::new(2.8, 0.0), Vec2::new(0.0, 0.6)];
@@ -46,10 +47,7 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
     if !pipeline.draws_model() || has_been_seen || (new.is_empty() && !is_camera_open) {
         return None;
     }
-    let mut settings = Settings { opening: params.opening, ..Settings::default() };
-    settings.view.background = BACKGROUND;
-    let mut trial = Trial { gpu, pipeline, assets, settings, left: trials_for(pipeline), fault: 0.0 };
-    trial.fault = trial.look(&trial.settings.clone())?;
+    let mut trial = Trial::new(gpu, pipeline, assets)?;
 
     let such = |is_such: fn(&Param) -> bool| new.iter().copied().filter(|param| is_such(param)).collect::<Vec<_>>();
     let powers = powers(params, &new);
@@ -75,6 +73,29 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
     Some((changed.collect(), opening))
 }
 
+/// A host's scene may be of another size or have its floor elsewhere. If its lights' places give a poor picture here,
+/// this returns places on the same side that give a better one.
+pub fn for_hosts_lights(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<Changes> {
+    let is_placed = |param: &&Param| param.from_host.is_some() && param.role() == Role::LightPosition;
+    let placed: Vec<&Param> = pipeline.params.list.iter().filter(is_placed).collect();
+    if placed.is_empty() {
+        return None;
+    }
+    let mut trial = Trial::new(gpu, pipeline, assets)?;
+    for distance in DISTANCES_OF_LIGHTS {
+        let mut settings = trial.settings.clone();
+        for param in &placed {
+            let way = param.default.xyz().normalize_or(Vec3::Y);
+            let above_floor = way.with_y(way.y.abs().max(0.5)).normalize();
+            settings.set(param, param.readable(&param.default.with_xyz(distance * above_floor)));
+        }
+        trial.attempt(settings, LEAST_GAIN_OF_CAMERA);
+    }
+    Some(
+        placed.iter().filter_map(|param| Some((Arc::clone(&param.name), trial.settings.own(param)?.clone()))).collect(),
+    )
+}
+
 struct Trial<'t> {
     gpu: &'t mut Gpu,
     pipeline: &'t Pipeline,
@@ -85,7 +106,15 @@ struct Trial<'t> {
     left: usize,
 }
 
-impl Trial<'_> {
+impl<'t> Trial<'t> {
+    fn new(gpu: &'t mut Gpu, pipeline: &'t Pipeline, assets: &'t Assets) -> Option<Self> {
+        let mut settings = Settings { opening: pipeline.params.opening, ..Settings::default() };
+        settings.view.background = BACKGROUND;
+        let mut trial = Self { gpu, pipeline, assets, settings, left: trials_for(pipeline), fault: 0.0 };
+        trial.fault = trial.look(&trial.settings.clone())?;
+        Some(trial)
+    }
+
     /// How far the picture is from a good one. Each of the three faults counts for about 1 at its worst.
     fn look(&mut self, settings: &Settings) -> Option<f32> {
         self.left = self.left.checked_sub(1)?;

@@ -177,7 +177,7 @@ pub fn explain_failure(
     let errors = Adviser::errors(gpu, request, choices, passes);
     let mut told = if errors.is_empty() { faults } else { errors };
     let notes = passes.iter().flat_map(|pass| &pass.notes);
-    told.extend(notes.filter(|note| note.code == Code::VersionLowered).cloned());
+    told.extend(notes.filter(|note| matches!(note.code, Code::VersionLowered | Code::Unfilled)).cloned());
     told
 }
 

@@ -17,6 +17,7 @@ pub struct Adjustments {
     pub camera: Option<Vec3>,
     pub light: Option<Vec3>,
     pub entry: Option<String>,
+    pub program: Option<String>,
     pub time: Option<f64>,
     pub background: Option<Vec3>,
     pub exposure: Option<f64>,
@@ -51,6 +52,7 @@ impl Adjustments {
         }
         settings.camera = self.camera.map(Camera::at).or(settings.camera);
         settings.entry = self.entry.clone().or(settings.entry.take());
+        settings.program = self.program.clone().or(settings.program.take());
         settings.environment = self.environment.clone().or(settings.environment.take());
         let Settings { view, placement, .. } = *settings;
         settings.view = View {
@@ -79,6 +81,19 @@ impl Adjustments {
         let mut faults = document.take_preset_warnings();
         let params = &pipeline.params;
         let main = &pipeline.main().analysis;
+        let programs = document.sources.programs();
+        if let Some(name) = self.program.as_ref().filter(|name| !programs.contains(name)) {
+            let known = if programs.is_empty() {
+                "it is no host".into()
+            } else {
+                format!("it has `{}`", programs.join("`, `"))
+            };
+            faults.push(Diagnostic::about(
+                &main.main,
+                Code::WrongCall,
+                format!("there is no program `{name}`: {known}"),
+            ));
+        }
         let settings = &mut document.settings;
         if let Some(entry) = self.entry.as_ref().filter(|_| main.snippet.is_none()) {
             let message = format!("--entry {entry} is for a file with no `main`, and this shader has one");

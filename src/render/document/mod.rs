@@ -12,6 +12,7 @@ mod preset;
 mod rebuild;
 mod renumber;
 mod sources;
+mod writing;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};

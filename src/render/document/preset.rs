@@ -41,7 +41,9 @@ impl Document {
     pub(super) fn fit_waiting_preset(&mut self) {
         let read = &self.sources.basis.choices;
         let wanted = self.choices();
-        let is_chosen = read.entry == wanted.entry && read.flags == wanted.flags && read.has_model == wanted.has_model;
+        let is_chosen = (&read.entry, &read.program) == (&wanted.entry, &wanted.program)
+            && read.flags == wanted.flags
+            && read.has_model == wanted.has_model;
         let Some(pipeline) =
             self.pipeline.as_ref().filter(|pipeline| is_chosen && pipeline.roles == self.settings.roles)
         else {

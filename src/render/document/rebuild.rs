@@ -79,6 +79,7 @@ impl Document {
             defines: self.request.defines.clone(),
             flags: self.settings.flags.clone(),
             entry: self.settings.entry.clone(),
+            program: self.settings.program.clone(),
             has_model: self.settings.model.is_some(),
             has_colors,
         }

@@ -33,6 +33,11 @@ impl ReadFiles {
         &self.basis.files
     }
 
+    /// The names of the programs in a host's strings, the one on show first.
+    pub fn programs(&self) -> &[String] {
+        &self.basis.programs
+    }
+
     pub fn faults(&self) -> &[Diagnostic] {
         &self.faults
     }

@@ -7,7 +7,8 @@ use clap::{Args, Parser, Subcommand};
 use glam::IVec2;
 
 use super::scene::{DeviceArgs, Scene};
-use super::values::{frames, not_negative, pixel, positive};
+use super::values::{frames, not_negative, pixel, positive, word};
+use crate::lab::values::Form;
 
 /// A live GLSL lighting playground: save a shader, and see it lit.
 #[derive(Parser)]
@@ -51,6 +52,19 @@ pub enum Command {
         /// Apply the fixes that have been proved, and report what is left
         #[arg(long)]
         fix: bool,
+        #[command(flatten)]
+        scene: Scene,
+    },
+    /// Print the uniforms as the shader is fed them, as code to paste into a program
+    Values {
+        /// The form of the code
+        #[arg(long = "as", value_name = "FORMAT", default_value = "c", value_parser = word::<Form>())]
+        form: Form,
+        #[command(flatten)]
+        scene: Scene,
+    },
+    /// Write the values that --set gives to the places that they came from
+    Write {
         #[command(flatten)]
         scene: Scene,
     },

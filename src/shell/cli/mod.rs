@@ -3,6 +3,7 @@
 mod args;
 mod check;
 mod commands;
+mod hand_back;
 mod info;
 mod opened;
 mod render;
@@ -30,6 +31,8 @@ pub fn run() -> ExitCode {
         Some(Command::Check { scene, json, strict, fix }) => {
             check::check(&scene, check::Options { is_json: json, is_strict: strict, fixes: fix })
         }
+        Some(Command::Values { scene, form }) => hand_back::values(&scene, form),
+        Some(Command::Write { scene }) => hand_back::write(&scene),
         Some(Command::Inspect { scene, json }) => commands::inspect(&scene, json),
         Some(Command::Preset(PresetCommand::List { scene })) => commands::list_presets(&scene),
         Some(Command::Preset(PresetCommand::Save { name, scene, force })) => {

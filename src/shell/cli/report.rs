@@ -112,6 +112,7 @@ pub fn inspection_json(document: &Document, shot: Shot) -> String {
             "light": param.light.map(|light| &params.lights[light].name),
             "file": param.spot.as_ref().map(|spot| shown_path(&spot.file.path)),
             "line": param.spot.as_ref().map(|spot| spot.line()),
+            "from": param.from_host.as_ref().map(|own| json!({ "file": shown_path(&own.spot.file.path), "line": own.spot.line() })),
         })
     };
     let light = |light: &Light| {
@@ -151,6 +152,15 @@ pub fn inspection(document: &Document, shot: Shot) -> String {
         format!("{}: {}{off}", light.name, rig.kind(light))
     };
     add_section(&mut lines, "Lights", params.lights.iter().map(light).collect());
+    let from_host = params.list.iter().filter_map(|param| param.from_host.as_ref());
+    add_section(
+        &mut lines,
+        "From the host",
+        from_host.map(|own| format!("{}: {}:{}", own.name, own.spot.file.name(), own.spot.line())).collect(),
+    );
+    add_section(&mut lines, "Programs, the one on show first", document.sources.programs().into());
+    let assumed = document.pipeline.as_ref().and_then(|pipeline| pipeline.main().analysis.assumed);
+    add_section(&mut lines, "Taken to be written for", assumed.into_iter().map(str::to_owned).collect());
     let inactive = params.inactive.iter().map(|(name, _)| name.clone());
     add_section(&mut lines, "Declared, but optimised away", inactive.collect());
     lines.push(format!("Model\n  {}: {} triangles", document.settings.model().label(), triangles(document)));

@@ -9,6 +9,7 @@ use super::values::{assignment, color, define, eye, number, scale, size, triple,
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{Blending, Culling, Size};
 use crate::lang::analysis::Request;
+use crate::lang::host::is_host;
 use crate::model::params::ToneMap;
 use crate::model::scene::ModelSource;
 use crate::model::store::examples;
@@ -17,7 +18,7 @@ use crate::render::document::{Adjustments, PathKind};
 #[derive(Args)]
 #[command(next_help_heading = "Scene options")]
 pub struct Scene {
-    /// A shader stage, a Shadertoy export, a folder of shaders, a model or an image. One stage finds its partner
+    /// A shader stage, a program's source, a Shadertoy export, a folder of shaders, a model or an image. One stage finds its partner
     #[arg(value_name = "PATH", help_heading = None::<&str>)]
     paths: Vec<PathBuf>,
     /// Pixels of the window or the image
@@ -50,6 +51,12 @@ pub struct Scene {
     /// Which function to show, in a file with no `main`
     #[arg(long, value_name = "FUNCTION")]
     entry: Option<String>,
+    /// Which program to show, of those in the strings of a source file
+    #[arg(long, value_name = "NAME")]
+    program: Option<String>,
+    /// Take the uniforms' values from this program's source
+    #[arg(long, value_name = "FILE")]
+    host: Option<PathBuf>,
     /// The moment to show
     #[arg(long, value_name = "SECONDS", value_parser = number, allow_hyphen_values = true)]
     time: Option<f64>,
@@ -110,6 +117,11 @@ impl Scene {
         self.size.unwrap_or(Size::new(1280, 720))
     }
 
+    /// Whether `--set` names it.
+    pub fn sets(&self, name: &str) -> bool {
+        self.set.iter().any(|(own, _)| own == name)
+    }
+
     /// With no shader among the paths, the examples are opened.
     pub fn read(&self) -> Result<(Request, Adjustments), Diagnostic> {
         let mut request = Request {
@@ -126,6 +138,16 @@ impl Scene {
                 PathKind::Model => adjustments.model = Some(ModelSource::File(absolute(path)?)),
             }
         }
+        if let Some(host) = &self.host {
+            if !is_host(host) {
+                return Err(Diagnostic::about(
+                    host,
+                    Code::WrongCall,
+                    "by its name, this is in no language that relight reads",
+                ));
+            }
+            request.paths.push(absolute(host)?);
+        }
         if request.paths.is_empty() {
             request.paths.push(examples::opening_path()?);
         }
@@ -139,6 +161,7 @@ impl Scene {
             camera: self.camera,
             light: self.light,
             entry: self.entry.clone(),
+            program: self.program.clone(),
             time: self.time,
             background: self.background,
             exposure: self.view.exposure,

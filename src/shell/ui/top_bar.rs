@@ -39,6 +39,7 @@ fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetM
         io.send(Command::ListNeighbours);
     }
     Popup::menu(&shader).show(|ui| shader_menu::show(ui, io));
+    program_menu(ui, io);
     function_menu(ui, io);
     if ui.button("Edit").on_hover_text("Open the shader in your editor (E)").clicked() {
         io.edit_shader();
@@ -57,6 +58,20 @@ fn left_end(ui: &mut Ui, io: &mut Io, layout: &mut Layout, presets: &mut PresetM
     stays_open(&preset).show(|ui| presets.show(ui, io));
     Popup::menu(&menu(ui, "Compare", "")).show(|ui| compare_menu(ui, io));
     stays_open(&menu(ui, "View", "")).show(|ui| view_menu::show(ui, io, layout));
+}
+
+/// A host may have several programs in its strings.
+fn program_menu(ui: &mut Ui, io: &mut Io) {
+    let [shown, _, ..] = io.state.document.sources.programs() else { return };
+    let mut names = io.state.document.sources.programs().to_vec();
+    names.sort();
+    Popup::menu(&menu(ui, "Program", shown)).show(|ui| {
+        for name in names {
+            if ui.add(quiet(&name, name == *shown)).clicked() {
+                io.send(Command::SetProgram(name));
+            }
+        }
+    });
 }
 
 /// A file with no `main` may have several functions that can be shown.

@@ -91,7 +91,7 @@ impl Reading<'_, '_> {
     fn tab(&mut self, name: &str, file: &Arc<File>) -> Result<Tab, Diagnostic> {
         let parts: Vec<_> =
             self.common.iter().chain([file]).map(|file| (Arc::clone(file), 0..file.text.len())).collect();
-        let text = include::expand(self.files, &parts, self.folders)?;
+        let text = include::expand(self.files, &parts, include::Search::in_folders(self.folders))?;
         let mut channels = [0, 1, 2, 3].map(|index| match self.buffers[index] {
             Some(_) => Channel { ty: None, ..Channel::of(BUFFERS[index], AS_A_BUFFER) },
             None => Channel::standing_in("", "", "something that the file does not name".into()),

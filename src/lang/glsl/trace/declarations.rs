@@ -49,31 +49,36 @@ impl<'a> Tracer<'_, 'a> {
                 }
             }
             DeclarationData::Block(block) => {
-                let qualifier = Some(&block.qualifier);
-                if let Some(instance) = &block.identifier {
-                    let shape =
-                        arrayed(self.struct_shape(block.name.0.clone(), &block.fields), instance.array_spec.as_ref());
-                    let outer_name = block.name.0.clone();
-                    return self.introduce(Declared {
-                        name: &instance.ident,
-                        shape,
-                        qualifier,
-                        initialiser: None,
-                        outer_name,
-                        owners: "",
-                    });
-                }
-                for field in &block.fields {
-                    for member in &field.identifiers {
-                        let name = &member.ident;
-                        let shape = arrayed(self.shape(&field.ty), member.array_spec.as_ref());
-                        let outer_name = name.0.clone();
-                        let owners = block.name.as_str();
-                        self.introduce(Declared { name, shape, qualifier, initialiser: None, outer_name, owners });
-                    }
-                }
+                let known = self.graph.inputs.len();
+                self.declare_block(block);
+                self.graph.block_members.extend(self.graph.inputs[known..].iter().map(|input| input.name.clone()));
             }
             _ => {}
+        }
+    }
+
+    fn declare_block(&mut self, block: &'a ast::Block) {
+        let qualifier = Some(&block.qualifier);
+        if let Some(instance) = &block.identifier {
+            let shape = arrayed(self.struct_shape(block.name.0.clone(), &block.fields), instance.array_spec.as_ref());
+            let outer_name = block.name.0.clone();
+            return self.introduce(Declared {
+                name: &instance.ident,
+                shape,
+                qualifier,
+                initialiser: None,
+                outer_name,
+                owners: "",
+            });
+        }
+        for field in &block.fields {
+            for member in &field.identifiers {
+                let name = &member.ident;
+                let shape = arrayed(self.shape(&field.ty), member.array_spec.as_ref());
+                let outer_name = name.0.clone();
+                let owners = block.name.as_str();
+                self.introduce(Declared { name, shape, qualifier, initialiser: None, outer_name, owners });
+            }
         }
     }
 

@@ -20,9 +20,11 @@ use super::icons::{self, Icon};
 use super::theme::{self, ROW, colors, faint, named, quiet};
 use super::{Io, Layout, gizmos};
 use crate::app::Command;
-use crate::model::params::{Light, LightState, Motion, ParamKind, Rig, Section};
+use crate::lab::values::{self, Form};
+use crate::model::params::{Light, LightState, Motion, ParamKind, Rig};
 use crate::render::compile::Pipeline;
 use cards::{Card, Content};
+use strum::VariantArray;
 
 const GAP: f32 = 3.0;
 const PADDING: f32 = 5.0;
@@ -63,10 +65,14 @@ impl Inspector {
                 if ui.button("Reset all").clicked() {
                     io.send(Command::ResetAll);
                 }
-                if ui.button("Copy all as GLSL").clicked()
-                    && let Some(rig) = io.state.document.rig()
-                {
-                    ui.ctx().copy_text(all_as_glsl(&rig));
+                ui.separator();
+                theme::note(ui, "Copy the values for");
+                for &form in Form::VARIANTS {
+                    if ui.button(form.title()).clicked()
+                        && let Some(scene) = io.state.document.scene()
+                    {
+                        ui.ctx().copy_text(values::as_code(scene, io.state.shot().size, form));
+                    }
                 }
             });
         });
@@ -142,20 +148,6 @@ impl Inspector {
         let widths = self.cards.iter().flat_map(|card| &card.rows).map(|row| row.label_width.ceil() + 2.0);
         widths.filter(|own| *own <= width - row::INDENT - LEAST_WIDGET).fold(0.25 * width, f32::max)
     }
-}
-
-/// A line of GLSL for each value that the inspector offers, and for any other that has been changed.
-fn all_as_glsl(rig: &Rig) -> String {
-    let mut text = String::new();
-    for param in &rig.params.list {
-        let is_offered = !matches!(param.section, Section::Fed | Section::Unused | Section::Hidden);
-        let has_numbers = param.ty.components() > 0;
-        if has_numbers && (is_offered || rig.settings.is_changed(param)) {
-            text += &row::as_glsl(param, rig.settings.value(param));
-            text.push('\n');
-        }
-    }
-    text
 }
 
 /// Makes the `Ui` of one row. Its id comes from its name alone, so that a drag goes on while other rows come and go.

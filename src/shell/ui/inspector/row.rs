@@ -28,6 +28,14 @@ pub fn show(ui: &mut Ui, io: &mut Io, rig: &Rig, row: &Row, column: f32, above: 
     if is_of_model && !is_changed {
         ui.painter().circle_stroke(mark.center(), 2.5, (1.0, colors(ui).faint));
     }
+    if let Some(from) = param.from_host.as_ref().filter(|_| !is_changed) {
+        let origin = ui.interact(mark.expand(2.0), ui.scope_id().with("origin"), Sense::click());
+        let title = format!("From {}:{}", from.spot.file.name(), from.spot.line());
+        ui.painter().rect_filled(egui::Rect::from_center_size(mark.center(), vec2(5.0, 5.0)), 1, colors(ui).axes[2]);
+        if named(origin, egui::Role::Button, &title).on_hover_text(&title).clicked() {
+            io.revealed = Some((from.spot.file.path.clone(), from.spot.line()));
+        }
+    }
     if is_changed {
         let reset = ui.interact(mark.expand(2.0), ui.scope_id().with("reset"), Sense::click());
         let reset = named(reset, egui::Role::Button, &format!("Reset {}", param.name));
@@ -78,6 +86,16 @@ fn describe(ui: &mut Ui, param: &Param, is_of_model: bool) {
     if param.role() != Role::None {
         theme::note(ui, format!("{}: {}", param.meaning, param.reason));
     }
+    if let Some(from) = &param.from_host {
+        theme::note(
+            ui,
+            format!(
+                "Your program sets it at {}:{}, and Write to source changes it there.",
+                from.spot.file.name(),
+                from.spot.line()
+            ),
+        );
+    }
     if is_of_model {
         theme::note(ui, "Each part of the model gives its own, unless you set one for all.");
     }
@@ -90,7 +108,7 @@ fn describe(ui: &mut Ui, param: &Param, is_of_model: bool) {
 }
 
 /// A line that can stand in the shader. A member of a struct or an array can only be given as its value.
-pub fn as_glsl(param: &Param, value: &Value) -> String {
+fn as_glsl(param: &Param, value: &Value) -> String {
     let ty = param.ty;
     let own = param.name.rsplit('.').next().unwrap_or_default();
     match param.kind {

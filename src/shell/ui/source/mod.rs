@@ -50,8 +50,7 @@ struct Highlighted {
 
 /// Offers to write the numbers that have been dragged, if any have.
 pub(super) fn write_button(ui: &mut Ui, io: &mut Io) {
-    let Some(pipeline) = &io.state.document.pipeline else { return };
-    let count = pipeline.changed_numbers(&io.state.document.settings).len();
+    let count = io.state.document.unwritten_count();
     if count == 0 {
         return;
     }
