@@ -31,5 +31,5 @@ install_basics() {
 # What the tests need beside that: an X server and its tools, a video encoder, and a strict GLSL compiler.
 install_for_tests() {
     install_basics
-    install_packages xvfb xdotool xclip x11-utils ffmpeg glslang-tools
+    install_packages xvfb xdotool xclip x11-utils ffmpeg glslang-tools libegl-dev libgl-dev
 }

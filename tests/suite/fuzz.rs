@@ -4,6 +4,7 @@
 use std::io::Write;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::sync::mpsc::{Sender, TryRecvError, channel};
 use std::time::Instant;
 
@@ -13,8 +14,9 @@ use relight::lang::analysis::PassAnalysis;
 use relight::lang::dialects::{self, Choices, Sources};
 use relight::lang::glsl::annotation::Annotation;
 use relight::lang::glsl::token::Tokens;
+use relight::lang::host::{HostSource, write_values};
 use relight::lang::rewrite::{Build, Number};
-use relight::lang::source::{Files, Reader};
+use relight::lang::source::{File, Files, Reader};
 use relight::model::params::{Facts, ParamKind, Params, Value, collect};
 
 use crate::support::PATIENCE;
@@ -75,13 +77,13 @@ fn mutate(text: &mut String, words: &[&str], rng: &mut Rng) {
     }
 }
 
-/// One text is `/a.glsl`, and also two files that it may include. The examples' includes are there too.
+/// One text is `/a` with any extension, and also two files that it may include. The examples' includes are there too.
 struct Everywhere<'e>(&'e str);
 
 impl Reader for Everywhere<'_> {
     fn read(&self, path: &Path) -> std::io::Result<Vec<u8>> {
         match path.file_name().and_then(|name| name.to_str()) {
-            Some("a.glsl" | "b.h") => Ok(self.0.into()),
+            Some(name) if path.file_stem() == Some("a".as_ref()) || name == "b.h" => Ok(self.0.into()),
             Some("c.h") => Ok(self.0.as_bytes()[..self.0.len() / 2].into()),
             _ => std::fs::read(
                 Path::new(env!("CARGO_MANIFEST_DIR")).join("shaders").join(path.strip_prefix("/").unwrap_or(path)),
@@ -99,8 +101,8 @@ impl Reader for Everywhere<'_> {
 }
 
 /// Every byte that is said to come from a file has a place in it.
-fn read(text: &str) -> Option<Sources> {
-    let sources = dialects::read(&mut Files::new(&Everywhere(text)), &["/a.glsl".into()], &[]);
+fn read(path: &str, text: &str) -> Option<Sources> {
+    let sources = dialects::read(&mut Files::new(&Everywhere(text)), &[path.into()], &[], None);
     let sources = sources.map_err(|fault| relight::base::diagnostic::render(&fault, false)).ok()?;
     for own in sources.texts() {
         for (at, letter) in own.as_str().char_indices().step_by(1 + own.as_str().len() / 50) {
@@ -113,10 +115,10 @@ fn read(text: &str) -> Option<Sources> {
 
 /// All that happens to a text before the driver sees it. It gives the main pass's params, if the text gets that far.
 fn params_of(text: &str) -> Option<Params> {
-    let sources = read(text)?;
+    let sources = read("/a.glsl", text)?;
     let programs = dialects::complete(&sources, &Choices::default(), 450).ok()?;
     let mut all = Vec::new();
-    for code in PassAnalysis::of_all(&sources.main, &programs) {
+    for code in PassAnalysis::of_all(&sources, &programs) {
         // The analysis has a thread of its own, and outlives a panic there.
         assert!(code.unfollowed.as_ref().is_none_or(|lost| !lost.message.contains("analysis failed")));
         let interface = code.declared_interface();
@@ -177,7 +179,7 @@ fn the_seeds_reach_the_end_of_the_analysis() {
 fn includes() {
     let seed = "#pragma once\n#include \"b.h\"\n#ifndef G\n#define G\n#if 0\n#include <c.h>\n#elif defined(G)\n#include \"x\"\n#endif\n#endif\nvoid main() {}\n";
     let words = "#include \"b.h\"|#include \"c.h\"|#include |#pragma once|#if |#ifdef G|#else|#endif|#undef G|#define G G G|defined|&&|<<|/|%|!|../";
-    fuzz(&[seed, &seed.replace("#include \"x\"", "")], words, |text| drop(read(text)));
+    fuzz(&[seed, &seed.replace("#include \"x\"", "")], words, |text| drop(read("/a.glsl", text)));
 }
 
 #[test]
@@ -186,6 +188,42 @@ fn stage_splitting() {
     let selected = marked.replace("#shader vertex", "#ifdef VERTEX").replace("#shader fragment", "#else") + "#endif\n";
     let words = "#shader vertex|#type fragment|#pragma stage geometry|// vertex|#version 120|#version 300 es|#ifdef FRAGMENT|#endif|EmitVertex();|layout(|#extension |#line 9";
     fuzz(&[marked, &selected], words, analyse);
+}
+
+#[test]
+fn host_files() {
+    let seed = r#"const N = 2; vec3 warm[] = { vec3(1, .5f, 0) * N };
+        a = "uniform vec3 tint; uniform float cone;\n" "void main() { gl_FragColor = vec4(tint, cone); }";
+        b = `void main() { gl_Position = vec4(${N}); }`; <script id="c">void main() {}</script>
+        set("tint", warm[0]); at = getUniformLocation(p, "cone"); uniform1f(at, cos(radians(N)));"#;
+    let words =
+        "'|`|\"\"\"|R\"x(|)x\"|r#\"|@\"|$\"|f\"|${|\\u{|\\x|\\|+|=|.join(|.value|<script|</script>|<!--|N|warm|0xff";
+    for extension in ["cpp", "py", "js", "html", "rs", "java", "kt", "cs", "go"] {
+        let path = format!("/a.{extension}");
+        fuzz(&[seed], words, |text| {
+            read(&path, text);
+            let file = Arc::new(File::new(Path::new(&path), text.into()));
+            let type_of = |name: &str| Type::named(if name == "tint" { "vec3" } else { "float" });
+            let values: Vec<_> = HostSource::new(&file).unwrap().values(&type_of).into_iter().map(Arc::new).collect();
+            for value in &values {
+                assert_eq!(value.numbers().len(), value.ty.rows());
+                // A refusal is as good as an edit here.
+                drop(write_values(&values, &[(value, vec![0.25; value.ty.rows()])]));
+            }
+        });
+    }
+}
+
+#[test]
+fn engines() {
+    let seeds = [
+        include_str!("engines/three.glsl"),
+        include_str!("engines/vulkan.glsl"),
+        include_str!("engines/storage.glsl"),
+        include_str!("engines/instance_columns.glsl"),
+    ];
+    let words = "buffer |layout(|set = 0|constant_id = 1|texture2D |sampler2D(|subpassLoad(|.length()|[]|in mat4 |#pragma unroll_loop_start";
+    fuzz(&seeds, words, analyse);
 }
 
 #[test]

@@ -11,12 +11,14 @@ mod dialects;
 #[cfg(target_os = "linux")]
 mod drivers;
 mod endurance;
+mod engines;
 mod errors;
 mod export;
 mod first_minute;
 mod fuzz;
 mod glsl_viewer;
 mod guesses;
+mod hosts;
 mod image_forms;
 mod lab;
 mod lessons;
@@ -45,6 +47,7 @@ mod stages;
 mod strict;
 mod support;
 mod textures;
+mod values;
 mod view;
 #[cfg(target_os = "linux")]
 mod window;

@@ -189,6 +189,7 @@ fn settings() -> impl Strategy<Value = Settings> {
             (model, camera, entry, background, time),
             (environment, turn, [srgb, backdrop, floor], tone_map),
         )| Settings {
+            program: entry.clone(),
             flags: Default::default(),
             opening: Default::default(),
             environment,

@@ -57,8 +57,13 @@ pub fn not_unit(trial: &Trial) -> Vec<Fault> {
             run[own].callee() == "length"
                 || (run[own].callee() == "dot" && run.origin(run[own].args[0]) == run.origin(run[own].args[1]))
         };
-        let is_measured = typed.consumers(run.origin(vector), |_| false).iter().any(measures);
-        let definition = trial.definition(run, vector).filter(|&own| !is_measured && trial.code(run, own).is_some());
+        let mut measurers = typed.consumers(run.origin(vector), |_| false);
+        measurers.retain(measures);
+        let is_measured = !measurers.is_empty();
+        let leads_to_measure =
+            |own: StepId| measurers.iter().any(|&user| run.copies(run[user].args[0]).any(|copy| copy == own));
+        let definition =
+            trial.definition(run, vector).filter(|&own| !leads_to_measure(own) && trial.code(run, own).is_some());
         if typed.slice(vector).iter().any(|part| blamed.contains(part))
             || is_allowed_for(trial, user, strain.setup, length)
         {

@@ -101,8 +101,10 @@ impl Paths {
         }
         match (&node.op, &node.args[..]) {
             (&Op::Input(input), _) if node.ty.is_matrix() => {
-                // Bones and instances have a matrix each, and the identity suits them all.
-                let is_single = binder.is_uniform(input) && !binder.inputs[input].name.ends_with("[]");
+                // Bones have a matrix each, and the identity suits them all. An instance's is the model matrix.
+                let is_of_instance = binder.leaves[input].fits(spellings::INSTANCE_MATRICES);
+                let is_single =
+                    binder.is_uniform(input) && (is_of_instance || !binder.inputs[input].name.ends_with("[]"));
                 let factor = Factor { input, inverse: false, transposed: false };
                 made(None, if is_single { vec![factor] } else { Vec::new() })
             }

@@ -109,6 +109,11 @@ const STARTS: &[(&str, f64)] = &[
     ("col|color*|colour* !map", 0.8),
 ];
 
+/// An array of matrices with such a name places the instances of a model.
+pub const INSTANCE_MATRICES: &str = "model*|instance*|world !bone*|joint*|skin*|light*|shadow*";
+/// An attribute with such a name picks the joints of a vertex. At rest, any joint will do.
+pub const JOINTS: &str = "bone*|joint*";
+
 const ATTRIBUTES: &[(&str, Role)] = &[
     ("bitan*|binorm*", Role::Bitangent),
     ("bi tan*|norm*", Role::Bitangent),
@@ -124,9 +129,11 @@ const ATTRIBUTES: &[(&str, Role)] = &[
 const SAMPLERS: &[(&str, Role)] = &[
     ("shadow*|depth*", Role::ShadowMap),
     ("brdf|dfg", Role::BrdfMap),
+    ("env*|ibl diff*", Role::IrradianceMap),
+    ("env*|ibl spec*", Role::EnvironmentMap),
     ("norm*|nrm|bump*", Role::NormalMap),
     ("spec*|gloss*|shin*", Role::SpecularMap),
-    ("rough*|mra|orm|arm", Role::RoughnessMap),
+    ("rough*|mra|orm|arm|rmo|rma", Role::RoughnessMap),
     ("metal*", Role::MetallicMap),
     ("emis*|emit*|glow*|illum*", Role::EmissionMap),
     ("ao|ssao|occlusion|alpha|opacity|mask|cookie|gobo|proj*", Role::OcclusionMap),

@@ -36,7 +36,7 @@ use crate::lang::source::{File, Files, SHADER_EXTENSIONS, StageFile, Text, forei
 
 /// The first dialect that recognises a shader reads it. The last recognises every shader.
 const DIALECTS: &[&dyn Dialect] =
-    &[&shadertoy::Shadertoy, &glsl_viewer::GlslViewer, &three::Three, &vulkan::Vulkan, &plain::Plain];
+    &[&shadertoy::Shadertoy, &vulkan::Vulkan, &glsl_viewer::GlslViewer, &three::Three, &plain::Plain];
 
 /// All that the user wrote for one shader, with includes resolved.
 #[derive(Clone, Debug)]

@@ -12,11 +12,12 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::is_counted;
 use crate::base::interface::{Interface, Type, first_index, pattern};
 use crate::lang::analysis::SceneTag;
-use crate::lang::binding::{Binding, Bindings, Meaning, Role, Space, Unit, bind};
+use crate::lang::binding::{Binding, Bindings, Meaning, Role, Space, Unit, bind, spellings};
 use crate::lang::dialects::Convention;
 use crate::lang::glsl::Site;
 use crate::lang::glsl::annotation::Annotation;
 use crate::lang::glsl::graph::{Graph, Input, InputKind};
+use crate::lang::glsl::name::Name;
 use crate::lang::glsl::numbers::Form;
 use crate::lang::host::HostValue;
 use crate::lang::rewrite::{Live, Number};
@@ -191,6 +192,10 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
     collector.finish(&active)
 }
 
+fn needs_no_feed(attribute: &str) -> bool {
+    attribute.starts_with("gl_") || Name::new(attribute).has(spellings::JOINTS)
+}
+
 /// For an input that neither the scene nor a widget gives a value.
 fn unfed_warning(param: &Param) -> Option<Diagnostic> {
     let name = &param.name;
@@ -203,7 +208,7 @@ fn unfed_warning(param: &Param) -> Option<Diagnostic> {
             Code::UnfedInput,
             format!("`{name}` reads \"lit\": relight draws no shadows into a {}", param.ty),
         )
-    } else if param.kind == ParamKind::Attribute && param.role() == Role::None && !name.starts_with("gl_") {
+    } else if param.kind == ParamKind::Attribute && param.role() == Role::None && !needs_no_feed(name) {
         let number = if param.default.numbers().first() == Some(&1.0) { "one" } else { "zero" };
         let value = if param.ty.is_matrix() { "the identity" } else { number };
         Diagnostic::warning(Code::UnfedInput, format!("nothing feeds the attribute `{name}`, so it is {value}"))
