@@ -79,6 +79,7 @@ impl Playground {
                 settings.shelved.clear();
                 settings.lights.clear();
                 settings.flags.clear();
+                settings.passes.clear();
                 self.state.active_preset = None;
             }
             Command::MoveLight(name, pose) => {
@@ -95,6 +96,11 @@ impl Playground {
             }
             Command::SetFlag(name, None) => {
                 self.change(Undo::Values).flags.remove(&name);
+            }
+            Command::SetPass(name, choices) => {
+                let passes = &mut self.change(Undo::Values).passes;
+                passes.insert(name, choices);
+                passes.retain(|_, own| *own != Default::default());
             }
             Command::SetModel(model) => {
                 self.set_lab(Lab { detail: None, ..self.state.lab.clone() })?;

@@ -12,7 +12,7 @@ use crate::base::interface::Size;
 use crate::lab::compare::Reference;
 use crate::lab::export::Plan;
 use crate::lang::binding::Meaning;
-use crate::model::params::{LightState, Picture, Pose, Value, View};
+use crate::model::params::{LightState, PassChoices, Picture, Pose, Value, View};
 use crate::model::scene::{Camera, ModelSource, Placement};
 use crate::model::store::state::{Preferences, WindowLayout};
 
@@ -52,6 +52,7 @@ pub enum Command {
     SetRole(String, Option<Meaning>),
     /// `None` leaves an `#if` flag as the source has it.
     SetFlag(String, Option<bool>),
+    SetPass(String, PassChoices),
     SetModel(ModelSource),
     SetEntry(String),
     /// Shows another of the programs in a host's strings.

@@ -15,7 +15,7 @@ use crate::lang::analysis::Request;
 use crate::model::store::examples;
 use crate::render::compose::Shot;
 use crate::render::document::{Document, explain, warm_up, with_saved_numbers};
-use crate::render::draw::{Undrawn, photograph, preview};
+use crate::render::draw::{Undrawn, enlarge, photograph, preview};
 use crate::render::gpu::{GoOn, Gpu, Pace, Presented, Timed};
 
 const THUMBNAIL_SIZE: Size = Size::new(288, 180);
@@ -147,13 +147,15 @@ impl Snapshot {
     fn measure(&self, gpu: &mut Gpu) -> Measured {
         let mut measured = Measured::default();
         for pass in self.passes.iter().filter(|_| self.lab.previews != Previews::None) {
-            measured
-                .previews
-                .extend(preview(gpu, &pass.surface, Plane::COLOR).map(|image| (Arc::clone(&pass.name), image)));
+            let mut planes = self.document.planes_of(&pass.name);
             if *pass.name == *SCENE && self.is_depth_read() {
-                measured
-                    .previews
-                    .extend(preview(gpu, &pass.surface, Plane::Depth).map(|image| (SCENE_DEPTH.into(), image)));
+                planes.push((SCENE_DEPTH.into(), Plane::Depth));
+            }
+            for (name, plane) in planes {
+                if let Some((_, channel)) = self.lab.enlarged.as_ref().filter(|(own, _)| *own == name) {
+                    measured.enlarged = enlarge(gpu, &pass.surface, plane, *channel);
+                }
+                measured.previews.extend(preview(gpu, &pass.surface, plane).map(|image| (name, image)));
             }
         }
         if let Some(place) = self.lab.probed {
@@ -172,7 +174,7 @@ impl Snapshot {
     fn is_depth_read(&self) -> bool {
         let Some((wiring, params)) = self.document.wiring().zip(self.document.params()) else { return false };
         let mut samplers = params.list.iter().filter(|param| param.ty.sampler().is_some());
-        samplers.any(|param| wiring.pass_read_by(param) == Some(SCENE_DEPTH))
+        samplers.any(|param| wiring.pass_read_by(param).as_deref() == Some(SCENE_DEPTH))
     }
 
     fn thumbnail(&self, gpu: &mut Gpu, subject: &Subject) -> Option<Image> {

@@ -24,6 +24,7 @@ use crate::model::store::state::Preferences;
 use crate::model::store::{FileEdit, Stored};
 use crate::render::compose::{Moment, Shot};
 use crate::render::document::Document;
+use crate::render::draw::Enlarged;
 use crate::render::gpu::{Device, Presented, Timed};
 
 #[derive(Clone, Debug, Default)]
@@ -153,6 +154,8 @@ pub struct Lab {
     /// The index of the light whose curves are wanted.
     pub plotted: Option<usize>,
     pub previews: Previews,
+    /// The name of the output that is shown large, and the channel if it is only one.
+    pub enlarged: Option<(String, Option<usize>)>,
     /// The rings of a sphere that stands in for the model.
     pub detail: Option<u32>,
 }
@@ -177,8 +180,9 @@ pub struct Results {
 pub struct Measured {
     pub probed: Option<Result<Probed, Diagnostic>>,
     pub curves: Vec<Curve>,
-    /// They go by the names of their passes.
-    pub previews: BTreeMap<Arc<str>, Arc<Image>>,
+    /// They go by the names that samplers have for them.
+    pub previews: BTreeMap<String, Arc<Image>>,
+    pub enlarged: Option<Enlarged>,
 }
 
 impl Lab {

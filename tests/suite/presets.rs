@@ -191,6 +191,7 @@ fn settings() -> impl Strategy<Value = Settings> {
         )| Settings {
             program: entry.clone(),
             flags: Default::default(),
+            passes: Default::default(),
             opening: Default::default(),
             environment,
             shelved: values

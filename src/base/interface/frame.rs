@@ -64,6 +64,10 @@ pub enum Precision {
     Shorts,
     /// Whatever the shader wrote, NaN included.
     Floats,
+    /// As `Floats`, in sixteen bits a channel.
+    Halves,
+    /// As `Bytes`, with the alpha that the shader wrote.
+    BytesWithAlpha,
     /// As `Floats`, but only red and green.
     Pairs,
 }

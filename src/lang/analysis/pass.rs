@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use crate::base::diagnostic::{self, Diagnostic, Place};
 use crate::base::interface::{Attribute, Interface, Primitive, Stage, Type, Uniform};
 use crate::lang::binding;
-use crate::lang::dialects::{Convention, Coverage, Program, Slot, Sources};
+use crate::lang::dialects::{Convention, Coverage, Duty, Program, Slot, Sources};
 use crate::lang::glsl::annotation::{Annotation, allows, tagged};
 use crate::lang::glsl::graph::{Graph, InputKind};
 use crate::lang::glsl::numbers::Form;
@@ -82,7 +82,11 @@ impl PassAnalysis {
             .collect();
         let mut lives: Vec<Live> =
             programs.iter().zip(&tokens).map(|(program, tokens)| Live::new(&program.stages, tokens)).collect();
+        // Numbers are named as the user's own passes have them, so a stand-in comes last for that.
+        let stand_ins = usize::from(programs[0].slot.duty == Duty::StandIn);
+        lives.rotate_left(stand_ins);
         Live::name_numbers(&mut lives);
+        lives.rotate_right(stand_ins);
         let passes = programs.iter().zip(&tokens).zip(lives);
         let mut passes: Vec<Self> =
             passes.map(|((program, tokens), live)| Self::new(sources.main.clone(), program, tokens, live)).collect();
@@ -178,6 +182,10 @@ impl PassAnalysis {
                 self.notes.push(warning.at(text.place(block[1].span())));
             }
         }
+    }
+
+    pub fn is_stand_in(&self) -> bool {
+        self.slot.duty == Duty::StandIn
     }
 
     /// The pass in the form in which it can be run on numbers.

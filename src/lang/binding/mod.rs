@@ -34,7 +34,7 @@ use geometry::Geometry;
 pub use meaning::{Form, Meaning, Sense, Unit, Vectors};
 pub use outcome::{Binding, Bindings, Choice, LightKind, LightPattern};
 use paths::Paths;
-pub use questions::{VectorUse, displaces, is_in_screen_space, is_seen_from_origin, vector_use};
+pub use questions::{VectorUse, attribute_roles, displaces, is_in_screen_space, is_seen_from_origin, vector_use};
 pub use reach::{Reach, Sources};
 pub use role::{Role, Space};
 

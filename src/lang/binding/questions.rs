@@ -28,6 +28,14 @@ pub fn is_in_screen_space(graph: &Graph) -> bool {
     !(0..graph.inputs.len()).any(|id| is_camera(id) || is_read_normal(id))
 }
 
+/// The role of each input that is a vertex attribute. The other inputs have none.
+pub fn attribute_roles(graph: &Graph) -> Vec<Role> {
+    let mut binder = Binder::new(graph, &graph.inputs);
+    let paths = Paths::new(&binder);
+    vertices::bind(&mut binder, &paths);
+    (0..graph.inputs.len()).map(|id| binder.role(id)).collect()
+}
+
 /// How a fragment shader, traced alone, uses one of its vector inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum VectorUse {

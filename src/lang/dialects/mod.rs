@@ -3,10 +3,12 @@
 //! Each dialect is a folder that implements [`Dialect`], and a row in [`DIALECTS`]. No code outside this module knows
 //! which dialects there are. This module knows nothing of GL or the UI.
 
+mod choosing;
 mod conventions;
 mod dialect;
 mod glsl_viewer;
 mod host;
+mod pipeline;
 mod plain;
 mod posts;
 mod program;
@@ -19,20 +21,20 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use choosing::{Chosen, choose, with_companions};
 pub use conventions::Convention;
 use dialect::{Candidate, Dialect, Shader};
 use host::Host;
-pub use program::{Choices, Extent, Program, Slot, Turn};
+pub use program::{Choices, Duty, Extent, Program, SCALES, Slot, Turn};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Stage;
-use crate::base::paths::has_extension;
-use crate::lang::host::{EmbeddedProgram, HostSource, is_host};
+use crate::lang::host::is_host;
 use crate::lang::rewrite::Home;
 use crate::lang::rewrite::flags::defined_name;
 pub use crate::lang::rewrite::vertex::Coverage;
 use crate::lang::source::posts::Paths;
-use crate::lang::source::{File, Files, SHADER_EXTENSIONS, StageFile, Text, foreign, pairing};
+use crate::lang::source::{File, Files, SHADER_EXTENSIONS, StageFile, Text, foreign};
 
 /// The first dialect that recognises a shader reads it. The last recognises every shader.
 const DIALECTS: &[&dyn Dialect] =
@@ -81,20 +83,39 @@ pub fn read(
             Diagnostic::warning(Code::SkippedPass, "this is a compute shader, and is not run").in_file(&file.path)
         })
         .collect();
-    let mut candidate = Candidate::new(files, stages, include_folders)?;
-    let main = candidate.main.path.clone();
+    let groups: Vec<&[StageFile]> = stages.split_inclusive(|own| own.stage == Stage::Fragment).collect();
+    let main = stages.last().map(|last| last.file.path.clone()).unwrap_or_default();
+    if groups.len() > pipeline::MOST_PASSES {
+        let cause = format!("it is in a pipeline of more than the limit of {} passes", pipeline::MOST_PASSES);
+        return Err(Diagnostic::about(&main, Code::Limit, cause));
+    }
     programs.sort_by_cached_key(|own| Reverse((Some(own.name.as_str()) == program, own.lighting_score())));
     let names = programs.iter().map(|own| own.name.clone()).collect();
-    if let Some(first) = programs.into_iter().next() {
-        candidate.take_embedded(first)?;
-    }
-    for dialect in DIALECTS {
-        if let Some(shader) = dialect.read(&mut candidate)? {
-            let posts = if is_host(&main) { Vec::new() } else { paths.read_posts(files, &main, include_folders)? };
-            return Ok(Sources { main, shader, posts, host, programs: names, notes });
+    let mut shaders = Vec::new();
+    if programs.is_empty() {
+        for group in groups {
+            shaders.push(recognise(Candidate::new(files, group.into(), include_folders)?)?);
         }
     }
-    Err(Diagnostic::about(&main, Code::NoShader, "this is no kind of shader that relight knows"))
+    for program in with_companions(&programs) {
+        let mut candidate = Candidate::new(files, stages.clone(), include_folders)?;
+        candidate.take_embedded(program.clone())?;
+        shaders.push(recognise(candidate)?);
+    }
+    if shaders.is_empty() {
+        return Err(Diagnostic::error(Code::NoShader, "no shader was named"));
+    }
+    let posts = if is_host(&main) { Vec::new() } else { paths.read_posts(files, &main, include_folders)? };
+    Ok(Sources { main, shader: Arc::new(pipeline::Passes(shaders)), posts, host, programs: names, notes })
+}
+
+fn recognise(mut candidate: Candidate) -> Result<Arc<dyn Shader>, Diagnostic> {
+    for dialect in DIALECTS {
+        if let Some(shader) = dialect.read(&mut candidate)? {
+            return Ok(shader);
+        }
+    }
+    Err(Diagnostic::about(&candidate.main.path, Code::NoShader, "this is no kind of shader that relight knows"))
 }
 
 fn library(files: &mut Files, includer: &Path, name: &str) -> Result<Option<Text>, Diagnostic> {
@@ -105,43 +126,6 @@ fn library(files: &mut Files, includer: &Path, name: &str) -> Result<Option<Text
 pub fn main_file(files: &mut Files, paths: &[PathBuf]) -> Result<PathBuf, Diagnostic> {
     let chosen = choose(files, &Paths::sort(paths))?;
     Ok(chosen.stages.last().map(|last| last.file.path.clone()).unwrap_or_default())
-}
-
-struct Chosen {
-    stages: Vec<StageFile>,
-    host: Option<Arc<File>>,
-    /// If there are any, the only one of the stages is the host that they are in.
-    programs: Vec<EmbeddedProgram>,
-}
-
-/// A host that is named with shaders only gives them their values. One that is alone has them in its strings, or names them.
-fn choose(files: &mut Files, paths: &Paths) -> Result<Chosen, Diagnostic> {
-    let (hosts, mut shaders): (Vec<_>, Vec<_>) =
-        paths.shader.iter().cloned().partition(|path| is_host(path) && files.reader.list(path).is_err());
-    let host = hosts.last().map(|path| files.open(path)).transpose()?;
-    if let Some(file) = hosts.first().filter(|_| shaders.is_empty()).map(|path| files.open(path)).transpose()?
-        && let Some(source) = HostSource::new(&file)
-    {
-        let programs = source.programs();
-        if !programs.is_empty() {
-            return Ok(Chosen { stages: vec![StageFile { stage: Stage::Fragment, file }], host, programs });
-        }
-        shaders = pairing::named_by_host(files, &source, &file.path);
-        // GLSL is kept in headers too.
-        if shaders.is_empty() && has_extension(&file.path, &["h", "inl"]) {
-            let stages = pairing::choose(files, &hosts, |_, _| None)?;
-            return Ok(Chosen { stages, host: None, programs: Vec::new() });
-        }
-        if shaders.is_empty() {
-            let cause = "no string in it is a GLSL fragment shader with a `main`, or the name of a file that is one";
-            return Err(foreign::refusal_in_host(&file, &source)
-                .unwrap_or_else(|| Diagnostic::about(&file.path, Code::NoShader, cause)));
-        }
-    }
-    let stages = pairing::choose(files, &shaders, |files, file| {
-        DIALECTS.iter().find_map(|dialect| dialect.main_file(files, file))
-    });
-    Ok(Chosen { stages: stages.map_err(|fault| paths.explain(files, fault))?, host, programs: Vec::new() })
 }
 
 /// The program of each pass. The main pass comes first, and the others in the order that they run.

@@ -2,7 +2,7 @@
 
 use super::conventions::Convention;
 use super::host::Host;
-use super::program::{Extent, Program, Slot, Turn};
+use super::program::{Extent, Program, SCALES, Slot, Turn};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{PREVIOUS, SCENE, SCENE_DEPTH, SCENE_NORMAL};
 use crate::lang::binding::Role;
@@ -91,7 +91,7 @@ fn pass_read_by(sampler: &Name, is_alone: bool) -> Option<String> {
 fn extent(text: &Text, tokens: &Tokens) -> Result<Extent, Diagnostic> {
     let Some(&(comment, share)) = tagged(&tokens.comments, "scale").first() else { return Ok(Extent::Share(1.0)) };
     match share.parse() {
-        Ok(share) if (0.001..=4.0).contains(&share) => Ok(Extent::Share(share)),
+        Ok(share) if SCALES.contains(&share) => Ok(Extent::Share(share)),
         _ => {
             let fault = Diagnostic::error(Code::Annotation, "`@scale` takes a number from 0.001 to 4");
             Err(fault.at(text.place(comment.span())))

@@ -36,11 +36,26 @@ pub enum Turn {
     After,
 }
 
+/// A pass can be these shares of the picture's size.
+pub const SCALES: std::ops::RangeInclusive<f32> = 0.001..=4.0;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Extent {
     /// The pass is this share of the picture's size.
     Share(f32),
     Fixed(Size),
+}
+
+/// What a pass is for, where that changes how it is drawn.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Duty {
+    Plain,
+    /// It writes a G-buffer, which is cleared to zero.
+    Geometry,
+    /// It adds its light to the surface of the pass before it.
+    Added,
+    /// It is the main pass of a deferred pipeline, and is drawn only to be measured.
+    StandIn,
 }
 
 /// A program's place among the passes.
@@ -49,6 +64,9 @@ pub struct Slot {
     /// What a sampler calls it.
     pub name: String,
     pub turn: Turn,
+    pub duty: Duty,
+    /// The name of the output at each location, if it has more than one. An unwritten one has an empty name.
+    pub outputs: Vec<String>,
     pub extent: Extent,
     /// What it leaves transparent is then filled in from the colours around.
     pub is_filled: bool,
@@ -58,7 +76,15 @@ pub struct Slot {
 
 impl Slot {
     pub(super) fn new(name: &str, turn: Turn) -> Self {
-        Self { name: name.into(), turn, extent: Extent::Share(1.0), is_filled: false, discards: false }
+        Self {
+            name: name.into(),
+            turn,
+            duty: Duty::Plain,
+            outputs: Vec::new(),
+            extent: Extent::Share(1.0),
+            is_filled: false,
+            discards: false,
+        }
     }
 }
 

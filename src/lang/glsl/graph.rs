@@ -111,6 +111,8 @@ pub struct Graph {
     pub position: Option<NodeId>,
     /// What the fragment shader writes, and the conditions under which it discards.
     pub outputs: Vec<NodeId>,
+    /// The fragment shader's outputs that are not arrays.
+    pub colors: Vec<Color>,
     /// The functions that are called.
     pub functions: FxHashSet<SmolStr>,
     /// How each loop that runs ends, by the site of its keyword.
@@ -125,6 +127,15 @@ pub struct Graph {
     pub unwritten: Vec<Unwritten>,
     /// The names of the uniforms that are members of blocks.
     pub block_members: FxHashSet<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Color {
+    pub name: SmolStr,
+    pub location: Option<usize>,
+    /// Its value before anything is written to it, which has its type.
+    pub declared: NodeId,
+    pub node: NodeId,
 }
 
 /// How sure a loop is to end, the surest first.

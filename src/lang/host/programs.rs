@@ -12,6 +12,7 @@ const MOST_SHADERS: usize = 256;
 /// Words in a variable's name that say nothing of which shader it holds.
 const FILLERS: &str = "shader|source|src|code|glsl|text|string|str|get|program";
 
+#[derive(Clone)]
 pub struct EmbeddedProgram {
     pub name: String,
     /// They are in pipeline order, and their includes are still to be resolved.

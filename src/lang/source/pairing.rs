@@ -38,7 +38,7 @@ const FIRST_NAMES: &str = "default|main|shader";
 /// Shaders with such a word in their names draw something other than the lit model.
 const LESSER_NAMES: &str = "sky*|cubemap|background|depth|debug|solution";
 /// A folder is searched no further than this for a shader that does lighting.
-const MOST_CANDIDATES: usize = 64;
+pub const MOST_CANDIDATES: usize = 64;
 
 /// A file, and the stage that it is taken for.
 #[derive(Clone)]
@@ -111,7 +111,7 @@ pub fn shaders_in(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {
     paths
 }
 
-/// The given files and their partners by name, in pipeline order.
+/// The given files and their partners by name, in pipeline order. Several fragment shaders are passes, in the order given.
 ///
 /// `main_file` gives the file to open in place of one that is a lesser part of a shader.
 pub fn choose(
@@ -132,8 +132,10 @@ pub fn choose(
             continue;
         }
         let file = main_file(files, &file).unwrap_or(file);
-        if chosen.iter().all(|known| known.file.path != file.path) {
-            chosen.push(StageFile { stage: stage_of(&file), file });
+        let stage = stage_of(&file);
+        // One vertex shader may be named for several passes.
+        if stage == Stage::Vertex || chosen.iter().all(|known| known.file.path != file.path) {
+            chosen.push(StageFile { stage, file });
         }
     }
     if let Some(file) = compute.filter(|_| chosen.is_empty()) {
@@ -143,6 +145,11 @@ pub fn choose(
             "this is a compute shader, which draws nothing, and relight runs only those that draw",
         ));
     }
+    if chosen.iter().filter(|own| own.stage == Stage::Fragment).count() > 1 {
+        return in_passes(files, &chosen);
+    }
+    chosen.sort_by_key(|own| own.stage);
+    chosen.dedup_by(|a, b| a.file.path == b.file.path);
     if let [only] = &chosen[..]
         && !holds_all_stages(&only.file)
     {
@@ -151,6 +158,32 @@ pub fn choose(
     }
     chosen.sort_by_key(|own| own.stage);
     Ok(chosen)
+}
+
+/// Puts the stages of each pass together. A fragment shader with no partner shares the vertex shader before it.
+fn in_passes(files: &mut Files, chosen: &[StageFile]) -> Result<Vec<StageFile>, Diagnostic> {
+    let is_fragment = |own: &StageFile| own.stage == Stage::Fragment;
+    let ends_each_pass = chosen.last().is_some_and(is_fragment);
+    let mut ordered: Vec<StageFile> = Vec::new();
+    for given in chosen.chunk_by(|earlier, later| !is_fragment(if ends_each_pass { earlier } else { later })) {
+        let mut pass = given.to_vec();
+        if let [only] = given
+            && !holds_all_stages(&only.file)
+        {
+            pass.extend(partners(files, only)?);
+            let vertex = ordered.iter().rfind(|own| own.stage == Stage::Vertex);
+            pass.extend(vertex.filter(|vertex| pass.len() == 1 && supplies(&vertex.file, &only.file)).cloned());
+        }
+        pass.sort_by_key(|own| own.stage);
+        ordered.extend(pass);
+    }
+    Ok(ordered)
+}
+
+fn supplies(vertex: &File, fragment: &File) -> bool {
+    let outputs = varyings(Outline::new(&Tokens::new(&vertex.text).code).outputs());
+    let inputs = varyings(Outline::new(&Tokens::new(&fragment.text).code).inputs());
+    !inputs.is_empty() && inputs.iter().all(|input| outputs.contains(input))
 }
 
 /// The other stages that go with a file that was given alone.
@@ -216,8 +249,9 @@ fn first_in(files: &mut Files, folder: &Path) -> Result<Arc<File>, Diagnostic> {
     }
 }
 
-/// The lit shader among the files that a host names in its strings, with the vertex shader that it names before that.
-pub fn named_by_host(files: &mut Files, host: &HostSource, path: &Path) -> Vec<PathBuf> {
+/// Each fragment shader that a host names in its strings, after the vertex shader that it names before that. The lit one
+/// comes first.
+pub fn named_by_host(files: &mut Files, host: &HostSource, path: &Path) -> Vec<Vec<PathBuf>> {
     let mut named: Vec<Arc<File>> = Vec::new();
     for name in host
         .short_strings()
@@ -235,12 +269,13 @@ pub fn named_by_host(files: &mut Files, host: &HostSource, path: &Path) -> Vec<P
         let found = places.into_iter().find(|own| files.reader.read(own).is_ok());
         named.extend(found.and_then(|own| files.open(&own.components().collect::<PathBuf>()).ok()));
     }
-    let mut fragments = (0..named.len()).filter(|&at| stage_of(&named[at]) == Stage::Fragment);
-    let Some(fragment) = fragments.clone().find(|&at| does_lighting(&named[at])).or(fragments.next()) else {
-        return Vec::new();
+    let mut fragments: Vec<usize> = (0..named.len()).filter(|&at| stage_of(&named[at]) == Stage::Fragment).collect();
+    fragments.sort_by_cached_key(|&at| !does_lighting(&named[at]));
+    let with_vertex = |at: usize| {
+        let vertex = named[..at].iter().rev().chain(&named[at..]).find(|file| stage_of(file) == Stage::Vertex);
+        vertex.into_iter().chain([&named[at]]).map(|file| file.path.clone()).collect()
     };
-    let vertex = named[..fragment].iter().rev().chain(&named[fragment..]).find(|file| stage_of(file) == Stage::Vertex);
-    vertex.into_iter().chain([&named[fragment]]).map(|file| file.path.clone()).collect()
+    fragments.into_iter().map(with_vertex).collect()
 }
 
 /// A vertex shader beside `main` whose outputs supply all the inputs of the fragment shader `text`.

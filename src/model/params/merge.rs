@@ -41,9 +41,11 @@ impl Settings {
             program,
             view,
             flags,
+            passes,
             opening: _,
         } = self;
         merge_entries(flags, &before.flags, &after.flags);
+        merge_entries(passes, &before.passes, &after.passes);
         merge_entries(values, &before.values, &after.values);
         merge_entries(lights, &before.lights, &after.lights);
         merge_entries(roles, &before.roles, &after.roles);

@@ -81,6 +81,8 @@ pub struct Settings {
     pub view: View,
     /// The `#if` flags that the user has switched.
     pub flags: BTreeMap<String, bool>,
+    /// They go by the names of the passes.
+    pub passes: BTreeMap<String, super::PassChoices>,
     /// It is copied from the params, and never stored.
     pub opening: Opening,
 }

@@ -40,6 +40,8 @@ pub enum Plain {
     Black,
     Checker,
     Noise,
+    /// Sixteen unit vectors in the XY plane, which turn the kernel of ambient occlusion from pixel to pixel.
+    Rotations,
     /// Noise for a 3D sampler.
     Volume,
     Sky,
@@ -148,6 +150,11 @@ fn plain_image(plain: Plain) -> Image {
             paint(256, |_, uv| Vec3::splat(if (uv * 8.0).as_ivec2().element_sum() % 2 == 0 { 0.9 } else { 0.35 }))
         }
         Plain::Noise => speckle(Size::new(256, 256)),
+        Plain::Rotations => Image::from_fn(Size::new(4, 4), |uv| {
+            // Neighbours are far apart in angle, since 7 has no factor in common with 16.
+            let index = (uv * 4.0).floor().dot(Vec2::new(1.0, 4.0));
+            Vec2::from_angle(index * 7.0 / 16.0 * TAU).extend(0.0).extend(1.0)
+        }),
         Plain::Volume => speckle(Size::new(32, 32 * 32)),
         Plain::Ramp => {
             paint(64, |_, uv| Vec3::splat(((uv.x * 1.1).min(1.0) * 6.0).floor().powf(1.5) / 6_f32.powf(1.5) * 0.85))

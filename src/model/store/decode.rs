@@ -12,12 +12,14 @@ use toml_edit::{Document, Item, TableLike};
 use super::format::{FORMAT_VERSION, Stored, as_number, is_setting, view_entries};
 use crate::base::diagnostic::{Code, Diagnostic, suggestion};
 use crate::lang::binding::Meaning;
+use crate::lang::dialects::SCALES;
 use crate::lang::source::File;
-use crate::model::params::{LightState, Purpose, Setting, Shelved, Value, View};
+use crate::model::params::{LightState, PassChoices, Purpose, Setting, Shelved, Value, View};
 use crate::model::scene::{Camera, ModelSource, Placement};
 
-const ROOT_KEYS: [&str; 18] = [
+const ROOT_KEYS: [&str; 19] = [
     "flags",
+    "passes",
     "dismissed",
     "version",
     "about",
@@ -139,6 +141,7 @@ impl Decoder<'_> {
                 "shelved" => self.shelved(item)?,
                 "starts" => self.starts(item)?,
                 "flags" => self.flags(item)?,
+                "passes" => self.passes(item)?,
                 "dismissed" => self.dismissed(item)?,
                 _ => {}
             }
@@ -169,6 +172,23 @@ impl Decoder<'_> {
     fn flags(&mut self, item: &Item) -> Result<(), Diagnostic> {
         for (name, is_on) in self.table(item, &[])?.iter() {
             self.stored.settings.flags.insert(name.into(), self.flag(is_on)?);
+        }
+        Ok(())
+    }
+
+    fn passes(&mut self, item: &Item) -> Result<(), Diagnostic> {
+        for (name, pass) in self.table(item, &[])?.iter() {
+            let table = self.table(pass, &["scale", "format", "blending"])?;
+            let scale = |item: &Item| {
+                let scale = Some(self.number(item)? as f32).filter(|scale| SCALES.contains(scale));
+                self.expect(item, scale, "a number from 0.001 to 4")
+            };
+            let choices = PassChoices {
+                scale: table.get("scale").map(scale).transpose()?,
+                format: table.get("format").map(|format| self.word(format)).transpose()?,
+                blending: table.get("blending").map(|blending| self.word(blending)).transpose()?,
+            };
+            self.stored.settings.passes.insert(name.into(), choices);
         }
         Ok(())
     }

@@ -7,7 +7,7 @@ use toml_edit::{DocumentMut, InlineTable, Item, TableLike, Value as Toml};
 
 use super::format::{FORMAT_VERSION, Stored, as_number, is_setting, number, point, view_entries};
 use crate::base::paths::in_real_folder;
-use crate::model::params::{LightState, Motion, Picture, Purpose, Setting, Settings, Value, View};
+use crate::model::params::{LightState, Motion, PassChoices, Picture, Purpose, Setting, Settings, Value, View};
 use crate::model::scene::{ModelSource, Placement};
 
 /// Paths are written relative to `folder`. `previous` is the file's text so far, which has been read without a fault.
@@ -76,9 +76,18 @@ fn put_named_tables(root: &mut dyn TableLike, stored: &Stored, folder: &Path) {
     put_table(root, "values", &settings.values, setting);
     put_table(root, "lights", &settings.lights, light);
     put_table(root, "flags", &settings.flags, |is_on| (*is_on).into());
+    put_table(root, "passes", &settings.passes, pass);
     put_table(root, "roles", &settings.roles, |meaning| meaning.to_string().into());
     put_table(root, "purposes", &stored.purposes, purpose);
     put_table(root, "starts", &stored.starts, |start| toml(start, folder));
+}
+
+fn pass(choices: &PassChoices) -> Toml {
+    let mut table = InlineTable::new();
+    table.extend(choices.scale.map(|scale| ("scale", f64::from(scale))));
+    table.extend(choices.format.map(|format| ("format", format.to_string())));
+    table.extend(choices.blending.map(|blending| ("blending", blending.to_string())));
+    table.into()
 }
 
 fn put_table<T>(root: &mut dyn TableLike, name: &str, items: &BTreeMap<String, T>, spell: impl Fn(&T) -> Toml) {

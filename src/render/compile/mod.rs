@@ -7,10 +7,12 @@ mod plain;
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashSet;
+
 pub use pipeline::{CompiledPass, Demand, PassId, Pipeline};
 
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::interface::{ProgramKey, ProgramText, Stage};
+use crate::base::interface::{Interface, ProgramKey, ProgramText, Stage, pattern};
 use crate::lang::analysis::{PassAnalysis, Request};
 use crate::lang::dialects::Choices;
 use crate::lang::rewrite::Build;
@@ -53,7 +55,7 @@ impl Recipe<'_> {
     /// The programs that are worth having beside those in `pipeline`, the most useful first.
     pub fn wanted_builds(&self, pipeline: &Pipeline) -> Vec<PassBuild> {
         let mut wanted = Vec::new();
-        for pass in pipeline.ids() {
+        for pass in pipeline.ids().filter(|&id| !pipeline[id].analysis.is_stand_in()) {
             let own = &pipeline[pass];
             for build in std::iter::once(Build::Exact).chain(self.variants(&own.analysis).into_iter().rev()) {
                 let key = own.key(self.settings, &build);
@@ -76,14 +78,17 @@ pub fn compile(
 ) -> Result<Pipeline, Vec<Diagnostic>> {
     let mut compiled = Vec::new();
     let mut faults = Vec::new();
-    for pass in passes {
+    for pass in passes.iter().filter(|pass| !pass.is_stand_in()) {
         match compile_pass(gpu, pass, recipe, demand) {
             Ok(pass) => compiled.push(pass),
             Err(own) => add_new(&mut faults, own),
         }
     }
-    if compiled.len() < passes.len() {
+    if !faults.is_empty() {
         return Err(faults);
+    }
+    if let Some(analysis) = passes.iter().find(|pass| pass.is_stand_in()) {
+        compiled.insert(0, stand_in(analysis, &compiled, recipe));
     }
     Pipeline::new(compiled, recipe.settings.roles.clone()).map_err(|fault| vec![fault])
 }
@@ -115,8 +120,40 @@ fn compile_pass(
     })
 }
 
+/// A stand-in has the inputs of the passes that it joins. It is compiled only when it is first drawn, so no save waits for it.
+fn stand_in(analysis: &Arc<PassAnalysis>, joined: &[CompiledPass], recipe: Recipe) -> CompiledPass {
+    let graph = &analysis.graph;
+    let in_use = graph.in_use();
+    let is_used = |name: &str| graph.inputs.iter().any(|input| in_use[input.node] && input.name == name);
+    let mut interface = Interface { uniforms: Vec::new(), ..Interface::clone(&joined[0].interface) };
+    let mut seen = FxHashSet::default();
+    for uniform in joined.iter().flat_map(|pass| &pass.interface.uniforms) {
+        if is_used(&pattern(&uniform.name)) && seen.insert(&uniform.name) {
+            interface.uniforms.push(uniform.clone());
+        }
+    }
+    let values = recipe.settings.number_values(analysis);
+    CompiledPass {
+        analysis: Arc::clone(analysis),
+        build: Build::Exact,
+        program: unlinked(analysis, &values),
+        params: Arc::new(collect(Facts::of(analysis), &interface, &recipe.settings.roles, recipe.starts)),
+        interface: Arc::new(interface),
+        was_compiled: false,
+        values: values.iter().map(|value| value.to_vec()).collect(),
+    }
+}
+
+fn unlinked(pass: &PassAnalysis, values: &[&[f64]]) -> Arc<ProgramText> {
+    let stages = strings(&pass.live.texts(values, &Build::Exact));
+    Arc::new(ProgramText { key: pass.live.key(values, &Build::Exact), stages })
+}
+
 /// The fastest way to build a pass that takes no compile.
 fn build_at_hand(gpu: &mut Gpu, analysis: &PassAnalysis, recipe: Recipe, demand: Demand) -> Option<Build> {
+    if analysis.is_stand_in() {
+        return Some(Build::Exact);
+    }
     let values = recipe.settings.number_values(analysis);
     let mut builds = vec![Build::Exact];
     if demand == Demand::Quick {
@@ -156,7 +193,12 @@ pub fn rebuilt(
     build: Build,
 ) -> Option<Pipeline> {
     let own = &pipeline[pass];
-    match link(gpu, &own.analysis, &settings.number_values(&own.analysis), &build) {
+    let values = settings.number_values(&own.analysis);
+    if own.analysis.is_stand_in() && build == Build::Exact {
+        let program = unlinked(&own.analysis, &values);
+        return Some(pipeline.with_pass(pass, CompiledPass { program, build, ..own.clone() }));
+    }
+    match link(gpu, &own.analysis, &values, &build) {
         Ok(linked) => Some(pipeline.with_pass(pass, CompiledPass { program: linked.text, build, ..own.clone() })),
         Err(faults) => {
             log::info!("{build:?} of `{}` does not compile: {faults:?}", own.analysis.slot.name);
@@ -184,7 +226,7 @@ pub fn explain_failure(
 /// What the driver warns of in a pipeline. It takes a compile, so a save does not wait for it.
 pub fn driver_warnings(gpu: &Gpu, pipeline: &Pipeline, settings: &Settings) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    for pass in pipeline.analyses() {
+    for pass in pipeline.analyses().into_iter().filter(|pass| !pass.is_stand_in()) {
         let texts = pass.live.texts(&settings.number_values(&pass), &Build::Exact);
         let located = locate(&gpu.compile(&ProgramText::verbatim(strings(&texts))), &texts, &pass.main);
         add_new(&mut warnings, located.into_iter().map(|located| located.diagnostic).filter(|own| !own.is_error()));

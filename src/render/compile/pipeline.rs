@@ -5,10 +5,10 @@ use std::ops::Index;
 use std::sync::Arc;
 
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::{Interface, ProgramKey, ProgramText};
+use crate::base::interface::{DEPTH_OUTPUT, Interface, Plane, ProgramKey, ProgramText, SCENE_DEPTH, output_name};
 use crate::lang::analysis::PassAnalysis;
 use crate::lang::binding::{Meaning, Role};
-use crate::lang::dialects::{Coverage, Turn};
+use crate::lang::dialects::{Coverage, Duty, Turn};
 use crate::lang::rewrite::flags::Flag;
 use crate::lang::rewrite::{Build, Number};
 use crate::model::params::{Params, Settings};
@@ -53,6 +53,32 @@ impl CompiledPass {
     /// If not, it covers the picture.
     pub fn draws_model(&self) -> bool {
         self.analysis.coverage == Coverage::Model
+    }
+
+    /// One that lies behind the main pass has none of its own, and a stand-in is not drawn with the others.
+    pub fn has_surface(&self) -> bool {
+        self.analysis.slot.turn != Turn::Behind && !self.analysis.is_stand_in()
+    }
+
+    /// What it writes. Its depth counts only in a G-buffer.
+    pub fn planes(&self) -> Vec<Plane> {
+        let slot = &self.analysis.slot;
+        let is_written = |location: &usize| slot.outputs.get(*location).is_none_or(|name| !name.is_empty());
+        let colors = (0..slot.outputs.len().max(1)).filter(is_written).map(Plane::Color);
+        colors.chain((slot.duty == Duty::Geometry && slot.turn != Turn::Main).then_some(Plane::Depth)).collect()
+    }
+
+    /// What a sampler calls one of its planes.
+    pub fn name_of(&self, plane: Plane) -> String {
+        let slot = &self.analysis.slot;
+        match plane {
+            Plane::Depth if slot.turn == Turn::Main => SCENE_DEPTH.into(),
+            Plane::Depth => output_name(&slot.name, DEPTH_OUTPUT),
+            Plane::Color(location) => match slot.outputs.get(location) {
+                Some(output) => output_name(&slot.name, output),
+                None => slot.name.clone(),
+            },
+        }
     }
 
     /// The key that its program would have with these settings, built that way.
@@ -107,6 +133,23 @@ impl Pipeline {
     /// The pass that the lab looks at, and that post-processing follows.
     pub fn main(&self) -> &CompiledPass {
         &self[self.main_id]
+    }
+
+    /// The pass that draws the model in the picture.
+    pub fn model_id(&self) -> PassId {
+        PassId(self.main_id.0 + usize::from(self.main().analysis.is_stand_in()))
+    }
+
+    /// The pass whose surface holds the lit scene.
+    pub fn scene_id(&self) -> PassId {
+        let is_own = |id: &PassId| self[*id].analysis.slot.name.starts_with("pass-");
+        self.ids().rfind(is_own).filter(|_| self.main().analysis.is_stand_in()).unwrap_or(self.main_id)
+    }
+
+    /// Whether a pass can be drawn over the one before it.
+    pub fn can_blend(&self, pass: PassId) -> bool {
+        let is_picture = |id: PassId| self[id].has_surface() && self[id].analysis.slot.outputs.is_empty();
+        self[pass].analysis.slot.turn == Turn::After && is_picture(pass) && pass.previous().is_some_and(is_picture)
     }
 
     /// They come in the order that they run.

@@ -24,8 +24,15 @@ pub static PYRAMID: BuiltInProgram =
     BuiltInProgram::new(|| program(COVER, include_str!("../../../assets/glsl/pyramid.frag")));
 pub static SCALED: BuiltInProgram =
     BuiltInProgram::new(|| program(COVER, include_str!("../../../assets/glsl/scaled.frag")));
-pub static TONE_MAP: BuiltInProgram =
-    BuiltInProgram::new(|| program(COVER, include_str!("../../../assets/glsl/tone_map.frag")));
+pub static TONE_MAP: BuiltInProgram = BuiltInProgram::new(|| tone_map(false));
+pub static DEFERRED_TONE_MAP: BuiltInProgram = BuiltInProgram::new(|| tone_map(true));
+
+fn tone_map(is_deferred: bool) -> Arc<ProgramText> {
+    program(
+        COVER,
+        &include_str!("../../../assets/glsl/tone_map.frag").replace("$IS_DEFERRED", &is_deferred.to_string()),
+    )
+}
 
 pub fn preview(layout: Layout) -> Arc<ProgramText> {
     program(

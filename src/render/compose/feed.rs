@@ -10,13 +10,13 @@ use super::scene::Scene;
 use super::shot::Shot;
 use super::wiring::{Readers, Source, Wiring};
 use crate::base::interface::{
-    Draw, Feed, Feeds, Filter, Format, KEYBOARD, LONGEST_SIDE, Pass, Plane, Precision, Raster, Sampling, Size, Stream,
-    Surface, SurfaceOwner, Type, Wrap,
+    Blending, Draw, Feed, Feeds, Filter, Format, KEYBOARD, LONGEST_SIDE, Pass, Plane, Precision, Raster, Sampling,
+    Size, Stream, Surface, SurfaceOwner, Type, Wrap,
 };
 use crate::lang::binding::Role;
-use crate::lang::dialects::{Coverage, Extent};
+use crate::lang::dialects::{Coverage, Duty, Extent};
 use crate::lang::rewrite::Build;
-use crate::model::params::{Param, Picture, Rig, Value};
+use crate::model::params::{Param, PassChoices, Picture, Rig, Value};
 use crate::model::scene::textures::Substance;
 use crate::model::scene::{Material, Part, corners, ensure_tangents, screen_quad};
 use crate::render::compile::PassId;
@@ -66,8 +66,29 @@ impl<'f> Feeder<'f> {
         }
     }
 
+    /// What the user has chosen for a pass.
+    pub fn choices(&self, pass: PassId) -> PassChoices {
+        self.scene.settings.passes.get(&self.scene.pipeline[pass].analysis.slot.name).copied().unwrap_or_default()
+    }
+
+    /// How a pass after the main one mixes with the pass before it.
+    pub fn blending(&self, pass: PassId) -> Blending {
+        let pipeline = self.scene.pipeline;
+        let usual = if pipeline[pass].analysis.slot.duty == Duty::Added { Blending::Add } else { Blending::Off };
+        let chosen = self.choices(pass).blending.filter(|_| pipeline.can_blend(pass));
+        chosen.unwrap_or(usual)
+    }
+
+    /// A pass that is blended draws on the surface of the one before it.
+    fn surface_owner(&self, pass: PassId) -> PassId {
+        let earlier = pass.previous().filter(|_| self.blending(pass) != Blending::Off);
+        earlier.map_or(pass, |earlier| self.surface_owner(earlier))
+    }
+
     pub fn size(&self, pass: PassId) -> Size {
-        match self.scene.pipeline[pass].analysis.slot.extent {
+        let pass = self.surface_owner(pass);
+        let scale = self.choices(pass).scale;
+        match scale.map_or(self.scene.pipeline[pass].analysis.slot.extent, Extent::Share) {
             Extent::Share(share) => {
                 let most = LONGEST_SIDE as f32 / self.shot.size.as_vec2().max_element();
                 self.shot.size.scaled(share.min(most))
@@ -81,9 +102,12 @@ impl<'f> Feeder<'f> {
     /// A pass that the next frame reads has two surfaces, and draws on them in turn. So a frame can be drawn again, with
     /// other values or from another angle, and still starts from what the frame before it left.
     pub fn surface(&self, pass: PassId, frames_ago: u32) -> Surface {
+        let pass = self.surface_owner(pass);
         let is_second = self.wiring.readers(pass) == Readers::NextFrame && self.moment.frame % 2 != frames_ago % 2;
         let has_depth = self.scene.pipeline[pass].draws_model();
-        let format = Format { has_depth, ..Format::flat(self.size(pass), Precision::Floats) };
+        let outputs = self.scene.pipeline[pass].analysis.slot.outputs.len().max(1);
+        let precision = self.choices(pass).format.unwrap_or_default().precision();
+        let format = Format { has_depth, outputs, ..Format::flat(self.size(pass), precision) };
         Surface::of(&self.buffers, 1 + 2 * pass.index() + usize::from(is_second), format)
     }
 
@@ -155,6 +179,10 @@ impl<'f> Feeder<'f> {
         let sampling = options.over(Sampling::new(Wrap::Clamp, Filter::Linear));
         match self.wiring.source_of(reader, param).filter(|_| param.ty == Type::SAMPLER_2D) {
             Some(Source::Pass(read, plane)) => {
+                // A mixture of two surfaces' positions or normals belongs to neither.
+                let is_geometry = self.scene.pipeline[read].analysis.slot.duty == Duty::Geometry;
+                let sampling =
+                    if is_geometry { options.over(Sampling::new(Wrap::Clamp, Filter::Nearest)) } else { sampling };
                 Some(Feed::Drawn(self.surface(read, u32::from(reader <= read)), plane, sampling))
             }
             Some(Source::Normals) => Some(Feed::Drawn(self.normals_surface(), Plane::COLOR, sampling)),

@@ -1,5 +1,8 @@
 //! Puts the user's passes in order, with relight's own for the backdrop, the normals and the view settings.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::sync::Arc;
+
 use glam::{Mat3, Mat4, Vec2, Vec4};
 
 use super::built_in::{self, numbers};
@@ -13,7 +16,7 @@ use crate::base::interface::{
     Wrap,
 };
 use crate::lang::binding::Space;
-use crate::lang::dialects::Turn;
+use crate::lang::dialects::{Duty, Turn};
 use crate::model::params::View;
 use crate::render::compile::PassId;
 
@@ -30,18 +33,35 @@ pub fn compose(scene: Scene, shot: Shot, jitter: Vec2) -> Frame {
     };
     let Some(last) = last else { return Frame { passes } };
     let view = if shot.precision == Precision::Bytes { scene.settings.view } else { View::default() };
+    let is_deferred = pipeline.main().analysis.is_stand_in();
     let needs_view_pass = shot.scope == Scope::Whole
-        && (view.is_tone_mapped() || wiring.readers(last) != Readers::None || feeder.size(last) != shot.size);
+        && (is_deferred
+            || feeder.blending(last) != Blending::Off
+            || feeder.choices(last).format.is_some()
+            || view.is_tone_mapped()
+            || wiring.readers(last) != Readers::None
+            || feeder.size(last) != shot.size);
     let last_draws_picture = shot.scope != Scope::Feedback && !needs_view_pass;
     for id in pipeline.ids().filter(|id| *id <= last) {
         let mut surface = feeder.surface(id, 0);
         if id == last && last_draws_picture {
-            surface = Surface::new(Format { color: Some(shot.precision), ..surface.format });
+            surface =
+                Surface::new(Format { color: Some(shot.precision), size: shot.size, outputs: 1, ..surface.format });
         }
         feeder.add_pass(id, surface, &mut passes);
     }
     if needs_view_pass {
-        passes.push(view_pass(feeder.surface(last, 0), view, shot, last == pipeline.main_id));
+        let mut pass = view_pass(feeder.surface(last, 0), view, shot, last == pipeline.main_id);
+        if is_deferred {
+            let depths = Feed::Drawn(
+                feeder.surface(pipeline.model_id(), 0),
+                Plane::Depth,
+                Sampling::new(Wrap::Clamp, Filter::Nearest),
+            );
+            pass.feeds.extend([("depths".into(), depths), numbers("empty", scene.settings.view.background.as_ref())]);
+            pass.program = Arc::clone(&built_in::DEFERRED_TONE_MAP);
+        }
+        passes.push(pass);
     }
     Frame { passes }
 }
@@ -64,6 +84,10 @@ impl Feeder<'_> {
         let slot = &self.scene.pipeline[id].analysis.slot;
         match slot.turn {
             Turn::Behind => {}
+            Turn::Main if slot.duty == Duty::StandIn && self.shot.scope != Scope::Main => {}
+            _ if slot.duty == Duty::Geometry && self.shot.scope != Scope::Main => {
+                self.add_geometry_pass(id, surface, passes)
+            }
             Turn::Main => self.add_main_pass(surface, passes),
             Turn::Before | Turn::After => {
                 let mut pass = self.pass(id, surface, passes);
@@ -72,9 +96,45 @@ impl Feeder<'_> {
                     return;
                 }
                 // A buffer keeps the pixels that it discards.
-                pass.clear = (slot.turn == Turn::After).then_some(Vec4::ZERO);
+                pass.raster.blending = self.blending(id);
+                pass.clear = (slot.turn == Turn::After && pass.raster.blending == Blending::Off).then_some(Vec4::ZERO);
                 passes.push(pass);
             }
+        }
+    }
+
+    /// A G-buffer is drawn again only when its own inputs have changed, which a light is not.
+    fn add_geometry_pass(&self, id: PassId, surface: Surface, passes: &mut Vec<Pass>) {
+        let mut pass = self.pass(id, surface, passes);
+        pass.raster = Raster { blending: Blending::Off, ..self.model_raster() };
+        pass.clear = Some(Vec4::ZERO);
+        let mut hasher = DefaultHasher::new();
+        (
+            self.geometry,
+            pass.raster.culling as u8,
+            &pass.streams.iter().map(|own| format!("{own:?}")).collect::<String>(),
+        )
+            .hash(&mut hasher);
+        self.rig.placement.to_cols_array().map(f32::to_bits).hash(&mut hasher);
+        self.hash_inputs(&pass, &mut hasher);
+        // A shadow map may have changed within one frame of the clock.
+        let reads_a_pass = pass.feeds.iter().any(|(_, feed)| matches!(feed, Feed::Drawn(..)));
+        pass.content_hash = (!reads_a_pass).then(|| hasher.finish());
+        if self.wiring.reads_normals {
+            passes.push(self.normals(pass.raster));
+        }
+        passes.push(pass);
+    }
+
+    fn model_raster(&self) -> Raster {
+        let view = self.scene.settings.view;
+        let is_model = self.scene.pipeline.draws_model();
+        Raster {
+            tests_depth: is_model,
+            blending: if self.shot.scope == Scope::Main { Blending::Off } else { view.blending },
+            culling: if is_model && self.scene.bench().is_none() { view.culling } else { Culling::Off },
+            is_mirrored: self.rig.placement.determinant() < 0.0,
+            casts: false,
         }
     }
 
@@ -82,15 +142,8 @@ impl Feeder<'_> {
     fn add_main_pass(&self, surface: Surface, passes: &mut Vec<Pass>) {
         let view = self.scene.settings.view;
         let is_measured = self.shot.scope == Scope::Main;
-        let is_model = self.scene.pipeline.draws_model();
         let mut main = self.pass(self.scene.pipeline.main_id, surface.clone(), passes);
-        main.raster = Raster {
-            tests_depth: is_model,
-            blending: if is_measured { Blending::Off } else { view.blending },
-            culling: if is_model && self.scene.bench().is_none() { view.culling } else { Culling::Off },
-            is_mirrored: self.rig.placement.determinant() < 0.0,
-            casts: false,
-        };
+        main.raster = self.model_raster();
         let clear = Some(view.background.extend(if is_measured { UNDRAWN } else { 1.0 }));
         let behind = if is_measured { None } else { self.behind(surface, passes) };
         match behind {

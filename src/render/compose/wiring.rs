@@ -1,7 +1,9 @@
 //! Which pass reads which. A sampler's value can name a pass, so this is a setting like any other.
 
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::interface::{KEYBOARD, PREVIOUS, Plane, SCENE, SCENE_DEPTH, SCENE_NORMAL};
+use crate::base::interface::{
+    DEPTH_OUTPUT, KEYBOARD, PREVIOUS, Plane, SCENE, SCENE_DEPTH, SCENE_NORMAL, pass_and_output,
+};
 use crate::lang::dialects::Turn;
 use crate::model::params::{Param, Picture, Settings, Value};
 use crate::render::compile::{PassId, Pipeline};
@@ -58,15 +60,24 @@ impl<'w> Wiring<'w> {
     pub(super) fn source_of(&self, reader: PassId, param: &Param) -> Option<Source> {
         let Value::Picture(Picture::Pass(name), _) = self.settings.value(param) else { return None };
         let pipeline = self.pipeline;
-        let read = match name.as_str() {
-            SCENE_DEPTH => return pipeline.draws_model().then_some(Source::Pass(pipeline.main_id, Plane::Depth)),
+        // A stand-in is drawn alone.
+        if pipeline[reader].analysis.is_stand_in() {
+            return None;
+        }
+        let (name, output) = pass_and_output(name);
+        let read = match name {
+            SCENE_DEPTH => return pipeline.draws_model().then_some(Source::Pass(pipeline.model_id(), Plane::Depth)),
             SCENE_NORMAL => return pipeline.draws_model().then_some(Source::Normals),
-            SCENE => pipeline.main_id,
+            SCENE => pipeline.scene_id(),
             PREVIOUS => reader.previous()?,
-            _ => pipeline.ids().find(|&id| pipeline[id].analysis.slot.name == *name)?,
+            _ => pipeline.ids().find(|&id| pipeline[id].analysis.slot.name == name)?,
         };
-        // A pass that lies behind the main one has no surface of its own.
-        (pipeline[read].analysis.slot.turn != Turn::Behind).then_some(Source::Pass(read, Plane::COLOR))
+        let plane = match output {
+            None => Plane::COLOR,
+            Some(DEPTH_OUTPUT) => pipeline[read].draws_model().then_some(Plane::Depth)?,
+            Some(output) => Plane::Color(pipeline[read].analysis.slot.outputs.iter().position(|own| own == output)?),
+        };
+        pipeline[read].has_surface().then_some(Source::Pass(read, plane))
     }
 
     /// The last pass that a later frame depends on.
@@ -82,13 +93,17 @@ impl<'w> Wiring<'w> {
     }
 
     /// The pass that a sampler reads. For `previous`, that is as its first reader sees it.
-    pub fn pass_read_by(&self, param: &Param) -> Option<&'w str> {
+    pub fn pass_read_by(&self, param: &Param) -> Option<String> {
         let pipeline = self.pipeline;
         let has_it = |id: &PassId| pipeline[*id].interface.uniforms.iter().any(|uniform| *uniform.name == *param.name);
-        Some(match self.source_of(pipeline.ids().find(has_it)?, param)? {
-            Source::Pass(_, Plane::Depth) => SCENE_DEPTH,
-            Source::Pass(read, _) => &pipeline[read].analysis.slot.name,
-            Source::Normals => SCENE_NORMAL,
+        pipeline.ids().filter(has_it).find_map(|reader| self.read_in(reader, param))
+    }
+
+    /// The name of what a sampler reads in the pass `reader`.
+    pub fn read_in(&self, reader: PassId, param: &Param) -> Option<String> {
+        Some(match self.source_of(reader, param)? {
+            Source::Pass(read, plane) => self.pipeline[read].name_of(plane),
+            Source::Normals => SCENE_NORMAL.into(),
         })
     }
 
@@ -108,13 +123,15 @@ impl<'w> Wiring<'w> {
 
     /// All that a sampler could read beside images.
     pub fn pass_names(&self) -> Vec<String> {
-        let passes = self.pipeline.analyses();
-        let with_surfaces = passes.iter().filter(|pass| pass.slot.turn != Turn::Behind);
-        let mut names: Vec<&str> = with_surfaces.map(|pass| pass.slot.name.as_str()).collect();
-        if passes.iter().any(|pass| pass.slot.turn == Turn::After) {
-            names.extend([PREVIOUS, SCENE_DEPTH, SCENE_NORMAL]);
+        let passes = self.pipeline.passes();
+        let mut names = Vec::new();
+        for pass in passes.iter().filter(|pass| pass.has_surface()) {
+            names.extend(pass.planes().into_iter().map(|plane| pass.name_of(plane)));
         }
-        names.push(KEYBOARD);
-        names.into_iter().map(str::to_owned).collect()
+        if passes.iter().any(|pass| pass.analysis.slot.turn == Turn::After) {
+            names.extend([PREVIOUS, SCENE_DEPTH, SCENE_NORMAL].map(str::to_owned));
+        }
+        names.push(KEYBOARD.into());
+        names
     }
 }

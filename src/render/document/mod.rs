@@ -7,6 +7,7 @@ mod adjust;
 mod edited;
 mod experiments;
 pub mod explain;
+mod passes;
 mod path_kind;
 mod preset;
 mod rebuild;

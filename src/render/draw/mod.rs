@@ -5,7 +5,7 @@ mod previews;
 use std::time::Duration;
 
 use glam::Vec2;
-pub use previews::preview;
+pub use previews::{Enlarged, enlarge, preview};
 
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{

@@ -58,6 +58,8 @@ fn storage(precision: Precision) -> Storage {
         Precision::Bytes => (glow::RGBA, glow::BGRA, glow::UNSIGNED_BYTE),
         Precision::Shorts => (glow::RGBA16, glow::RGBA, glow::UNSIGNED_SHORT),
         Precision::Floats => (glow::RGBA32F, glow::RGBA, glow::FLOAT),
+        Precision::Halves => (glow::RGBA16F, glow::RGBA, glow::FLOAT),
+        Precision::BytesWithAlpha => (glow::RGBA8, glow::RGBA, glow::UNSIGNED_BYTE),
         Precision::Pairs => (glow::RG32F, glow::RG, glow::FLOAT),
     }
 }

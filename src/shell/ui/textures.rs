@@ -14,10 +14,15 @@ pub struct Textures(Vec<(Weak<Image>, TextureHandle)>);
 
 impl Textures {
     pub fn of(&mut self, context: &Context, image: &Arc<Image>) -> TextureId {
+        self.within(context, image, LONGEST_SIDE)
+    }
+
+    /// An image keeps the size that it was first asked for in.
+    pub fn within(&mut self, context: &Context, image: &Arc<Image>, longest_side: f32) -> TextureId {
         if let Some((_, texture)) = self.0.iter().find(|(own, _)| own.as_ptr() == Arc::as_ptr(image)) {
             return texture.id();
         }
-        let size = image.size.scaled((LONGEST_SIDE / image.size.as_vec2().max_element()).min(1.0));
+        let size = image.size.scaled((longest_side / image.size.as_vec2().max_element()).min(1.0));
         let small = ColorImage::from_rgb([size.width as usize, size.height as usize], &rgb_rows(image, size));
         let texture = context.load_texture(
             "thumbnail",

@@ -146,6 +146,7 @@ impl<'a> Tracer<'_, 'a> {
                 let depth = self.variables.get(depth).node().filter(|&node| !self.graph[node].args.is_empty());
                 self.graph.outputs.extend(depth);
                 self.graph.outputs.extend(written);
+                self.graph.colors = self.outputs.iter().filter_map(|output| self.color(output)).collect();
             }
             (_, &Value::Node(node)) if self.graph[node].op != Op::Unknown => self.graph.position = Some(node),
             _ => {}

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Shape, Tracer, Value};
 use crate::base::interface::{Stage, user_spelling};
-use crate::lang::glsl::graph::{NodeId, Op, Unwritten};
+use crate::lang::glsl::graph::{Color, NodeId, Op, Unwritten};
 
 pub(super) struct Output {
     /// An output is found by its location, if it has one, and by its name or that of its block.
@@ -47,6 +47,14 @@ impl Varyings {
 }
 
 impl Tracer<'_, '_> {
+    pub(super) fn color(&self, output: &Output) -> Option<Color> {
+        let (&Value::Node(declared), &Value::Node(node)) = (&output.initial, self.variables.get(output.slot)) else {
+            return None;
+        };
+        let location = output.keys.first()?.parse().ok();
+        Some(Color { name: output.keys.last()?.clone(), location, declared, node })
+    }
+
     pub(super) fn hand_on(&self) -> Varyings {
         let mut varyings = Varyings { values: FxHashMap::default(), unset: FxHashSet::default() };
         for output in &self.outputs {

@@ -19,11 +19,11 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let name = &*param.name;
     let (image, sampling) = scene.image(param, &scene.chief_part().material);
     let is_drawn = param.role() == Role::ShadowMap && *picture == Picture::Auto;
-    let pass = wiring.pass_read_by(param).or(is_drawn.then_some(name));
+    let pass = wiring.pass_read_by(param).or(is_drawn.then(|| name.to_owned()));
     if pass.is_some() {
         io.wants_previews = io.wants_previews.max(Previews::NowAndThen);
     }
-    let image = pass.and_then(|pass| io.state.results.measured.previews.get(pass)).unwrap_or(&image);
+    let image = pass.and_then(|pass| io.state.results.measured.previews.get(pass.as_str())).unwrap_or(&image);
     let texture = io.textures.of(ui.ctx(), image);
     let shape = image.size.as_vec2() / image.size.as_vec2().max_element();
     let is_aimed_at = ui.rect_contains_pointer(ui.max_rect());
