@@ -220,6 +220,8 @@ fn engines() {
         include_str!("engines/three.glsl"),
         include_str!("engines/vulkan.glsl"),
         include_str!("engines/storage.glsl"),
+        include_str!("../../shaders/deferred.frag"),
+        include_str!("../../shaders/deferred.pre.frag"),
         include_str!("engines/instance_columns.glsl"),
     ];
     let words = "buffer |layout(|set = 0|constant_id = 1|texture2D |sampler2D(|subpassLoad(|.length()|[]|in mat4 |#pragma unroll_loop_start";

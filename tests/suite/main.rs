@@ -34,6 +34,7 @@ mod panel_harness;
 mod panels;
 mod passes;
 mod physics;
+mod pipelines;
 #[cfg(target_os = "linux")]
 mod plain_gl;
 mod planted;

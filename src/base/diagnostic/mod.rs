@@ -178,8 +178,9 @@ impl Diagnostic {
         Self::about(file, Code::Unwritable, format!("cannot write: {cause}"))
     }
 
+    /// If it has a place already, it stays in the file of that.
     pub fn in_file(self, file: &Path) -> Self {
-        Self { file: Some(file.into()), ..self }
+        if self.place.is_some() { self } else { Self { file: Some(file.into()), ..self } }
     }
 
     pub fn at(self, place: impl Into<Option<Place>>) -> Self {

@@ -117,7 +117,7 @@ fn by_laws(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Vec<Finding> {
             let faults = trial.faults();
             for fault in &faults {
                 // A switch may be there to turn the normals around, as for the inside of a room.
-                let is_chosen = turn > 0 && fault.code == Code::LightReversed;
+                let is_chosen = turn > 0 && matches!(fault.code, Code::LightReversed | Code::HighlightDirection);
                 if !is_chosen && is_new(fault, &seen) && !is_allowed(document, fault.code) {
                     seen.push((fault.code, fault.spot.clone()));
                     let finding = proving::finding(gpu, &trial, fault, &faults, &mut budget, go_on);

@@ -72,7 +72,7 @@ impl Geometry {
     fn space_of_shading(&self, binder: &Binder) -> Option<Space> {
         self.dots(binder).iter().find_map(|dot| match (dot.left.kind, dot.right.kind) {
             (VectorKind::Normal, VectorKind::Normal) => dot.left.space,
-            (VectorKind::Normal, _) => dot.right.space.or(dot.left.space),
+            (VectorKind::Normal, _) => dot.right.space.filter(|&space| space != Space::Clip).or(dot.left.space),
             _ => None,
         })
     }

@@ -9,7 +9,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Stage;
 use crate::base::paths::has_extension;
 use crate::lang::host::{EmbeddedProgram, HostSource, is_host};
-use crate::lang::source::posts::Paths;
+use crate::lang::source::posts::{self, Paths};
 use crate::lang::source::{File, Files, StageFile, foreign, pairing};
 
 pub struct Chosen {
@@ -60,21 +60,28 @@ pub fn choose(files: &mut Files, paths: &Paths) -> Result<Chosen, Diagnostic> {
     Ok(Chosen { stages, host, programs: Vec::new() })
 }
 
-/// If `own` is a lighting pass, these are the stages of those of `others` that run before it.
+/// If `own` is a lighting pass, these are the stages that run before it: those named after it, or else some of `others`.
 fn companion_files(
     files: &mut Files,
     own: &[StageFile],
     mut others: Vec<Vec<PathBuf>>,
 ) -> Result<Vec<StageFile>, Diagnostic> {
-    let Some(last) = own.last().filter(|last| !others.is_empty() && may_read_a_g_buffer(&last.file.text)) else {
+    let is_one_pass = own.iter().filter(|own| own.stage == Stage::Fragment).count() == 1;
+    let Some(last) = own.last().filter(|last| is_one_pass && may_read_a_g_buffer(&last.file.text)) else {
         return Ok(Vec::new());
     };
+    let mut stages = Vec::new();
+    for file in posts::beside(files, &last.file.path, "pre")? {
+        stages.extend(pairing::choose(files, std::slice::from_ref(&file.path), |_, _| None)?);
+    }
+    if !stages.is_empty() {
+        return Ok(stages);
+    }
     others.retain(|paths| paths.last() != Some(&last.file.path));
     others.truncate(pairing::MOST_CANDIDATES);
     let read = |path: &PathBuf| File::new(path, files.reader.read(path).unwrap_or_default());
     let fragments: Vec<File> = others.iter().filter_map(|paths| paths.last()).map(read).collect();
     let named: Vec<(String, &str)> = fragments.iter().map(|file| (file.name(), file.text.as_str())).collect();
-    let mut stages = Vec::new();
     for index in companions(&last.file.name(), &named) {
         stages.extend(pairing::choose(files, &others[index], |_, _| None)?);
     }

@@ -10,6 +10,8 @@ pub struct Convention {
     /// An array's name ends with empty brackets.
     pub name: String,
     pub role: Option<Role>,
+    /// Why it has that role.
+    pub reason: &'static str,
     /// The value, as it would be given to `--set`.
     pub default: Option<String>,
     /// This is shown for as long as the default stands.
@@ -18,7 +20,8 @@ pub struct Convention {
 
 impl Convention {
     pub(super) fn new(name: &str, role: impl Into<Option<Role>>, default: Option<&str>) -> Self {
-        Self { name: name.into(), role: role.into(), default: default.map(str::to_owned), note: None }
+        let reason = "what its name means in this kind of shader";
+        Self { name: name.into(), role: role.into(), reason, default: default.map(str::to_owned), note: None }
     }
 
     /// A sampler that reads what a pass has drawn.

@@ -90,10 +90,10 @@ pub fn names_a_stage(path: &Path) -> bool {
     name.split('.').skip(1).any(|word| word.len() > 1 && stage_of_word(word).is_some())
 }
 
-/// The shader files in `folder`, without those for post-processing.
+/// The shader files in `folder`, without those that are passes of another by their names.
 pub fn neighbours(reader: &dyn Reader, folder: &Path) -> Vec<PathBuf> {
     let mut paths = reader.list(folder).unwrap_or_default();
-    paths.retain(|path| is_shader(path) && posts::owner(path).is_none());
+    paths.retain(|path| is_shader(path) && !posts::is_lesser_pass(path));
     paths.sort();
     paths
 }

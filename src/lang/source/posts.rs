@@ -1,4 +1,5 @@
 //! The files that are run on the finished scene: `name.post.frag`, or `name.post1.frag`, `name.post2.frag` and so on.
+//! Those that run before a lighting pass are named in the same way, with `pre`.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -45,7 +46,7 @@ impl Paths {
     /// The text of each post-processing file of the shader `main`, in order.
     pub fn read_posts(&self, files: &mut Files, main: &Path, folders: &[PathBuf]) -> Result<Vec<Text>, Diagnostic> {
         let posts = if self.posts.is_empty() {
-            beside(files, main)?
+            beside(files, main, "post")?
         } else {
             self.posts.iter().map(|path| files.open(path)).collect::<Result<_, _>>()?
         };
@@ -64,16 +65,25 @@ impl Paths {
 
 /// If `path` is such a file, the shader that it is named after.
 pub fn owner(path: &Path) -> Option<PathBuf> {
+    owner_of_kind(path, "post")
+}
+
+/// Whether a file is one of the passes of another shader, by its name.
+pub fn is_lesser_pass(path: &Path) -> bool {
+    owner(path).or_else(|| owner_of_kind(path, "pre")).is_some()
+}
+
+fn owner_of_kind(path: &Path, kind: &str) -> Option<PathBuf> {
     let stem = Path::new(path.file_stem()?);
-    let number = stem.extension()?.to_str()?.strip_prefix("post")?;
+    let number = stem.extension()?.to_str()?.strip_prefix(kind)?;
     let owner = path.with_file_name(stem.file_stem()?).with_added_extension(path.extension()?);
     number.bytes().all(|byte| byte.is_ascii_digit()).then_some(owner)
 }
 
-/// The post-processing files of `main`, in order. The first that is missing is watched for.
-fn beside(files: &mut Files, main: &Path) -> Result<Vec<Arc<File>>, Diagnostic> {
+/// The files of `main` whose kind is `pre` or `post`, in order. The first that is missing is watched for.
+pub fn beside(files: &mut Files, main: &Path, kind: &str) -> Result<Vec<Arc<File>>, Diagnostic> {
     let path = |number: &str| {
-        main.with_extension(format!("post{number}")).with_added_extension(main.extension().unwrap_or_default())
+        main.with_extension(format!("{kind}{number}")).with_added_extension(main.extension().unwrap_or_default())
     };
     let mut found: Vec<_> = files.find(&path(""))?.into_iter().collect();
     // `post` may be followed by `post2`.

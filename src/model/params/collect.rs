@@ -148,7 +148,7 @@ pub fn collect(facts: Facts, interface: &Interface, overruled: &BTreeMap<String,
             return Some((meaning, "its @role"));
         }
         let convention = facts.convention(&input.name).filter(|_| input.kind == InputKind::Uniform)?;
-        Some((convention.role?.into(), "what its name means in this kind of shader"))
+        Some((convention.role?.into(), convention.reason))
     });
     let mut collector = Collector {
         facts,

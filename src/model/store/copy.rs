@@ -16,6 +16,10 @@ pub fn save_as(main: &Path, files: &[Arc<File>], target: &Path) -> Result<Vec<Fi
     let mut copies: Vec<(PathBuf, Vec<u8>)> = Vec::new();
     for file in files.iter().filter(|file| !file.is_inside(&files[0])) {
         if let Some(path) = destination(main, &file.path, target)? {
+            if copies.iter().any(|(taken, _)| *taken == path) {
+                let cause = "its passes cannot all take one name, so copy their folder instead";
+                return Err(Diagnostic::about(main, Code::Unwritable, cause));
+            }
             copies.push((path, file.bytes.clone()));
         }
     }

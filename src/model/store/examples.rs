@@ -12,7 +12,7 @@ use crate::base::paths::{file_name, unused_path};
 static SHADERS: Dir = include_dir!("$CARGO_MANIFEST_DIR/shaders");
 
 /// The examples, in the course's order. Each is `<name>.frag`, whose first line is `// <Title>: <what it teaches>`.
-const COURSE: [&str; 22] = [
+const COURSE: [&str; 24] = [
     "default",
     "ambient",
     "directional",
@@ -35,6 +35,8 @@ const COURSE: [&str; 22] = [
     "normals",
     "bloom",
     "beam",
+    "deferred",
+    "ssao",
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

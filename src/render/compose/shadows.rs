@@ -12,6 +12,7 @@ use crate::base::interface::{
     Size, Surface, Wrap, first_index,
 };
 use crate::lang::binding::{Form, LightKind, Role};
+use crate::lang::glsl::name::Name;
 use crate::model::params::{Light, Param};
 use crate::model::scene::Bounds;
 
@@ -39,8 +40,10 @@ impl Feeder<'_> {
         };
         let candidates =
             lights.iter().enumerate().filter(|(index, _)| param.covers.is_empty() || param.covers.contains(index));
+        // The index of a cascade says nothing of which light it is for.
+        let index = first_index(&param.name).filter(|_| !Name::new(&param.name).has("cascade*|split*|csm"));
         candidates.map(|(_, light)| light).min_by_key(|light| {
-            let is_other = first_index(&param.name).is_some_and(|index| index != light.slot);
+            let is_other = index.is_some_and(|index| index != light.slot);
             (is_other, !rig.shines(light), order.iter().position(|kind| *kind == rig.kind(light)))
         })
     }

@@ -6,5 +6,5 @@ struct k {
 
 float hides() {
     float k = gain;
-    return k * 1.0;
+    return abs(k);
 }

@@ -130,7 +130,8 @@ pub fn name_samplers(parts: &mut [Part]) {
                 let mentions = tokens.runs().flatten().filter(|token| token.text == sampler);
                 *text = text.spliced(mentions.map(|token| Splice::new(token.span(), &name)).collect());
             }
-            program.conventions.push(Convention::reading(&name, &source));
+            let reason = "an earlier pass writes what it is used as";
+            program.conventions.push(Convention { reason, ..Convention::reading(&name, &source) });
         }
     }
 }

@@ -117,8 +117,7 @@ fn settings(ui: &mut Ui, io: &mut Io, pass: &Timed) {
     };
     let before = document.settings.passes.get(&*pass.name).copied().unwrap_or_default();
     let mut choices = before;
-    ui.horizontal(|ui| {
-        ui.label("Size");
+    theme::labelled(ui, "Size", |ui| {
         let mut scale =
             before.scale.unwrap_or(pass.surface.format.size.width as f32 / io.state.shot().size.width as f32);
         if ui.add(DragValue::new(&mut scale).range(SCALES).speed(0.01).suffix(" ×")).changed() {
@@ -147,15 +146,15 @@ fn settings(ui: &mut Ui, io: &mut Io, pass: &Timed) {
     }
 }
 
-fn choose<T: VariantArray + Copy + PartialEq + ToString>(ui: &mut Ui, label: &str, chosen: &mut Option<T>, usual: T) {
-    ui.horizontal(|ui| {
-        ui.label(label);
-        for &variant in T::VARIANTS {
-            if ui.selectable_label(chosen.unwrap_or(usual) == variant, variant.to_string()).clicked() {
-                *chosen = Some(variant).filter(|own| *own != usual);
-            }
-        }
-    });
+fn choose<T: VariantArray + Copy + PartialEq + std::fmt::Display>(
+    ui: &mut Ui,
+    label: &str,
+    chosen: &mut Option<T>,
+    usual: T,
+) {
+    let mut now = chosen.unwrap_or(usual);
+    theme::choice(ui, label, &mut now, T::VARIANTS);
+    *chosen = Some(now).filter(|now| *now != usual);
 }
 
 fn enlarged(ui: &mut Ui, io: &mut Io) {

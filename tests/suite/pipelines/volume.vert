@@ -1,0 +1,6 @@
+#version 330 core
+in vec3 position;
+uniform mat4 volumeMvp;
+void main() {
+    gl_Position = volumeMvp * vec4(position, 1.0);
+}
