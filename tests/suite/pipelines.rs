@@ -92,7 +92,7 @@ fn the_probe_and_the_checks_work_in_the_lighting_pass() {
     let diffuse = |files: &str| {
         let probed = folder.succeed(&format!("probe {files} {ON_SPHERE} --pixel 90,110 --json"));
         let probed: serde_json::Value = serde_json::from_str(&probed).unwrap();
-        let found = probed["values"].as_array().unwrap().iter().find(|own| own["name"] == "diffuse");
+        let found = probed["values"].as_array().unwrap().iter().find(|own| own["name"] == "shade.diffuse");
         found.unwrap()["value"][0].as_f64().unwrap()
     };
     assert!((diffuse(&files) - diffuse("surface.vert forward.frag")).abs() < 1e-4);
@@ -100,7 +100,11 @@ fn the_probe_and_the_checks_work_in_the_lighting_pass() {
 
     folder.write("surface.vert", folder.read("surface.vert").replace("mat3(model)", "mat3(view * model)"));
     let ran = folder.run(&format!("check {files}"));
-    assert!(["mixed-spaces", "surface.vert:8", "shade.glsl"].iter().all(|part| ran.err.contains(part)), "{}", ran.err);
+    assert!(
+        ["mixed-spaces", "surface.vert:8", "surface.vert:7"].iter().all(|part| ran.err.contains(part)),
+        "{}",
+        ran.err
+    );
 }
 
 #[test]
@@ -112,10 +116,14 @@ fn a_preset_keeps_the_wiring_the_format_and_the_blending() {
         "presets/second/a.toml",
         "version = 1\n[passes]\npass-3 = { blending = \"off\", format = \"rgba16f\" }\n",
     );
-    folder.succeed(&format!("preset save b {files} --preset a --set c=white"));
+    folder.succeed(&format!("preset save b {files} --preset a --set albedo=1"));
     let wanted = draw(&folder, "surface.vert forward.frag --set lightColor=0.45 --set albedo=1");
     let picture = draw(&folder, &format!("{files} --preset b"));
     crate::support::assert_near(picture.get_pixel(100, 100).0, wanted.get_pixel(100, 100).0);
+
+    let files = format!("{GEOMETRY} quad.vert stored.frag halve.frag");
+    folder.succeed(&format!("preset save albedo {files} --set picture=pass-1:one"));
+    assert_eq!(folder.colour(&format!("{files} --preset albedo --model sphere")), [89, 64, 38]);
 }
 
 #[test]

@@ -64,6 +64,7 @@ impl Geometry {
             self.space_of_shading(binder).or_else(|| self.space_of_lines()).or_else(|| space_of_normal_matrix(binder));
         match found {
             Some(space) if space != Space::Clip => space,
+            _ if self.normals_end_in_view_space() => Space::View,
             _ if binder.has(Role::ModelView) && !binder.has(Role::Model) => Space::View,
             _ => Space::World,
         }
@@ -75,6 +76,12 @@ impl Geometry {
             (VectorKind::Normal, _) => dot.right.space.filter(|&space| space != Space::Clip).or(dot.left.space),
             _ => None,
         })
+    }
+
+    /// Positions that are in clip space by mistake say nothing of where the lights are meant to be, and the normals do.
+    fn normals_end_in_view_space(&self) -> bool {
+        let last = self.readings.iter().flatten().rfind(|reading| reading.kind == VectorKind::Normal);
+        last.is_some_and(|normal| normal.space == Some(Space::View))
     }
 
     fn space_of_lines(&self) -> Option<Space> {

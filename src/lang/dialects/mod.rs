@@ -124,8 +124,14 @@ fn library(files: &mut Files, includer: &Path, name: &str) -> Result<Option<Text
 
 /// The file that names the shader made of `paths`, as far as that can be told without compiling it.
 pub fn main_file(files: &mut Files, paths: &[PathBuf]) -> Result<PathBuf, Diagnostic> {
-    let chosen = choose(files, &Paths::sort(paths))?;
-    Ok(chosen.stages.last().map(|last| last.file.path.clone()).unwrap_or_default())
+    Ok(pass_files(files, paths)?.pop().unwrap_or_default())
+}
+
+/// The file that names each pass of that shader, in order.
+pub fn pass_files(files: &mut Files, paths: &[PathBuf]) -> Result<Vec<PathBuf>, Diagnostic> {
+    let stages = choose(files, &Paths::sort(paths))?.stages;
+    let passes = stages.split_inclusive(|own| own.stage == Stage::Fragment);
+    Ok(passes.filter_map(|pass| Some(pass.last()?.file.path.clone())).collect())
 }
 
 /// The program of each pass. The main pass comes first, and the others in the order that they run.

@@ -29,7 +29,7 @@ pub use sources::ReadFiles;
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::watch::Wanted;
 use crate::lang::analysis::Request;
-use crate::lang::dialects::main_file;
+use crate::lang::dialects::pass_files;
 use crate::lang::source::{Disk, Files, shaders_in};
 use crate::model::assets::{self, Assets, Load};
 use crate::model::params::{Param, Params, Rig, Settings, Starts, Value};
@@ -62,9 +62,9 @@ impl Document {
         // A folder's choice among several shaders goes by their code, and must not change while that is being edited.
         if let [folder] = &request.paths[..]
             && shaders_in(&Disk, folder).len() > 1
-            && let Ok(main) = main_file(&mut Files::new(&Disk), &request.paths)
+            && let Ok(passes) = pass_files(&mut Files::new(&Disk), &request.paths)
         {
-            request.paths = vec![main];
+            request.paths = passes;
         }
         Self {
             sources: ReadFiles::unread(&request),

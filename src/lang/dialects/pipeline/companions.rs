@@ -6,7 +6,7 @@ use crate::lang::glsl::token::Tokens;
 
 /// A quick test by tokens alone, so that an ordinary shader is not traced twice.
 pub fn may_read_a_g_buffer(fragment: &str) -> bool {
-    if fragment.matches("sampler2D").count() == 0 || !fragment.contains("dot") {
+    if !fragment.contains("sampler2D") {
         return false;
     }
     let outline = Outline::new(&Tokens::new(fragment).code);
