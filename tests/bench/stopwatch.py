@@ -7,7 +7,8 @@
 
 Each viewer is NAME=COMMAND. {frag} is the fragment shader; {files} is that, plus the vertex
 shader and the model in the mesh and default scenes. {scene} tells the floor what to feed, as
-the program given with --relight reports it. One JSON line is printed for each viewer.
+the program given with --relight reports it. For latency, {host} is a C++ file of 5,000 lines
+with the fragment shader in a string. One JSON line is printed for each viewer.
 
 latency  milliseconds from the start of a save until nine tenths of the picture show it
 saves    which of the ways that editors save a file reach the screen
@@ -32,7 +33,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from screen import Screen, open_screen, running
-from workload import LIGHTS, SCENES, Workload, sphere_obj, vertex_shader
+from workload import LIGHTS, SCENES, Workload, in_host, sphere_obj, vertex_shader
 
 PAST_A_SECOND = 1.1  # so that a viewer that compares whole-second timestamps gets a fair chance
 PICTURE_SIZE = (984, 666)  # what relight's panels leave of the window
@@ -83,11 +84,14 @@ def launch(command: str, args: argparse.Namespace, prepare: Callable[[Path, Work
             vert.write_text(vertex_shader(args.scene))
             model.write_text(sphere_obj())
             files += [vert, model]
+        if "{host}" in command:
+            frag = frag.with_suffix(".cpp")
+            frag.write_text(in_host(files[0].read_text()))
         if prepare:
             prepare(frag, work)
         scene = Path(scratch) / "scene.txt"
         scene.write_text(described_scene(args.relight, files) if args.relight and len(files) > 1 else "")
-        words = shlex.split(command.format(frag=frag, scene=scene, files=" ".join(map(str, files))))
+        words = shlex.split(command.format(frag=frag, host=frag, scene=scene, files=" ".join(map(str, files))))
         env = screen.environment(scratch)
         start = time.perf_counter()
         with running(words, env=env, stdin=subprocess.PIPE, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
@@ -103,7 +107,7 @@ def latency(command: str, args: argparse.Namespace) -> dict[str, object]:
     with launch(command, args) as viewer:
         edit = viewer.work.code_edit if args.edit == "code" else viewer.work.number_edit
         for _ in range(args.count):
-            text = edit()
+            text = in_host(edit()) if "{host}" in command else edit()
             time.sleep(pauses.uniform(0.05, 2) if args.at_random else args.gap * pauses.uniform(1, 1.5))
             start = time.perf_counter()
             viewer.frag.write_text(text)

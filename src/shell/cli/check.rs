@@ -4,7 +4,7 @@ use super::opened::Opened;
 use super::scene::Scene;
 use super::{Outcome, report, status};
 use crate::base::diagnostic::{self, Diagnostic};
-use crate::base::interface::Size;
+use crate::base::interface::{Image, Precision, Size, Texels, bytes_of};
 use crate::lab::checks;
 use crate::model::store::{FileEdit, splices};
 use crate::render::compose::{Moment, Shot};
@@ -59,11 +59,15 @@ fn apply_next_fix(opened: &Opened) -> Result<bool, Diagnostic> {
 
 /// Adds to the diagnostics whatever drawing the picture shows.
 fn examine(Opened { gpu, document, diagnostics }: &mut Opened, size: Size) {
-    let shot = Shot { moment: Some(Moment::at(document.settings.view.time)), ..Shot::plain(size) };
+    let view = document.settings.view;
+    // The checks draw in floats, and some drivers compile a program again for each format that it draws in.
+    let precision = if view.is_tone_mapped() { Precision::Bytes } else { Precision::Floats };
+    let shot = Shot { moment: Some(Moment::at(view.time)), precision, ..Shot::plain(size) };
     let Some(scene) = document.scene() else { return };
     match photograph(gpu, scene, shot, &|_| true) {
         Err(undrawn) => diagnostics.insert(0, undrawn.into_diagnostic()),
         Ok(image) => {
+            let image = Image { size: image.size, texels: Texels::Bytes(image.iter().map(bytes_of).collect()) };
             if explain::looks_blank(&image, scene.settings.view.background) {
                 diagnostics.extend(explain::blank_picture(gpu, scene, size));
             }

@@ -202,7 +202,7 @@ impl<'a> Joiner<'_, 'a> {
     /// If a lookup of an earlier pass starts at `at`, this puts what that pass wrote in its place.
     fn lookup(&self, run: &[Token], at: usize) -> Option<Splice> {
         let is_lookup = run[at].text.starts_with("tex") && run[at].text != "textureSize" && text_at(run, at + 1) == "(";
-        let sampler = user_spelling(Some(text_at(run, at + 2)).filter(|_| is_lookup)?);
+        let sampler = user_spelling(is_lookup.then(|| text_at(run, at + 2))?);
         let texel = match self.parts[self.index].reads.iter().find(|read| read.sampler == sampler)?.source? {
             Source::Depth => format!("vec4({CLIP}.z / {CLIP}.w * 0.5 + 0.5)"),
             Source::Output(part, output) if part == 0 || self.parts[part].is_lighting => {
