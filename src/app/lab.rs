@@ -43,7 +43,8 @@ impl Playground {
             self.state.results.anchor = None;
         }
         // A row that scrolls into view asks for previews, and that is no reason to draw the picture again.
-        let changes_picture = Lab { previews: lab.previews, ..self.state.lab.clone() } != lab;
+        let changes_picture =
+            Lab { previews: lab.previews, enlarged: lab.enlarged.clone(), ..self.state.lab.clone() } != lab;
         self.state.lab = lab;
         if changes_picture {
             self.redraw();

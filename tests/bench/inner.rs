@@ -38,10 +38,10 @@ fn shader(lights: usize) -> (tempfile::TempDir, Vec<PathBuf>) {
 #[divan::bench(args = [500, 5000])]
 fn analysis(bencher: divan::Bencher, lines: usize) {
     let (_folder, paths) = shader(lines / 20);
-    let sources = dialects::read(&mut Files::new(&Disk), &paths, &[]).unwrap();
+    let sources = dialects::read(&mut Files::new(&Disk), &paths, &[], None).unwrap();
     bencher.with_inputs(|| dialects::complete(&sources, &Choices::default(), 330).unwrap()).bench_local_values(
         |programs| {
-            let codes = PassAnalysis::of_all(&sources.main, &programs);
+            let codes = PassAnalysis::of_all(&sources, &programs);
             collect(Facts::of(&codes[0]), &Interface::default(), &Default::default(), &Default::default())
         },
     );
@@ -52,7 +52,11 @@ fn analysis(bencher: divan::Bencher, lines: usize) {
 fn reading(bencher: divan::Bencher, lines: usize) {
     let (_folder, paths) = shader(lines / 20);
     bencher.bench_local(|| {
-        dialects::complete(&dialects::read(&mut Files::new(&Disk), &paths, &[]).unwrap(), &Choices::default(), 330)
+        dialects::complete(
+            &dialects::read(&mut Files::new(&Disk), &paths, &[], None).unwrap(),
+            &Choices::default(),
+            330,
+        )
     });
 }
 

@@ -41,3 +41,15 @@ fn a_compute_stage_among_the_files_is_skipped_with_a_note() {
     assert_eq!(folder.colour("cull.comp a.frag"), [51; 3]);
     assert_eq!(folder.check("cull.comp a.frag"), ["skipped-pass cull.comp"]);
 }
+
+#[test]
+fn vertex_colours_are_turned_down_where_nothing_else_can_be() {
+    let shader = include_str!("hosts/lit.frag").replace("lightColor * (", "3.0 * vertexColor * (");
+    let folder = Folder::with(
+        "a.frag",
+        shader.replace("facing;", "facing, vertexColor;").replace("facing", "normal").replace("point", "position"),
+    );
+    let picture = folder.render("a.frag");
+    assert!(picture.pixels().filter(|pixel| pixel[0] == 255).count() < 96 * 96 / 10);
+    assert!(picture.pixels().any(|pixel| pixel[0] > 128));
+}

@@ -24,6 +24,14 @@ pub struct Geometry {
     pub lighting_space: Space,
 }
 
+/// Whether the normals go through the projection. They then point about as they do in view space, to the left and up.
+fn projects_normals(binder: &Binder, paths: &Paths) -> bool {
+    (0..binder.graph.nodes.len()).filter(|&node| binder.in_use[node]).filter_map(|node| paths.of(node)).any(|path| {
+        let end = path.factors.last().and_then(|&factor| route(binder, factor)).map(|(_, to)| to);
+        end == Some(Space::Clip) && path.base.is_some_and(|base| binder.role(base) == Role::Normal)
+    })
+}
+
 impl Geometry {
     pub fn new(binder: &Binder, paths: &Paths) -> Self {
         let mut geometry =
@@ -32,7 +40,7 @@ impl Geometry {
             let readings = if node.ty.rows() >= 3 { geometry.read(binder, paths, id) } else { Vec::new() };
             geometry.readings.push(pruned(binder, readings));
         }
-        geometry.lighting_space = geometry.find_lighting_space(binder);
+        geometry.lighting_space = geometry.find_lighting_space(binder, paths);
         geometry
     }
 
@@ -59,12 +67,12 @@ impl Geometry {
         dots
     }
 
-    fn find_lighting_space(&self, binder: &Binder) -> Space {
+    fn find_lighting_space(&self, binder: &Binder, paths: &Paths) -> Space {
         let found =
             self.space_of_shading(binder).or_else(|| self.space_of_lines()).or_else(|| space_of_normal_matrix(binder));
         match found {
             Some(space) if space != Space::Clip => space,
-            _ if self.normals_end_in_view_space() => Space::View,
+            _ if self.normals_end_in_view_space() || projects_normals(binder, paths) => Space::View,
             _ if binder.has(Role::ModelView) && !binder.has(Role::Model) => Space::View,
             _ => Space::World,
         }

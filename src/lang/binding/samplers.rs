@@ -90,6 +90,15 @@ impl<'t> Texels<'t> {
             let reason = "a depth that is looked up by texture coordinates";
             return Evidence::new(id, Role::HeightMap, Strength::Use, reason);
         }
+        let is_by_angle = self.lookups.iter().any(|&lookup| self.reach.has(self.place(lookup), DOT));
+        if named.is_none() && binder.leaves[id].has("lut") && is_by_angle && follows_uv {
+            return Evidence::new(
+                id,
+                Role::BrdfMap,
+                Strength::Use,
+                "a table that is looked up by an angle and a roughness",
+            );
+        }
         let may_be_ramp =
             !matches!(named, Some(Role::BrdfMap | Role::EnvironmentMap | Role::IrradianceMap | Role::ShadowMap));
         if may_be_ramp && let Some(&node) = self.lookups.iter().find(|&&lookup| self.is_ramp(lookup)) {

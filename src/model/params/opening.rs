@@ -10,11 +10,14 @@ use crate::model::scene::{BuiltIn, Camera, ModelSource};
 
 /// The eye that calibration has chosen is kept among the starting values, under a name that no uniform can have.
 const EYE_START: &str = "@camera";
+const GREY_START: &str = "@grey";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Opening {
     pub model: Option<BuiltIn>,
     pub camera: Option<Camera>,
+    /// The level of a built-in model's vertex colours, for a shader that white ones blow out.
+    pub grey: Option<f32>,
 }
 
 impl Opening {
@@ -29,18 +32,22 @@ impl Opening {
         if opening == Self::default()
             && let Some(eye) = starts.get(EYE_START)
         {
-            return Self::from_eye(eye.xyz());
+            let grey = starts.get(GREY_START).and_then(|grey| grey.numbers().first()).map(|grey| *grey as f32);
+            return Self { grey, ..Self::from_eye(eye.xyz()) };
         }
         opening
     }
 
     /// The usual scene, from another side.
     pub fn from_eye(eye: Vec3) -> Self {
-        Self { model: None, camera: Some(Camera { eye, ..ModelSource::BuiltIn(BuiltIn::Scene).camera() }) }
+        Self { model: None, grey: None, camera: Some(Camera { eye, ..ModelSource::BuiltIn(BuiltIn::Scene).camera() }) }
     }
 
-    /// Keeps a camera that calibration has chosen, so that a later save does not move it.
+    /// Keeps what calibration has chosen, so that a later save does not change it.
     pub fn keep_in(self, starts: &mut Starts) {
+        if let Some(grey) = self.grey {
+            starts.entry(GREY_START.into()).or_insert_with(|| Value::Numbers(vec![grey.into()]));
+        }
         if let Some(camera) = self.camera {
             starts.entry(EYE_START.into()).or_insert_with(|| Value::Numbers(Vec::new()).with_xyz(camera.eye));
         }

@@ -29,6 +29,7 @@ const LEAST_GAIN: f32 = 0.03;
 /// The camera is moved only for a picture that is plainly bad, and for one that is much better.
 const LEAST_GAIN_OF_CAMERA: f32 = 0.3;
 const DISTANCES_OF_LIGHTS: [f32; 3] = [3.0, 6.0, 12.0];
+const GREYS: [f32; 2] = [0.5, 0.25];
 const MOST_REPEATS: usize = 5;
 /// These are the other sides that the camera is tried on, in radians around the scene and upwards.
 const OTHER_VIEWS: [Vec2; 4] = [Vec2::new(1.0, 0.0), Vec2::new(-1.0, 0.0), Vec2::new(2.8, 0.0), Vec2::new(0.0, 0.6)];
@@ -67,7 +68,11 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
         if places.is_empty() && !params.lights.is_empty() {
             trial.try_other_views();
         }
-        opening = Opening::from_eye(trial.settings.camera().eye);
+        let has_vertex_colors = params.attributes.iter().any(|attribute| attribute.role() == Role::VertexColor);
+        if has_vertex_colors && powers.is_empty() && surfaces.is_empty() {
+            trial.try_greys();
+        }
+        opening = Opening { grey: trial.settings.opening.grey, ..Opening::from_eye(trial.settings.camera().eye) };
     }
     let changed = new.iter().filter_map(|param| Some((Arc::clone(&param.name), trial.settings.own(param)?.clone())));
     Some((changed.collect(), opening))
@@ -157,6 +162,15 @@ impl<'t> Trial<'t> {
             if inputs.is_empty() || !self.attempt(settings, LEAST_GAIN) {
                 return;
             }
+        }
+    }
+
+    /// Where nothing else can be turned down, the vertices are made darker.
+    fn try_greys(&mut self) {
+        for grey in GREYS {
+            let mut settings = self.settings.clone();
+            settings.opening.grey = Some(grey);
+            self.attempt(settings, LEAST_GAIN_OF_CAMERA);
         }
     }
 

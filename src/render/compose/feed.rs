@@ -18,7 +18,7 @@ use crate::lang::dialects::{Coverage, Duty, Extent};
 use crate::lang::rewrite::Build;
 use crate::model::params::{Param, PassChoices, Picture, Rig, Value};
 use crate::model::scene::textures::Substance;
-use crate::model::scene::{Material, Part, corners, ensure_tangents, screen_quad};
+use crate::model::scene::{Material, ModelSource, Part, corners, ensure_tangents, screen_quad};
 use crate::render::compile::PassId;
 
 /// What all the passes of one frame are fed from.
@@ -130,8 +130,14 @@ impl<'f> Feeder<'f> {
             let uniforms = own.analysis.live.variant_uniforms(&self.scene.settings.number_values(&own.analysis));
             feeds.extend(uniforms.into_iter().map(|(name, values)| (name.into(), Feed::Numbers(values))));
         }
+        let settings = self.scene.settings;
+        let grey = settings.opening.grey.filter(|_| !matches!(settings.model, Some(ModelSource::File(_))));
+        let stream_of = |attribute: &Param| match (stream(attribute), grey) {
+            (Stream::Color, Some(grey)) => Stream::Constant([grey, grey, grey, 1.0]),
+            (usual, _) => usual,
+        };
         let streams: Vec<(String, Stream)> =
-            own.params.attributes.iter().map(|attribute| (attribute.name.to_string(), stream(attribute))).collect();
+            own.params.attributes.iter().map(|attribute| (attribute.name.to_string(), stream_of(attribute))).collect();
         let needs_tangents = streams.iter().any(|(_, stream)| matches!(stream, Stream::Tangent | Stream::Bitangent));
         let draw = |part: &Part| {
             if needs_tangents {

@@ -21,7 +21,8 @@ const FOR_THE_SAME_NAME: i32 = 60;
 /// With fewer, a sampler is left to get an image.
 const FEWEST: i32 = 20;
 
-const FILLERS: &str = "g|u|s|t|o|f|fs|in|out|output|tex|text|texture|map|sampler|buf|buff|buffer|gbuffer|data|frag";
+const FILLERS: &str =
+    "g|u|s|t|o|f|fs|in|input|out|output|tex|text|texture|map|sampler|buf|buff|buffer|gbuffer|data|frag";
 const ALBEDO: &str = "albedo|diff*|col|color*|colour*|base";
 
 /// The words that say what a name holds, each cut to a stem.
@@ -32,9 +33,10 @@ fn stems(name: &str) -> Vec<String> {
 }
 
 fn likeness(first: &str, second: &str) -> i32 {
+    let is_exact = Name::new(first).words().any(|word| !is_one_of(word, FILLERS) && Name::new(second).has(word));
     let (first, second) = (stems(first), stems(second));
     let shared = first.iter().filter(|stem| second.contains(stem)).count();
-    FOR_THE_SAME_NAME * 2 * shared as i32 / (first.len() + second.len()).max(1) as i32
+    FOR_THE_SAME_NAME * 2 * shared as i32 / (first.len() + second.len()).max(1) as i32 + i32::from(is_exact)
 }
 
 /// `earlier` are the parts before the reader.

@@ -3,7 +3,7 @@
 use egui::{ComboBox, Popup, PopupCloseBehavior, Sense, Ui};
 
 use crate::app::Previews;
-use crate::base::interface::Sampling;
+use crate::base::interface::{Sampling, pass_and_output};
 use crate::lang::binding::Role;
 use crate::model::params::{Options, Param, Picture, Value};
 use crate::model::scene::textures::Texture;
@@ -42,7 +42,7 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     let mut wants_file = thumbnail.clicked();
     let width = ui.available_width() - ROW - ui.spacing().item_spacing.x;
     let menu = ui.allocate_ui(egui::vec2(width, ROW), |ui| {
-        ComboBox::from_id_salt(name).selected_text(picture.label()).truncate().width(width).show_ui(ui, |ui| {
+        ComboBox::from_id_salt(name).selected_text(short_label(picture)).truncate().width(width).show_ui(ui, |ui| {
             wants_file |= ui.button("Open an image…").clicked();
             let passes = wiring.pass_names().into_iter().map(Picture::Pass);
             for choice in [Picture::Auto].into_iter().chain(passes).chain(Texture::all().map(Picture::BuiltIn)) {
@@ -66,6 +66,14 @@ pub fn show(ui: &mut Ui, io: &mut Io, param: &Param, value: &Value) -> Option<Va
     }
     let new = Value::Picture(chosen, edited);
     (new != *value).then_some(new)
+}
+
+/// A row has no room for the name of a pass beside that of its output.
+fn short_label(picture: &Picture) -> String {
+    match picture {
+        Picture::Pass(name) => pass_and_output(name).1.unwrap_or(name).into(),
+        other => other.label(),
+    }
 }
 
 /// `now` is how the sampler reads at present.
