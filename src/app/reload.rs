@@ -191,7 +191,7 @@ impl Playground {
             return self.tell(LAST_GOOD);
         }
         let took_no_compile = is_source && document.pipeline.as_ref().is_some_and(|pipeline| !pipeline.was_compiled());
-        let how = if took_no_compile { ", with no compile" } else { "" };
+        let how = if took_no_compile { ": no compile was needed" } else { "" };
         self.tell(format!("Reloaded {} in {} ms{how}", file_name(&path), (now - since).as_millis()));
     }
 }

@@ -7,7 +7,7 @@ use glam::Vec3;
 use super::point::PointMeter;
 use super::stage::{Setup, Variation, brightness, way};
 use super::types::{LIGHT, NORMAL, Typed};
-use crate::lang::glsl::machine::Run;
+use crate::lang::glsl::machine::{Run, StepId};
 
 /// The integral takes this many steps away from the normal, and this many around half of it.
 const RINGS: usize = 20;
@@ -48,8 +48,14 @@ impl<'m> Reflectance<'m> {
         let is_linear = |id| (growth(id) - 2.0).abs() < 1e-3;
         let is_shaded = |id| typed.has(id, LIGHT | NORMAL) && growth(id).is_finite();
         let bent = typed.used().find(|&id| is_shaded(id) && !is_linear(id))?;
-        let args = typed.run[bent].args.iter().copied().filter(|&arg| is_shaded(arg) && is_linear(arg));
-        args.min_by_key(|&arg| typed.run.origin(arg)).map(|arg| typed.run[arg].key)
+        let linear_arg = |id: StepId| {
+            let args = typed.run[id].args.iter().copied().filter(|&arg| is_shaded(arg) && is_linear(arg));
+            args.min_by_key(|&arg| typed.run.origin(arg))
+        };
+        // A tone map may begin by negating the colour, as `1 - exp(-color)` does.
+        let rises =
+            |id: &StepId| double.value_of(&typed.run[*id]).is_some_and(|twice| twice.x() > typed.run[*id].value.x());
+        std::iter::successors(linear_arg(bent), |&id| linear_arg(id)).find(rises).map(|id| typed.run[id].key)
     }
 
     fn level(&self, run: &Run) -> f32 {

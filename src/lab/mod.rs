@@ -77,11 +77,13 @@ impl Showing {
                 }
                 for (side, setup) in sides.iter_mut().zip(proof.scenes.iter().flatten()) {
                     *side = setup.settled(gpu, side);
+                    // Most faults show where the light is faint.
+                    side.settings.view.srgb = true;
                 }
                 let [left, right] = sides;
-                let (drawn, _) =
-                    split::draw_both(gpu, [left.drawable()?, right.drawable()?], Split::SideBySide, shot, go_on)?;
-                Ok((drawn, None))
+                let split = if proof.is_difference { Split::Difference } else { Split::SideBySide };
+                let (drawn, legend) = split::draw_both(gpu, [left.drawable()?, right.drawable()?], split, shot, go_on)?;
+                Ok((drawn, proof.is_difference.then_some(legend)))
             }
             (Self::Picture, _) | (Self::Comparison(_), None) => Ok((draw(gpu, scene, shot, go_on)?, None)),
         }

@@ -26,8 +26,12 @@ fn albedo(reflected: &str, tone_map: &str) -> Vec<(f32, f32)> {
 
 #[test]
 fn a_matte_surface_has_its_own_albedo_from_every_angle_whatever_the_tone_map() {
-    for tone_map in ["c", "pow(c / (c + 1.0), vec3(0.4545))", "c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14)"]
-    {
+    for tone_map in [
+        "c",
+        "1.0 - exp(-c)",
+        "pow(c / (c + 1.0), vec3(0.4545))",
+        "c * (2.51 * c + 0.03) / (c * (2.43 * c + 0.59) + 0.14)",
+    ] {
         let curve = albedo("0.5 / PI * nl", tone_map);
         assert!(
             curve.len() > 5 && curve.iter().all(|(_, albedo)| (albedo - 0.5).abs() < 0.005),

@@ -137,11 +137,11 @@ fn leak_of(trial: &Trial) -> Option<Fault> {
     let message = "a highlight shows on the side that faces away from the light";
     let help = "multiply the highlight by `max(dot(N, L), 0.0)`, or add it only where that is above zero";
     let caption =
-        "On the right the light is just behind the sphere's edge, where the dark side should have no highlight.";
+        "On the left the light is above this plane. On the right it is just below, so the plane should be dark.";
     let span = highlight.or(diffuse).map(|id| run[id].span);
     let fault = trial
         .fault(Code::SpecularLeak, span, message, help)
-        .seen_in([trial.patch(-40.0, 60.0), trial.patch(-75.0, 60.0)], caption);
+        .seen_in([trial.patch(-70.0, 72.0), trial.patch(-92.0, 72.0)], caption);
     let (Some(highlight), Some(diffuse)) = (highlight, diffuse) else { return Some(fault) };
     let is_cosine = |id: StepId| run[id].value.ty.is_scalar() && run[id].value.x() == run[diffuse].value.x().abs();
     let names = trial

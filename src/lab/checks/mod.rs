@@ -51,11 +51,15 @@ pub struct Proof {
     pub mended: Option<Arc<Pipeline>>,
     /// What to look for.
     pub caption: &'static str,
+    /// It is shown as the difference between the two.
+    pub is_difference: bool,
 }
 
 impl PartialEq for Proof {
     fn eq(&self, other: &Self) -> bool {
-        self.scenes == other.scenes && self.mended.as_ref().map(Arc::as_ptr) == other.mended.as_ref().map(Arc::as_ptr)
+        self.is_difference == other.is_difference
+            && self.scenes == other.scenes
+            && self.mended.as_ref().map(Arc::as_ptr) == other.mended.as_ref().map(Arc::as_ptr)
     }
 }
 

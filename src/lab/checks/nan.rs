@@ -70,7 +70,7 @@ pub fn in_picture(gpu: &mut Gpu, document: &Document, go_on: GoOn) -> Option<Fin
             .at(first.and_then(|reading| Some(reading.spot.as_ref()?.place())))
             .with_help(help.to_owned());
         let caption = "NaN shows as black here, and may not on another driver.";
-        let proof = setup.map(|_| Proof { scenes: Some(lit), mended: None, caption });
+        let proof = setup.map(|_| Proof { scenes: Some(lit), mended: None, is_difference: false, caption });
         return Some(Finding { diagnostic, proof, impact: bad.len() as f32 / SIZE.area() as f32 });
     }
     None

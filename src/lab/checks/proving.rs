@@ -45,7 +45,9 @@ pub fn finding(
     let document = &trial.meter.document;
     let warning =
         Diagnostic::warning(fault.code, &fault.message).in_file(document.main()).with_help(fault.help.clone());
-    let scenes = fault.scenes.map(|(scenes, caption)| (scenes.map(Setup::on_sphere), caption));
+    // On a sphere a leaking highlight is a sliver at the outline, and on a plane it spreads out.
+    let staged = |setup: Setup| if fault.code == Code::SpecularLeak { setup } else { setup.on_sphere() };
+    let scenes = fault.scenes.map(|(scenes, caption)| (scenes.map(staged), caption));
     for remedy in fault.remedies.iter().take(MOST_REMEDIES.min(budget.0.div_ceil(2))) {
         if !go_on(Duration::ZERO) {
             break;
@@ -62,11 +64,16 @@ pub fn finding(
         let (file, splice) = &edits[0];
         let place = Spot { file: Arc::clone(file), span: splice.span.clone() }.place();
         let scenes = scenes.filter(|_| impact < PLAIN_IMPACT).map(|(scenes, _)| [scenes[1]; 2]);
-        let caption = "Your code is on the left, and the code with the fix is on the right.";
-        let proof = Some(Proof { scenes, mended: Some(mended), caption });
+        let caption = if scenes.is_some() {
+            "A plain shape, lit so that the fault shows: your code on the left, and with the fix on the right."
+        } else {
+            "Your code is on the left, and the code with the fix is on the right."
+        };
+        let proof = Some(Proof { scenes, mended: Some(mended), caption, is_difference: false });
         return Finding { diagnostic: warning.at(place).with_fix(fix_of(&edits)), proof, impact };
     }
-    let proof = scenes.map(|(scenes, caption)| Proof { scenes: Some(scenes), mended: None, caption });
+    let proof =
+        scenes.map(|(scenes, caption)| Proof { scenes: Some(scenes), mended: None, caption, is_difference: false });
     let impact = if fault.spoils_shading() { PLAIN_IMPACT } else { VISIBLE };
     Finding { diagnostic: warning.at(fault.spot.as_ref().map(Spot::place)), proof, impact }
 }

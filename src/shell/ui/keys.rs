@@ -36,8 +36,8 @@ const SHORTCUTS: [Shortcut; 23] = [
     }),
     command(Key::O, "Open a shader", |io, _| io.actions.push(Action::Ask(Dialog::Shader))),
     shortcut(Modifiers::COMMAND.plus(Modifiers::SHIFT), Key::Z, "Redo", |io, _| io.send(Command::Redo)),
-    command(Key::Y, "Redo", |io, _| io.send(Command::Redo)),
     command(Key::Z, "Undo", |io, _| io.send(Command::Undo)),
+    command(Key::Y, "Redo, too", |io, _| io.send(Command::Redo)),
     command(Key::F, "Search the inspector", |_, layout| layout.wants_search = true),
     command(Key::S, "Write dragged numbers to the source", |io, _| io.send(Command::WriteToSource)),
     command(Key::E, "Export", |_, layout| layout.shows_export = true),
@@ -112,7 +112,15 @@ pub(super) fn show(ui: &Ui, is_open: &mut bool) {
         return;
     }
     let modal = Modal::new(Id::unique("keys")).show(ui.ctx(), |ui| {
-        ui.heading("Keys and mouse");
+        egui::Sides::new().show(
+            ui,
+            |ui| ui.heading("Keys and mouse"),
+            |ui| {
+                if super::icons::button(ui, super::icons::Icon::Close, "Close the keys", false).clicked() {
+                    ui.close();
+                }
+            },
+        );
         let keys = SHORTCUTS.map(|shortcut| (ui.ctx().format_shortcut(&shortcut.keys), shortcut.description));
         let rows: Vec<_> = keys.into_iter().chain(OTHER_INPUT.map(|(input, what)| (input.to_owned(), what))).collect();
         let room = ui.ctx().content_rect().size() - vec2(60.0, 90.0);

@@ -66,6 +66,11 @@ fn offer(ui: &mut Ui, io: &mut Io, fix: &Fix) {
         }
         ui.vertical(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
+            let mut lines: Vec<String> = fix.edits.iter().map(|edit| edit.ends[0][0].to_string()).collect();
+            lines.dedup();
+            if lines.len() > 1 {
+                theme::note(ui, format!("It changes lines {}.", lines.join(", ")));
+            }
             for (sign, line) in fix.diff() {
                 let color = if sign == '+' { colors(ui).axes[1] } else { colors(ui).faint };
                 let shown = &line[..line.floor_char_boundary(4 * CONTEXT)];
@@ -93,10 +98,14 @@ fn marked_line(ui: &Ui, place: &Place, color: Color32) -> LayoutJob {
     let plain = |color| TextFormat::simple(FontId::monospace(12.5), color);
     let mut job = LayoutJob::default();
     job.append(&format!("{:>3}  ", place.line), 0.0, plain(colors(ui).faint));
+    let ellipsis = |left_out: &str| if left_out.trim().is_empty() { "" } else { "…" };
+    job.append(ellipsis(&text[..start]), 0.0, plain(colors(ui).faint));
     job.append(text[start..marked.start].trim_start(), 0.0, plain(colors(ui).text));
     let mark =
         TextFormat { underline: Stroke::new(1.5, color), background: color.gamma_multiply(0.18), ..plain(color) };
     job.append(&text[marked.start..end], 0.0, mark);
-    job.append(&text[end..text.ceil_char_boundary(end + CONTEXT)], 0.0, plain(colors(ui).text));
+    let last = text.ceil_char_boundary(end + CONTEXT);
+    job.append(&text[end..last], 0.0, plain(colors(ui).text));
+    job.append(ellipsis(&text[last..]), 0.0, plain(colors(ui).faint));
     job
 }

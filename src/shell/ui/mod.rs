@@ -298,7 +298,10 @@ impl Panels {
             }
         }
         self.lab.over_picture(ui, io, picture, light);
-        self.overlay.show(ui, io, picture);
+        // The list of problems has the errors too, but not the button that runs a shader that is held back.
+        if self.layout.lab != Some(lab::Tab::Problems) || io.state.is_held {
+            self.overlay.show(ui, io, picture);
+        }
         notice::show(ui, io, picture);
         self.picture = Some(picture);
     }

@@ -112,6 +112,9 @@ pub fn apply(context: &Context, theme: Theme) {
         style.spacing.button_padding = vec2(6.0, 2.0);
         style.spacing.interact_size = vec2(30.0, ROW);
         style.spacing.slider_rail_height = 4.0;
+        // A bar that shows at rest is the sign that there is more to see.
+        style.spacing.scroll.dormant_handle_opacity = 0.5;
+        style.spacing.scroll.floating_width = 3.0;
         style.interaction.selectable_labels = false;
         style.visuals = visuals(theme);
     });
@@ -178,7 +181,8 @@ pub(super) fn with_code(ui: &Ui, text: &str, color: Color32) -> LayoutJob {
     for (index, part) in parts.iter().enumerate() {
         // A driver may open a quotation with a backtick, and close it with something else.
         let is_code = index % 2 == 1 && index + 1 < parts.len();
-        job.append(part, 0.0, if is_code { code_format(ui, color) } else { prose_format(color) });
+        let gap = if index > 0 && !part.starts_with(['.', ',', ':']) { 2.0 } else { 0.0 };
+        job.append(part, gap, if is_code { code_format(ui, color) } else { prose_format(color) });
     }
     job
 }

@@ -8,6 +8,9 @@ use crate::lab::plots::{Axis, Curve, INCIDENCE};
 use crate::shell::ui::theme::{self, colors, faint};
 use crate::shell::ui::{Action, Dialog, Io};
 
+const ALBEDO_HINT: &str = "The share of the light that the surface sends back. A real surface stays below 1. \
+    A shader that does not divide by pi, as most that are not physically based do not, reads about three times higher.";
+
 /// The colours of this shader's curves and of the reference's.
 fn sides(ui: &Ui) -> [egui::Color32; 2] {
     [colors(ui).accent, colors(ui).axes[2]]
@@ -42,12 +45,12 @@ pub(super) fn show(ui: &mut Ui, io: &Io) {
     }
     ui.columns(axes.len(), |columns| {
         for (ui, axis) in columns.iter_mut().zip(axes) {
-            let title = match axis {
-                Axis::LinearLobe => "The lobe, before tone mapping".into(),
-                Axis::Albedo => "Albedo by view angle".into(),
-                _ => format!("Brightness by {axis}"),
+            let (title, hint) = match axis {
+                Axis::LinearLobe => ("The lobe".into(), "How much light leaves in each direction, before tone mapping"),
+                Axis::Albedo => ("Albedo by view angle".into(), ALBEDO_HINT),
+                _ => (format!("Brightness by {axis}"), "What the shader writes, with only this light on"),
             };
-            ui.add(egui::Label::new(faint(title).small()).truncate());
+            ui.add(egui::Label::new(faint(title).small()).truncate()).on_hover_text(hint);
             if axis == Axis::LinearLobe { polar(ui, curves) } else { plot(ui, axis, curves) }
         }
     });
@@ -66,6 +69,15 @@ fn polar(ui: &mut Ui, curves: &[Curve]) {
     let guide = Stroke::new(1.0, colors(ui).faint);
     painter.line_segment([at(-INCIDENCE, 1.0), origin], guide);
     painter.extend(Shape::dashed_line(&[origin, at(INCIDENCE, 1.0)], guide, 3.0, 3.0));
+    for (degrees, label) in [(-INCIDENCE, "light"), (INCIDENCE, "mirror")] {
+        painter.text(
+            at(degrees, 1.0),
+            egui::Align2::CENTER_BOTTOM,
+            label,
+            egui::FontId::proportional(11.0),
+            guide.color,
+        );
+    }
     let lobes = || curves.iter().filter(|curve| curve.axis == Axis::LinearLobe);
     let most = lobes().flat_map(|curve| &curve.points).fold(1e-6, |most, point| point[1].max(most));
     for lobe in lobes() {
@@ -85,7 +97,14 @@ fn plot(ui: &mut Ui, axis: Axis, curves: &[Curve]) {
         .custom_x_axes(vec![egui_plot::AxisHints::new_x().label_spacing(16.0..=24.0)])
         .y_axis_min_width(24.0)
         .y_axis_formatter(|mark, _| mark.value.to_string());
-    let step = if axis == Axis::Distance { 2.0 } else { 30.0 };
+    let is_crowded = axis == Axis::Lobe && ui.available_width() < 200.0;
+    let step = if axis == Axis::Distance {
+        2.0
+    } else if is_crowded {
+        60.0
+    } else {
+        30.0
+    };
     let plot = plot.x_grid_spacer(uniform_grid_spacer(move |_| [step; 3])).grid_spacing(12.0..=200.0);
     let plot = plot.y_grid_spacer(uniform_grid_spacer(|input| [2_f64.powf((input.bounds.1 / 2.0).log2().floor()); 3]));
     plot.allow_drag(false).allow_zoom(false).allow_scroll(false).allow_boxed_zoom(false).show(ui, |plot| {

@@ -13,6 +13,8 @@ use crate::shell::ui::Io;
 use crate::shell::ui::gizmos::Canvas;
 use crate::shell::ui::theme::{self, DARK, ROW, colors, faint, quiet};
 
+/// The side view gives way before the list of values is narrower than this.
+const LEAST_LIST: f32 = 440.0;
 /// The length of an arrow, as a share of its distance from the eye.
 const ARROW: f32 = 0.17;
 /// A surface that is this far from the probed point, as a share of its distance from the eye, is another one.
@@ -54,7 +56,8 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, light: Option<usize>) {
         ui.label(faint(text));
         return;
     };
-    if let Some((surface, rig)) = probed.surface.zip(io.state.document.rig()) {
+    let has_room = ui.available_width() >= LEAST_LIST + side_view::WIDTH;
+    if let Some((surface, rig)) = probed.surface.zip(io.state.document.rig()).filter(|_| has_room) {
         let panel = egui::Panel::right("side view").exact_size(side_view::WIDTH).frame(egui::Frame::NONE);
         let arrows = side_view::arrows(&rig, light, surface, colors(ui));
         panel.resizable(false).show_separator_line(false).show(ui, |ui| side_view::show(ui, &arrows));
@@ -69,11 +72,11 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, light: Option<usize>) {
             ui.horizontal(|ui| {
                 ui.style_mut().wrap_mode = Some(egui::TextWrapMode::Extend);
                 value(ui, io, reading, &format!("{:<width$}", reading.label()));
-                if let Some(named) = type_of(io.state, reading) {
-                    ui.label(faint(&named.description));
-                }
                 let place = reading.spot.as_ref().map(|spot| format!("{}:{}", spot.file.name(), spot.line()));
                 ui.label(faint(place.unwrap_or_default()).small());
+                if let Some(named) = type_of(io.state, reading) {
+                    ui.add(egui::Label::new(faint(&named.description)).truncate());
+                }
             });
         }
     });

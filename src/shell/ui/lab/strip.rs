@@ -6,6 +6,7 @@ use egui::{Align2, Area, Id, Rect, Sense, Slider, Ui, vec2};
 use glam::Vec3;
 
 use crate::lab::Split;
+use crate::lab::checks::Proof;
 use crate::lab::{FAULT_COLORS, Legend, Showing, ramp};
 use crate::shell::ui::Io;
 use crate::shell::ui::icons::{self, Icon};
@@ -39,7 +40,13 @@ pub(super) fn show(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe: &mut bo
                         ui.monospace(name);
                     }
                     Showing::Proof(proof) => {
-                        ui.label(proof.caption);
+                        if ui.add(theme::quiet("Difference", proof.is_difference)).clicked() {
+                            let other = Proof { is_difference: !proof.is_difference, ..Proof::clone(proof) };
+                            io.change_lab(|lab| lab.showing = Showing::Proof(Box::new(other)));
+                        }
+                        if !proof.is_difference {
+                            ui.add(egui::Label::new(proof.caption).wrap());
+                        }
                     }
                     Showing::Faults => {}
                     Showing::Picture | Showing::Comparison(_) => comparison(ui, io, shows_wireframe),
