@@ -175,6 +175,7 @@ fn keys_orbit_and_move_a_light_and_the_probe_stays_on_its_point() {
     }
     assert!(window.session().state().document.settings.camera().eye.x > eye.x + 1.0);
     assert!(probed_point(&mut window).distance(point) < 0.02);
+    window.click(Role::Button, "Side view");
     window.harness.get_by_label("N to L");
 
     let before = window.session().value("lightPosition");

@@ -183,3 +183,27 @@ fn a_save_gets_through_while_a_dragged_number_does_not_compile() {
     folder.write("a.frag", flat("const int N = 2; float a[N];", "a.length() * 0.2"));
     session.until_shows([102; 3]);
 }
+
+#[test]
+fn a_save_of_numbers_alone_is_drawn_with_no_analysis_and_no_compile() {
+    use relight::render::document::{Document, warm_up, with_saved_numbers};
+
+    let folder = Folder::with("a.frag", crate::support::flat("", "0.2"));
+    let mut gpu = relight::render::gpu::Gpu::headless(None).unwrap();
+    let request = relight::lang::analysis::Request { paths: vec![folder.path("a.frag")], ..Default::default() };
+    let mut document = Document::new(request);
+    document.settle(&mut gpu);
+    for wanted in document.recipe().wanted_builds(document.pipeline.as_ref().unwrap()) {
+        warm_up(&mut gpu, &document, wanted);
+    }
+    let compiles = gpu.compiles;
+
+    folder.write("a.frag", folder.read("a.frag").replace("0.2", "0.4"));
+    let renumbered = with_saved_numbers(&mut gpu, &document).unwrap();
+    let shot = relight::render::compose::Shot::plain(relight::base::interface::Size::new(8, 8));
+    let image = relight::render::draw::photograph(&mut gpu, renumbered.scene().unwrap(), shot, &|_| true).unwrap();
+    assert!((image.texel(4, 4).x - 0.4).abs() < 0.01 && gpu.compiles == compiles);
+
+    folder.write("a.frag", folder.read("a.frag").replace("0.4", "sqrt(0.4)"));
+    assert!(with_saved_numbers(&mut gpu, &document).is_none());
+}

@@ -44,6 +44,7 @@ fn a_deferred_version_gives_the_forward_picture_whatever_its_names() {
     }
     assert_same(&folder, "geometry.frag surface.vert stored.frag quad.vert", &wanted);
     assert_same(&folder, "surface.vert switched.frag", &wanted);
+    assert_same(&folder, &format!("{GEOMETRY} volume.vert array.frag"), &wanted);
 }
 
 #[test]

@@ -121,7 +121,9 @@ impl<'g> Lookups<'g> {
         let is_direction = any(&|node| matches!(node.callee(), "dot" | "reflect" | "cross") && meets_vector(node));
         let is_point = any(&|node| (node.op == Op::Subtract || node.callee() == "distance") && meets_vector(node));
         let name = Name::new(&self.graph.inputs[self.sampler].name);
-        if is_direction && (!is_point || any(&|node| node.callee() == "normalize")) {
+        if self.is_moved_as_point() && !self.is_packed() && !name.has("norm*") {
+            Content::Position
+        } else if is_direction && (!is_point || any(&|node| node.callee() == "normalize")) {
             Content::Normal
         } else if is_point || (any(&|node| node.op == Op::Negate) && name.has(spellings::POSITION)) {
             Content::Position
@@ -136,6 +138,19 @@ impl<'g> Lookups<'g> {
         } else {
             Content::Scalar
         }
+    }
+
+    /// Matches `matrix * vec4(texel, 1.0)`.
+    fn is_moved_as_point(&self) -> bool {
+        let graph = self.graph;
+        let is_point = |&id: &NodeId| {
+            graph[id].op == Op::Construct
+                && self.carries[id]
+                && graph[id].args.last().and_then(|&w| graph.constant(w)) == Some(1.0)
+        };
+        self.users().any(|(_, node)| {
+            node.op == Op::Multiply && graph[node.args[0]].ty.is_matrix() && node.args.iter().any(is_point)
+        })
     }
 
     fn is_output(&self) -> bool {

@@ -123,10 +123,10 @@ impl<'a> Joiner<'_, 'a> {
                         continue;
                     }
                     plain += &format!("{} {name}{};", variable.ty, variable.array);
-                    let value = if is_input && variable.ty == "vec2" {
-                        format!("{CLIP}.xy / {CLIP}.w * 0.5 + 0.5")
-                    } else {
-                        "0".into()
+                    let value = match variable.ty {
+                        "vec2" if is_input => format!("{CLIP}.xy / {CLIP}.w * 0.5 + 0.5"),
+                        "vec4" if is_input => CLIP.into(),
+                        _ => "0".into(),
                     };
                     if variable.array.is_empty() {
                         starts += &format!("    {name} = {}({value});\n", variable.ty);

@@ -8,11 +8,12 @@ use crate::base::interface::{Stage, Type};
 use crate::lang::binding;
 use crate::lang::glsl::graph::{Graph, InputId, InputKind, Op};
 use crate::lang::glsl::name::Name;
+use crate::lang::glsl::outline::Outline;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::glsl::{active_tokens, trace};
 use crate::lang::rewrite::vertex::{self, Coverage, Wish};
 use crate::lang::rewrite::{Home, Versions};
-use crate::lang::source::Text;
+use crate::lang::source::{Splice, Text};
 
 /// A sampler with such a name holds a table or an image, and nothing that a pass has drawn.
 const NOT_DRAWN: &str = "noise*|rand*|rotation*|dirt|lut|grain|brdf";
@@ -63,7 +64,10 @@ pub fn fragment_of(program: &Program) -> &Text {
 impl Part {
     /// `may_draw_model` lets it do so even if it reads no normal.
     pub fn new(host: &Host, mut program: Program, may_draw_model: bool) -> Self {
-        let numbered = outputs::numbered(fragment_of(&program));
+        let mut numbered = outputs::numbered(fragment_of(&program));
+        if !may_draw_model {
+            numbered = outputs::with_single_samplers(&numbered);
+        }
         program.stages.pop();
         program.stages.push((Stage::Fragment, numbered));
         let tokens: Vec<Tokens> = program.stages.iter().map(|(_, text)| active_tokens(text.as_str())).collect();
@@ -154,7 +158,16 @@ fn cover_the_picture(host: &Host, program: &mut Program) {
     let versions = Versions::of(&Tokens::new(fragment.as_str()), Home::Unstated, host.newest);
     let (vertex, coverage) =
         vertex::supply(&fragment, versions.unwrap_or(Versions::unknown(host.newest)), Wish::Screen);
-    program.stages = vec![(Stage::Vertex, vertex), (Stage::Fragment, fragment)];
+    // A volume hands on its place in clip space, from which the fragment shader works out its pixel.
+    let tokens = active_tokens(fragment.as_str());
+    let outline = Outline::new(&tokens.code);
+    let places = outline
+        .inputs()
+        .filter(|input| input.ty == "vec4" && Name::new(input.name).has("pos|position*|clip|screen|proj*"));
+    let assignments: String = places.map(|input| format!("    {} = gl_Position;\n", input.name)).collect();
+    let end = vertex.as_str().rfind('}').unwrap_or_default();
+    program.stages =
+        vec![(Stage::Vertex, vertex.spliced(vec![Splice::insert(end, assignments)])), (Stage::Fragment, fragment)];
     program.coverage = coverage;
     program.is_coverage_open = false;
 }

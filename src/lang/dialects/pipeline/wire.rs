@@ -18,6 +18,7 @@ const FOR_THE_DEPTH_BUFFER: i32 = 80;
 const FOR_THE_LIKELY_COLOR: i32 = 50;
 const FOR_ANOTHER_COLOR: i32 = 25;
 const FOR_THE_SAME_NAME: i32 = 60;
+const FOR_THE_SAME_NUMBER: i32 = 4;
 /// With fewer, a sampler is left to get an image.
 const FEWEST: i32 = 20;
 
@@ -64,7 +65,11 @@ fn score(earlier: &[Part], reader: &Part, read: &Read, source: Source) -> i32 {
     };
     // Most passes call their one output a colour, whatever it holds.
     let has_telling_name = earlier[index].outputs.len() > 1;
-    for_content + if has_telling_name { likeness(&read.sampler, &output.name) } else { 0 }
+    if !has_telling_name {
+        return for_content;
+    }
+    let is_numbered_alike = Name::new(&read.sampler).has(&output.location.to_string());
+    for_content + likeness(&read.sampler, &output.name) + if is_numbered_alike { FOR_THE_SAME_NUMBER } else { 0 }
 }
 
 /// Gives each read its source, and makes a lighting pass add to the one before it if it does not read that.

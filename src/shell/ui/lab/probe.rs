@@ -13,7 +13,8 @@ use crate::shell::ui::Io;
 use crate::shell::ui::gizmos::Canvas;
 use crate::shell::ui::theme::{self, DARK, ROW, colors, faint, quiet};
 
-/// The side view gives way before the list of values is narrower than this.
+const SIDE_VIEW: &str = "Side view";
+/// Where the list of values would be narrower than this, a button chooses between it and the side view.
 const LEAST_LIST: f32 = 440.0;
 /// The length of an arrow, as a share of its distance from the eye.
 const ARROW: f32 = 0.17;
@@ -27,7 +28,19 @@ fn probed(state: &State) -> Option<&Probed> {
     state.results.measured.probed.as_ref()?.as_ref().ok()
 }
 
+fn has_room_for_both(ui: &Ui) -> bool {
+    ui.max_rect().width() >= LEAST_LIST + side_view::WIDTH
+}
+
+fn prefers_side_view(ui: &Ui) -> bool {
+    ui.data(|data| data.get_temp(egui::Id::unique(SIDE_VIEW))).unwrap_or(false)
+}
+
 pub(super) fn controls(ui: &mut Ui, io: &mut Io) {
+    let is_preferred = prefers_side_view(ui);
+    if !has_room_for_both(ui) && ui.add(quiet(SIDE_VIEW, is_preferred)).clicked() {
+        ui.data_mut(|data| data.insert_temp(egui::Id::unique(SIDE_VIEW), !is_preferred));
+    }
     let is_marked = io.state.lab.showing == Showing::Faults;
     if ui.add(quiet("Mark faults", is_marked)).on_hover_text("NaN, infinite, negative and clipped pixels").clicked() {
         io.change_lab(|lab| lab.showing = if is_marked { Showing::Picture } else { Showing::Faults });
@@ -56,11 +69,14 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, light: Option<usize>) {
         ui.label(faint(text));
         return;
     };
-    let has_room = ui.available_width() >= LEAST_LIST + side_view::WIDTH;
-    if let Some((surface, rig)) = probed.surface.zip(io.state.document.rig()).filter(|_| has_room) {
-        let panel = egui::Panel::right("side view").exact_size(side_view::WIDTH).frame(egui::Frame::NONE);
+    if let Some((surface, rig)) = probed.surface.zip(io.state.document.rig()) {
         let arrows = side_view::arrows(&rig, light, surface, colors(ui));
-        panel.resizable(false).show_separator_line(false).show(ui, |ui| side_view::show(ui, &arrows));
+        if has_room_for_both(ui) {
+            let panel = egui::Panel::right("side view").exact_size(side_view::WIDTH).frame(egui::Frame::NONE);
+            panel.resizable(false).show_separator_line(false).show(ui, |ui| side_view::show(ui, &arrows));
+        } else if prefers_side_view(ui) {
+            return side_view::show(ui, &arrows);
+        }
     }
     if probed.left_out > 0 {
         theme::note(ui, format!("The last {} values are left out.", probed.left_out));

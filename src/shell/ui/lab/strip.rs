@@ -40,7 +40,7 @@ pub(super) fn show(ui: &Ui, io: &mut Io, picture: Rect, shows_wireframe: &mut bo
                         ui.monospace(name);
                     }
                     Showing::Proof(proof) => {
-                        if ui.add(theme::quiet("Difference", proof.is_difference)).clicked() {
+                        if ui.add(egui::Button::new("Difference").selected(proof.is_difference)).clicked() {
                             let other = Proof { is_difference: !proof.is_difference, ..Proof::clone(proof) };
                             io.change_lab(|lab| lab.showing = Showing::Proof(Box::new(other)));
                         }
