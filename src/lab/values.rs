@@ -44,7 +44,7 @@ struct Fed<'p> {
 impl Fed<'_> {
     fn remark(&self) -> Option<&'static str> {
         let meaning = self.param.meaning;
-        let is_of_camera = meaning.space == Some(Space::View)
+        let is_of_camera = meaning.space >= Some(Space::View)
             || meaning.route().is_some_and(|(from, to)| from.max(to) >= Space::View)
             || matches!(
                 meaning.role,

@@ -8,7 +8,7 @@ use super::geometry::{Dot, Geometry};
 use super::lights::{self, Light};
 use super::meaning::{Meaning, Sense};
 use super::reading::{Origin, Reading, VectorKind};
-use super::role::Role;
+use super::role::{Role, Space};
 use super::spellings::{self, CAMERA, LIGHT, POSITION};
 use crate::lang::glsl::graph::{InputId, NodeId, Op};
 use crate::lang::glsl::name::is_one_of;
@@ -151,7 +151,10 @@ impl<'f> Finder<'f> {
     }
 
     fn point(&self, id: InputId, reading: Reading, role: Role, how: &str) -> Evidence {
-        let space = reading.input_space.unwrap_or(self.geometry.lighting_space);
+        // A line in clip space is of some use only beside a normal in view space, whose axes point about the same way.
+        let lighting_space = self.geometry.lighting_space;
+        let is_of_use = |space: &Space| *space != Space::Clip || lighting_space == Space::View;
+        let space = reading.input_space.filter(is_of_use).unwrap_or(lighting_space);
         let reason = format!("{how} a {}-space position", reading.space.unwrap_or(space));
         Evidence::of_use(id, Meaning::in_space(role, space), reason, reading.made_at)
     }
@@ -186,7 +189,10 @@ impl<'f> Finder<'f> {
         let Dot { left: line, right: axis, node } = *dot;
         let VectorKind::To(Origin::Input(position)) = line.kind else { return None };
         let light = binder.traits[position].light?;
-        let space = axis.input_space.or(line.space).unwrap_or(self.geometry.lighting_space);
+        let space = axis
+            .input_space
+            .or(line.space.filter(|&space| space != Space::Clip))
+            .unwrap_or(self.geometry.lighting_space);
         let could_be_axis =
             |id: InputId| id != position && !is_called_camera(binder, id) && (line.is_unit || binder.is_uniform(id));
         let (id, meaning) = match axis.kind {

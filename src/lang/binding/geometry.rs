@@ -313,6 +313,9 @@ fn moved(binder: &Binder, mut readings: Vec<Reading>, factors: &[Factor]) -> Vec
             }
         }
     }
-    readings.retain(|reading| reading.space != Some(Space::Clip));
+    // A shader that lights the position that the camera has projected is wrong, but the rest of it can still be understood.
+    let is_cameras = factors.iter().all(|factor| binder.role(factor.input) != Role::LightMatrix);
+    readings
+        .retain(|reading| reading.space != Some(Space::Clip) || (is_cameras && reading.kind == VectorKind::Surface));
     readings
 }

@@ -148,6 +148,8 @@ fn applied_to_position(binder: &Binder, node: NodeId, factor: Factor, from: Spac
     let to = match expected_route(binder, factor) {
         _ if to_view.contains(&factor.input) => Some(Space::View),
         _ if named.is_some_and(|named| named.role == Role::LightMatrix) => None,
+        // Whatever it is called, a projection that is applied in clip space is the inverse of one.
+        Some((start, Space::Clip)) if from == Space::Clip => Some(start.max(Space::World)),
         Some((_, to)) => Some(to),
         None if named.is_some() => Some(from),
         None if binder.uses(node).iter().any(|used| projects(used.user)) => None,

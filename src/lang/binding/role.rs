@@ -30,6 +30,7 @@ enum Carrier {
     Matrix,
     Point,
     Pair,
+    Rectangle,
     /// A number, or one for each side.
     Extent,
     /// A colour, or one number for all its channels.
@@ -87,6 +88,8 @@ roles! {
     Date "date" Point Clock,
     /// The size in pixels of the pass that reads it.
     Resolution "resolution" Pair Scene,
+    /// The corner and the size of that pass, as `glViewport` takes them.
+    Viewport "viewport" Rectangle Scene,
     /// One over the resolution.
     Texel "texel" Pair Scene,
     /// The size of the sampler whose name is this one's without "Resolution".
@@ -182,6 +185,7 @@ impl Role {
             Carrier::Matrix => ty.columns() >= 3 && ty.rows() >= 3,
             Carrier::Point => ty.is_spatial(),
             Carrier::Pair => is_vector && ty.rows() >= 2,
+            Carrier::Rectangle => is_vector && ty.rows() == 4,
             Carrier::Extent => is_vector && ty.rows() <= 2 && ty != Type::BOOL,
             Carrier::Shade => ty.is_spatial() || (ty.is_scalar() && ty.is_real()),
             Carrier::Number => ty.is_scalar() && ty != Type::BOOL,

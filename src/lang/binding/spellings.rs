@@ -148,6 +148,7 @@ const SAMPLERS: &[(&str, Role)] = &[
 const SCENE: &[(&str, Role)] = &[
     ("time|elapsed|seconds !delta|scale|speed|step|life*|fog|start|max|offset", Role::Time),
     ("inv*|rcp resolution|screen|viewport|frame !shadow*|map", Role::Texel),
+    ("viewport !size|res*|dim*|inv*", Role::Viewport),
     ("resolution !tex*|shadow*|map|channel", Role::Resolution),
     ("screen|window|viewport|canvas size|res|dim*", Role::Resolution),
     ("mouse", Role::Mouse),
@@ -160,6 +161,7 @@ const OF_LIGHT: &[(&str, Role)] = &[
     ("half", Role::HalfVector),
     ("target|lookat", Role::LightTarget),
     ("ambi*|amb|la|ia", Role::LightAmbient),
+    ("spec* pow*|exp|exponent", Role::Shininess),
     ("spec*|ls|is", Role::LightSpecular),
     ("diff*|ld|id", Role::LightDiffuse),
     ("const*|kc", Role::ConstantFalloff),

@@ -47,6 +47,15 @@ fn a_light_is_in_the_space_of_the_position_that_it_is_subtracted_from() {
 }
 
 #[test]
+fn a_position_that_is_projected_by_mistake_still_shows_what_the_other_inputs_are() {
+    let vertex = VIEW.replace("P = vec3(modelView", "P = vec3(projection * modelView");
+    let fragment = "uniform vec3 q, eye; uniform float k; void main() { vec3 l = normalize(q - P);
+        o = vec4(dot(N, l) + pow(max(dot(reflect(-l, N), normalize(eye - P)), 0.0), k)); }";
+    let vertex = vertex.replace("projection * vec4(P, 1)", "projection * modelView * vec4(pos, 1)");
+    check(&vertex, fragment, &["k = material.shininess", "q = light.position, clip"]);
+}
+
+#[test]
 fn a_light_that_the_shader_moves_into_view_space_is_given_in_world_space() {
     let fragment =
         "uniform vec3 q; uniform mat4 view; void main() { o = vec4(dot(N, normalize(vec3(view * vec4(q, 1)) - P))); }";

@@ -280,7 +280,7 @@ impl<'c> Collector<'c> {
         }
         // A light in view space moves with the camera, so a constant says nothing of its place in the scene.
         let can_be_given =
-            kind == ParamKind::Uniform && !binding.meaning.role.is_fed() && binding.meaning.space != Some(Space::View);
+            kind == ParamKind::Uniform && !binding.meaning.role.is_fed() && binding.meaning.space < Some(Space::View);
         let from_host = facts.host_values.iter().find(|own| can_be_given && own.name == name && own.ty == ty).cloned();
         authored = from_host.as_ref().map(|own| Value::of(ty, own.numbers())).or(authored);
         self.check_annotation(annotation, ty, kind, sites);

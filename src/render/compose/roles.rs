@@ -30,6 +30,17 @@ pub fn with_uniforms<T>(scene: Scene, shot: Shot, user: impl FnOnce(&dyn Fn(&Par
 
 impl Feeder<'_> {
     pub fn numbers(&self, pass: PassId, param: &Param) -> Vec<f64> {
+        let numbers = self.before_projection(pass, param);
+        if param.meaning.space != Some(Space::Clip) || !param.ty.is_spatial() {
+            return numbers;
+        }
+        // The rig knows nothing of the picture's shape, so it has left this point in world space.
+        let point = Value::Numbers(numbers);
+        let projected = self.projection * self.rig.to_space(Some(Space::View)) * point.xyz().extend(1.0);
+        point.with_xyz(projected.truncate()).numbers().into()
+    }
+
+    fn before_projection(&self, pass: PassId, param: &Param) -> Vec<f64> {
         let rig = &self.rig;
         if !param.is_fed() || rig.settings.own(param).is_some() {
             return rig.for_shader(param).numbers().into();
@@ -67,6 +78,7 @@ impl Feeder<'_> {
                 Vec4::splat(bounds.high.distance(bounds.centre()))
             }
             Role::Resolution => size.as_vec2().extend(1.0).extend(1.0),
+            Role::Viewport => Vec4::new(0.0, 0.0, size.width as f32, size.height as f32),
             Role::Texel => size.as_vec2().recip().extend(1.0).extend(1.0),
             Role::MapSize | Role::ChosenSize => self.map_size(pass, param).unwrap_or_default().extend(1.0).extend(1.0),
             Role::Mouse => (self.moment.pointer * size.as_vec2()).extend(0.0).extend(0.0),
