@@ -1,24 +1,9 @@
 # shellcheck shell=bash
 # Sourced by scripts/other-systems: fetches and builds what it takes to run other systems and drivers on Linux.
-# All of it goes into $tools, which is inside Cargo's target folder.
+# All of it goes into $tools.
+# shellcheck disable=SC2154
 
-tools=$(realpath -m "${CARGO_TARGET_DIR:-target}/other-systems")
 windows_target=x86_64-pc-windows-gnu
-
-# conda_install NAME PACKAGE...: installs packages from conda-forge into $tools/NAME, unless they are there.
-conda_install() {
-    local prefix=$tools/$1
-    shift
-    [ ! -e "$prefix/installed" ] || return 0
-    if ! command -v micromamba >/dev/null; then
-        echo "This needs $* from conda-forge. Install micromamba, and run it again." >&2
-        return 1
-    fi
-    echo "Installing $* from conda-forge" >&2
-    rm -rf "$prefix"
-    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@" >/dev/null
-    touch "$prefix/installed"
-}
 
 has_rust_target() {
     [ -d "$(rustc --print target-libdir --target "$1")" ]

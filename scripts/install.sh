@@ -15,6 +15,24 @@ install_packages() {
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
+# What does not come from the system's packages goes here.
+tools=$(realpath -m "${CARGO_TARGET_DIR:-target}/other-systems")
+
+# conda_install NAME PACKAGE...: installs packages from conda-forge into $tools/NAME, unless they are there.
+conda_install() {
+    local prefix=$tools/$1
+    shift
+    [ ! -e "$prefix/installed" ] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "This needs $* from conda-forge. Install micromamba, and run it again." >&2
+        return 1
+    fi
+    echo "Installing $* from conda-forge" >&2
+    rm -rf "$prefix"
+    micromamba create --yes --quiet --prefix "$prefix" --channel conda-forge "$@" >/dev/null
+    touch "$prefix/installed"
+}
+
 # A C linker, OpenGL, the libraries that a window loads, and Rust.
 install_basics() {
     install_packages gcc libc6-dev libegl1 libegl-mesa0 libgl1 libglx-mesa0 libgl1-mesa-dri \
@@ -28,8 +46,17 @@ install_basics() {
     fi
 }
 
-# What the tests need beside that: an X server and its tools, a video encoder, and a strict GLSL compiler.
+# What the tests need beside that: an X server and its tools, a video encoder, a strict GLSL compiler, and an editor.
 install_for_tests() {
     install_basics
     install_packages xvfb xdotool xclip x11-utils ffmpeg glslang-tools libegl-dev libgl-dev
+    if command -v micromamba >/dev/null; then
+        conda_install neovim nvim
+        # The rest of that folder would hide the system's own programs.
+        mkdir -p "$tools/bin"
+        ln -sf "$tools/neovim/bin/nvim" "$tools/bin/nvim"
+        PATH=$tools/bin:$PATH
+    elif ! command -v nvim >/dev/null; then
+        install_packages neovim
+    fi
 }

@@ -149,7 +149,10 @@ impl Playground {
             Command::WantThumbnail(subject) => {
                 self.state.thumbnails.entry(subject).or_default();
             }
-            Command::SetPreferences(preferences) => self.keep_preferences(|own| *own = preferences.clone())?,
+            Command::SetPreferences(preferences) => {
+                self.keep_preferences(|own| *own = preferences.clone())?;
+                self.follow_typing();
+            }
             Command::KeepLayout(layout) => {
                 self.state.preferences.layout = layout;
                 self.memory.has_new_layout = true;
@@ -260,7 +263,7 @@ impl Playground {
 
     /// Changes files, as an undo step of its own.
     pub(super) fn edit_files(&mut self, edits: Vec<FileEdit>) -> Result<(), Diagnostic> {
-        FileEdit::apply_all(&edits)?;
+        self.editors.apply(&edits)?;
         let state = &mut self.state;
         state.history.end_gesture();
         state.history.record(|| Step {
@@ -279,7 +282,7 @@ impl Playground {
         let state = &mut self.state;
         state.document.forget_waiting_preset();
         let outcome = state.history.travel(backwards, |Step { mut settings, preset, moves_camera, edits }| {
-            FileEdit::apply_all(&edits)?;
+            self.editors.apply(&edits)?;
             let now = &mut state.document.settings;
             settings.view.time = now.view.time;
             settings.opening = now.opening;

@@ -6,6 +6,7 @@ use std::sync::mpsc::Sender;
 use super::schedule::{Lane, Subject};
 use super::state::{Measured, Thumbnail};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::link::{PeerEvent, ToWindow};
 use crate::lab::Legend;
 use crate::lab::checks::{Finding, Named};
 use crate::lab::export::Export;
@@ -26,6 +27,7 @@ pub enum Event {
     Loaded(Generation, Loaded),
     /// A rebuild has drawn the numbers of a save, and goes on to analyse it.
     Previewed(Generation, Presented),
+    Editor(PeerEvent<ToWindow>),
     /// The foreground has a new context on this device, or has found none.
     Opened(Result<Device, Diagnostic>),
 }

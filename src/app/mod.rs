@@ -7,6 +7,7 @@ mod apply;
 mod clock;
 mod command;
 mod dispatch;
+mod editors;
 mod engine;
 mod event;
 mod exports;
@@ -68,6 +69,7 @@ pub struct Playground {
     generation: Generation,
     clock: clock::Clock,
     reload: reload::Reload,
+    editors: editors::Editors,
     loading: Option<dispatch::Loading>,
     exports: exports::Exports,
     presets: presets::Following,
@@ -100,6 +102,7 @@ impl Playground {
         let notices = watcher.as_ref().err().into_iter().chain(preferences.as_ref().err()).cloned().collect();
         let mut playground = Self {
             state: State::new(Document::new(request), preferences.unwrap_or_default(), adjustments.time.is_none()),
+            editors: editors::Editors::new(&folders.state, &outbox),
             folders,
             annotator,
             engine,
@@ -139,6 +142,7 @@ impl Playground {
         self.scheduler.spoil_picture();
         self.publish_changes();
         self.exports.cancel();
+        self.editors.close();
         self.remember();
         self.crash_marker = None;
         self.engine.stop();
@@ -177,11 +181,13 @@ impl Playground {
             self.remember();
         }
         self.report(now);
+        self.inform_editors();
         std::mem::take(&mut self.has_news)
     }
 
     fn tell(&mut self, news: impl Into<String>) {
         self.state.status.news = news.into();
+        log::trace!("{}", self.state.status.news);
         self.has_news = true;
     }
 

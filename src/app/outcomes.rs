@@ -31,6 +31,7 @@ impl Playground {
                     self.has_news = true;
                 }
             }
+            Event::Editor(event) => self.hear_editor(event),
             Event::Opened(device) => self.note_device(device),
             Event::Ended(lane, ending) => self.absorb_ending(lane, ending, now),
         }

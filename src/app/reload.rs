@@ -67,10 +67,14 @@ impl Playground {
         if let Some(reference) = self.live_reference() {
             reference.touch(path);
         }
-        self.scheduler.note_activity(now);
-        self.reload.saved = Some((path.to_owned(), now));
+        self.note_new_text(path, now);
         // A new version deserves a new try.
         self.resume();
+    }
+
+    pub(super) fn note_new_text(&mut self, path: &Path, now: Instant) {
+        self.scheduler.note_activity(now);
+        self.reload.saved = Some((path.to_owned(), now));
     }
 
     pub(super) fn follow_files(&mut self) {
@@ -99,6 +103,13 @@ impl Playground {
             }
             Built::Failed(_) | Built::NoSuchEntry(_) => true,
         };
+        if matches!(rebuilt.built, Built::Pipeline(_)) && !is_suspect {
+            self.note_good_text(rebuilt.files());
+        }
+        if is_suspect && self.passes_over(rebuilt.files()) {
+            self.reload.saved = None;
+            return;
+        }
         match is_suspect.then(|| self.doubt(&rebuilt)).flatten() {
             Some(doubt) => self.reload.doubted = Some(Doubted { rebuilt, until: now + doubt }),
             None => self.adopt(rebuilt, now),

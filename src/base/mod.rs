@@ -1,6 +1,8 @@
-//! What every layer shares: paths, diagnostics, the plain data that describes programs and frames, and the watching of files.
+//! What every layer shares: paths, diagnostics, the plain data that describes programs and frames, the watching of
+//! files, and the link between a window and an editor.
 
 pub mod diagnostic;
 pub mod interface;
+pub mod link;
 pub mod paths;
 pub mod watch;

@@ -43,6 +43,11 @@ pub struct Reading {
 }
 
 impl Reading {
+    /// Its name without that of its function.
+    pub fn variable(&self) -> &str {
+        self.name.split_once('.').map_or(&self.name, |(_, variable)| variable)
+    }
+
     pub fn label(&self) -> String {
         if self.visit == 1 { self.name.clone() } else { format!("{} (visit {})", self.name, self.visit) }
     }

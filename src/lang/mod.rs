@@ -7,3 +7,4 @@ pub mod glsl;
 pub mod host;
 pub mod rewrite;
 pub mod source;
+pub mod symbols;

@@ -1,5 +1,6 @@
-//! The ways in: the window with its panels, and the command line.
+//! The ways in: the window with its panels, the command line, and the language server.
 
 pub mod cli;
+pub mod lsp;
 pub mod ui;
 pub mod window;

@@ -21,7 +21,7 @@ impl Drop for Running {
 }
 
 pub struct Desktop {
-    display: String,
+    pub display: String,
     _server: Running,
     /// Mesa gives its renderer the name of a GPU, so that relight takes the path that it takes on one.
     seems_hardware: bool,

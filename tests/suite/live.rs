@@ -165,8 +165,10 @@ fn pasted_text_becomes_a_file_whose_full_source_stands_alone() {
 #[test]
 fn after_a_crash_in_the_driver_the_shader_opens_paused() {
     let folder = Folder::with("a.frag", grey(10));
-    let folders =
-        relight::model::store::state::UserFolders { state: folder.path("home/state"), data: folder.path("home/data") };
+    let folders = relight::model::store::state::UserFolders {
+        state: folder.path("home/state/relight"),
+        data: folder.path("home/data"),
+    };
     let marker = folders.crash_marker(&folder.path("a.frag"));
     folder.write(marker.to_str().unwrap(), "");
     let mut session = Session::open(&folder, "a.frag");

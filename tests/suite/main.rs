@@ -10,6 +10,8 @@ mod desktop;
 mod dialects;
 #[cfg(target_os = "linux")]
 mod drivers;
+#[cfg(target_os = "linux")]
+mod editor;
 mod endurance;
 mod engines;
 mod errors;
@@ -24,6 +26,8 @@ mod lab;
 mod lessons;
 mod live;
 mod loops;
+#[cfg(target_os = "linux")]
+mod lsp;
 #[cfg(target_os = "linux")]
 mod meaning;
 mod model_forms;
@@ -48,6 +52,8 @@ mod stages;
 mod strict;
 mod support;
 mod textures;
+#[cfg(target_os = "linux")]
+mod typing;
 mod values;
 mod view;
 #[cfg(target_os = "linux")]

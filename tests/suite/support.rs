@@ -234,7 +234,7 @@ pub struct Session {
 impl Session {
     pub fn start(folder: &Folder, path: &Path, method: Method) -> Self {
         let (wake, woken) = channel();
-        let folders = UserFolders { state: folder.path("home/state"), data: folder.path("home/data") };
+        let folders = UserFolders { state: folder.path("home/state/relight"), data: folder.path("home/data") };
         let surroundings = Surroundings {
             folders,
             method,

@@ -211,6 +211,8 @@ pub struct Named {
     pub name: String,
     pub spot: Spot,
     pub description: String,
+    /// It is there for a position or a direction.
+    pub space: Option<String>,
     /// It is given its value there. If not, it is only read.
     pub is_given: bool,
 }

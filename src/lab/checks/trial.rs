@@ -218,6 +218,7 @@ impl<'t> Trial<'t> {
                 is_given: step.is_store(),
                 name,
                 description: self.facet.describe(id)?,
+                space: self.facet.types(id).first().map(|own| own.space.to_string()),
                 spot: self.spot(step.span)?,
             })
         };

@@ -13,7 +13,7 @@ pub use pass::{PassAnalysis, SceneTag};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::watch::Wanted;
 use crate::lang::dialects::{self, Choices, Sources};
-use crate::lang::source::{File, Files, Reader};
+use crate::lang::source::{File, Files, Reader, Unsaved};
 
 /// What to open. All paths are absolute.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -22,6 +22,8 @@ pub struct Request {
     pub paths: Vec<PathBuf>,
     pub include_folders: Vec<PathBuf>,
     pub defines: Vec<String>,
+    /// A document reads its files through this.
+    pub unsaved: Unsaved,
 }
 
 /// All that an analysis was made from.
@@ -78,6 +80,10 @@ impl Reading {
             && self.basis.files == earlier.files
             && self.basis.choices == earlier.choices
             && self.basis.glsl_version == earlier.glsl_version
+    }
+
+    pub fn sources(&self) -> Result<&Sources, Diagnostic> {
+        self.sources.as_ref().map_err(Diagnostic::clone)
     }
 
     pub fn analyse(self) -> Analysis {

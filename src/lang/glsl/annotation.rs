@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::token::Token;
 use crate::base::diagnostic::suggestion;
 
-const TAGS: [&str; 12] =
+pub const TAGS: [&str; 12] =
     ["allow", "scale", "range", "log", "step", "enum", "default", "role", "color", "angle", "group", "hide"];
 
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -17,7 +17,8 @@ pub struct Declared<'a> {
     pub structs: FxHashSet<&'a str>,
 }
 
-fn is_type(word: &str) -> bool {
+/// Whether a word is one of GLSL's own types, in any version.
+pub fn is_type(word: &str) -> bool {
     Type::named(word).is_some() || type_since(word).is_some()
 }
 

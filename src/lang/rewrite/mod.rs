@@ -1,7 +1,7 @@
 //! Each change to a shader's text, as splices that keep the line map. Knows nothing of files, GL or the UI.
 
 mod braces;
-mod built_ins;
+pub mod built_ins;
 pub mod declarations;
 mod declared;
 mod fixed_function;
@@ -28,6 +28,7 @@ mod versions;
 pub mod vertex;
 mod zeroed;
 
+pub use declared::is_type;
 pub use header::{foreign_characters, with_header};
 pub use live::{Build, Live, Number};
 pub use modern::for_core_context;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::base::diagnostic::{Code, Diagnostic, Place};
-use crate::base::paths::file_name;
+use crate::base::paths::{file_name, in_real_folder};
 use crate::base::watch::{Wanted, retry_while_held};
 
 pub const MOST_SOURCE_BYTES: u64 = 4 << 20;
@@ -32,7 +32,7 @@ impl Reader for Disk {
     }
 
     fn identity(&self, path: &Path) -> PathBuf {
-        path.canonicalize().unwrap_or_else(|_| path.to_owned())
+        path.canonicalize().unwrap_or_else(|_| in_real_folder(path))
     }
 }
 
@@ -59,6 +59,10 @@ impl Reader for Overlay<'_> {
     }
 }
 
+pub(super) fn too_large(limit: u64) -> io::Error {
+    io::Error::new(io::ErrorKind::FileTooLarge, format!("larger than the limit of {} MB", limit >> 20))
+}
+
 /// Opens a regular file, and gives its length. A pipe or a device would never end.
 pub fn open_at_most(path: &Path, limit: u64) -> io::Result<(std::fs::File, u64)> {
     let metadata = path.metadata()?;
@@ -66,10 +70,7 @@ pub fn open_at_most(path: &Path, limit: u64) -> io::Result<(std::fs::File, u64)>
         return Err(io::Error::other("not a regular file"));
     }
     if metadata.len() > limit {
-        return Err(io::Error::new(
-            io::ErrorKind::FileTooLarge,
-            format!("larger than the limit of {} MB", limit >> 20),
-        ));
+        return Err(too_large(limit));
     }
     Ok((retry_while_held(|| std::fs::File::open(path))?, metadata.len()))
 }

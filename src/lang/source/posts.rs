@@ -73,7 +73,8 @@ pub fn is_lesser_pass(path: &Path) -> bool {
     owner(path).or_else(|| owner_of_kind(path, "pre")).is_some()
 }
 
-fn owner_of_kind(path: &Path, kind: &str) -> Option<PathBuf> {
+/// `kind` is `pre` or `post`.
+pub fn owner_of_kind(path: &Path, kind: &str) -> Option<PathBuf> {
     let stem = Path::new(path.file_stem()?);
     let number = stem.extension()?.to_str()?.strip_prefix(kind)?;
     let owner = path.with_file_name(stem.file_stem()?).with_added_extension(path.extension()?);

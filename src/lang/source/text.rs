@@ -187,6 +187,16 @@ impl Text {
         }
     }
 
+    /// Where a byte of a user's file, or the end of a stretch of it, is in this text. `is_it` picks the file.
+    pub fn offset_of(&self, is_it: impl Fn(&File) -> bool, offset: usize) -> Option<usize> {
+        self.stretches.iter().enumerate().find_map(|(index, (start, origin))| {
+            let Origin::Copied(file, from) = origin else { return None };
+            let end = self.stretches.get(index + 1).map_or(self.text.len(), |next| next.0);
+            let own = start + offset.checked_sub(*from)?;
+            (own <= end && is_it(file)).then_some(own)
+        })
+    }
+
     /// As [`Text::origin`], only for text that is still exactly as the user wrote it.
     pub fn verbatim(&self, span: Range<usize>) -> Option<(&Arc<File>, Range<usize>)> {
         self.origin(span.clone()).filter(|(file, own)| file.text.get(own.clone()) == self.text.get(span))

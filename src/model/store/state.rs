@@ -22,6 +22,8 @@ pub struct Preferences {
     pub on_top: bool,
     pub hide_gizmos: bool,
     pub light_theme: bool,
+    /// The window shows only what has been saved.
+    pub ignores_typing: bool,
     /// A command with `{file}`, `{line}` and `{column}` in it. Empty to use whichever known editor is installed.
     pub editor: String,
     /// The user has closed the card that says how to begin.

@@ -1,17 +1,18 @@
 //! Finds out which remedy mends each compile error, by trying them on the driver. Only those that work are passed on.
 
+use std::path::Path;
 use std::sync::Arc;
 
 use super::locate::{Located, locate};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::ProgramText;
+use crate::base::interface::{ProgramText, Stage};
 use crate::lang::analysis::{PassAnalysis, Request, analyse};
 use crate::lang::dialects::Choices;
 use crate::lang::glsl::complaint::Complaint;
 use crate::lang::glsl::token::Tokens;
 use crate::lang::rewrite::remedies::{Remedy, Symptom, remedies};
 use crate::lang::rewrite::{Build, foreign_characters};
-use crate::lang::source::{Disk, File, Overlay, edited_texts, fix_of};
+use crate::lang::source::{File, Overlay, Text, edited_texts, fix_of};
 use crate::model::params::Settings;
 use crate::render::gpu::Gpu;
 
@@ -47,7 +48,7 @@ impl<'a> Adviser<'a> {
         let trials_left = (MOST_BYTES / bytes.max(1)).clamp(2, MOST_TRIALS);
         let mut adviser = Self { gpu, request, choices, trials_left };
         let mut cases: Vec<Case> = Vec::new();
-        for code in codes {
+        for code in codes.iter().filter(|code| !code.is_stand_in()) {
             for Located { diagnostic, symptom } in adviser.compile(code) {
                 if cases.iter().all(|case| case.diagnostic != diagnostic) {
                     let wanted = symptom.as_ref().filter(|_| cases.len() < MOST_ERRORS);
@@ -62,14 +63,7 @@ impl<'a> Adviser<'a> {
 
     fn compile(&mut self, code: &PassAnalysis) -> Vec<Located> {
         let texts = code.live.texts(&Settings::default().number_values(code), &Build::Exact);
-        let messages = self.gpu.compile(&ProgramText::verbatim(super::strings(&texts)));
-        let mut errors = locate(&messages, &texts, &code.main);
-        errors.retain(|located| located.diagnostic.is_error());
-        let foreign: Vec<Diagnostic> = texts.iter().flat_map(|(_, text)| foreign_characters(text)).collect();
-        if errors.is_empty() || foreign.is_empty() {
-            return errors;
-        }
-        foreign.into_iter().map(|diagnostic| Located { diagnostic, symptom: None }).collect()
+        compiler_errors(self.gpu, &texts, &code.main)
     }
 
     /// For each case, the index of a remedy that works. They are tried together, since one unknown name hides the
@@ -104,15 +98,31 @@ impl<'a> Adviser<'a> {
     fn errors_after(&mut self, cases: &[Case], chosen: &[Option<usize>]) -> Option<Vec<Located>> {
         self.trials_left = self.trials_left.checked_sub(1)?;
         let remedies = cases.iter().zip(chosen).filter_map(|(case, index)| case.remedies.get((*index)?));
-        let reader = Overlay { base: &Disk, texts: edited_texts(remedies.flat_map(|remedy| &remedy.edits)) };
+        let reader =
+            Overlay { base: &self.request.unsaved, texts: edited_texts(remedies.flat_map(|remedy| &remedy.edits)) };
         let analysis = analyse(&reader, self.request, self.choices, self.gpu.device.glsl_version);
         let mut errors = Vec::new();
-        for code in analysis.passes.ok()? {
+        for code in analysis.passes.ok()?.into_iter().filter(|code| !code.is_stand_in()) {
             errors.extend(self.compile(&code));
             errors.extend(code.unwritten_inputs().into_iter().map(|diagnostic| Located { diagnostic, symptom: None }));
         }
         Some(errors)
     }
+}
+
+/// What the compiler refuses in the stages of one program. Nothing is linked.
+pub(super) fn compiler_errors(gpu: &Gpu, texts: &[(Stage, Text)], main: &Path) -> Vec<Located> {
+    let messages = gpu.compile(&ProgramText::verbatim(super::strings(texts)));
+    if messages.is_empty() {
+        return Vec::new();
+    }
+    let mut errors = locate(&messages, texts, main);
+    errors.retain(|located| located.diagnostic.is_error());
+    let foreign: Vec<Diagnostic> = texts.iter().flat_map(|(_, text)| foreign_characters(text)).collect();
+    if errors.is_empty() || foreign.is_empty() {
+        return errors;
+    }
+    foreign.into_iter().map(|diagnostic| Located { diagnostic, symptom: None }).collect()
 }
 
 fn is_syntax_error(located: &Located) -> bool {

@@ -5,6 +5,7 @@ mod locate;
 mod pipeline;
 mod plain;
 
+use std::path::Path;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
@@ -14,7 +15,7 @@ pub use pipeline::{CompiledPass, Demand, PassId, Pipeline};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{Interface, ProgramKey, ProgramText, Stage, pattern};
 use crate::lang::analysis::{PassAnalysis, Request};
-use crate::lang::dialects::Choices;
+use crate::lang::dialects::{Choices, Duty, Program};
 use crate::lang::rewrite::Build;
 use crate::lang::source::Text;
 use crate::model::params::{Facts, Settings, Starts, collect};
@@ -221,6 +222,16 @@ pub fn explain_failure(
     let notes = passes.iter().flat_map(|pass| &pass.notes);
     told.extend(notes.filter(|note| matches!(note.code, Code::VersionLowered | Code::Unfilled)).cloned());
     told
+}
+
+/// The compiler's errors in programs that have not been analysed. This is the quickest way to them, and gives no advice.
+pub fn first_errors(gpu: &Gpu, programs: &[Program], main: &Path) -> Vec<Diagnostic> {
+    let mut errors = Vec::new();
+    for program in programs.iter().filter(|program| program.slot.duty != Duty::StandIn) {
+        let located = advice::compiler_errors(gpu, &program.stages, main);
+        add_new(&mut errors, located.into_iter().map(|located| located.diagnostic));
+    }
+    errors
 }
 
 /// What the driver warns of in a pipeline. It takes a compile, so a save does not wait for it.

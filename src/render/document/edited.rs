@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Document;
 use crate::base::interface::Interface;
 use crate::lang::analysis::analyse;
-use crate::lang::source::{Disk, File, Overlay, Splice, edited_texts};
+use crate::lang::source::{File, Overlay, Splice, edited_texts};
 use crate::model::params::{Facts, collect};
 use crate::render::compile::{CompiledPass, Demand, Pipeline, compile};
 use crate::render::gpu::Gpu;
@@ -20,7 +20,8 @@ impl Document {
             texts.entry(file.path.clone()).or_insert_with(|| file.text.clone());
         }
         let analyses =
-            analyse(&Overlay { base: &Disk, texts }, &self.request, &basis.choices, basis.glsl_version).passes;
+            analyse(&Overlay { base: &self.request.unsaved, texts }, &self.request, &basis.choices, basis.glsl_version)
+                .passes;
         let ids = std::iter::once(pipeline.main_id).chain(pipeline.ids().filter(|id| *id != pipeline.main_id));
         let mut passes = Vec::new();
         for (analysis, id) in analyses.ok()?.into_iter().zip(ids) {

@@ -30,7 +30,7 @@ use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::watch::Wanted;
 use crate::lang::analysis::Request;
 use crate::lang::dialects::pass_files;
-use crate::lang::source::{Disk, Files, shaders_in};
+use crate::lang::source::{Disk, Files, Unsaved, shaders_in};
 use crate::model::assets::{self, Assets, Load};
 use crate::model::params::{Param, Params, Rig, Settings, Starts, Value};
 use crate::model::store::presets::Presets;
@@ -166,6 +166,21 @@ impl Document {
     pub fn touch(&mut self, path: &Path) {
         self.assets.touch(path);
         self.sources.touch(path);
+    }
+
+    /// From now on it reads these texts in place of their files. Returns the first of its files that this changes.
+    pub fn read_from(&mut self, unsaved: Unsaved) -> Option<PathBuf> {
+        let wanted = self.sources.wanted(&self.request);
+        let mut paths = wanted.iter().map(Wanted::path);
+        let changed = paths.find(|path| unsaved.get(path) != self.request.unsaved.get(path)).map(Path::to_owned);
+        self.sources.is_stale |= changed.is_some();
+        Arc::make_mut(&mut self.request).unsaved = unsaved;
+        changed
+    }
+
+    /// Whether some of its text is in an editor and not on disk.
+    pub fn is_unsaved(&self) -> bool {
+        self.sources.files().iter().any(|file| self.request.unsaved.get(&file.path).is_some())
     }
 
     /// The next model or image that has to be loaded.

@@ -10,7 +10,7 @@ use crate::lang::analysis::{Analysis, Basis, PassAnalysis, Reading, analyse};
 use crate::lang::binding::Meaning;
 use crate::lang::dialects::Choices;
 use crate::lang::rewrite::Build;
-use crate::lang::source::{Disk, File};
+use crate::lang::source::File;
 use crate::model::params::Settings;
 use crate::model::scene::ModelSource;
 use crate::render::calibrate::calibrate;
@@ -111,7 +111,7 @@ impl Document {
             let built = again.map_or(Built::Unchanged, |outcome| outcome.map_or_else(Built::Failed, Built::Pipeline));
             return Rebuilt { built, basis: None, attempt };
         }
-        let reading = Reading::new(&Disk, &self.request, &self.choices(), gpu.device.glsl_version);
+        let reading = Reading::new(&self.request.unsaved, &self.request, &self.choices(), gpu.device.glsl_version);
         if reading.repeats(&self.sources.basis) {
             return Rebuilt { built: Built::Unchanged, basis: Some(reading.basis), attempt };
         }
@@ -174,7 +174,7 @@ fn build_saved(gpu: &mut Gpu, document: &Document, analysis: &Analysis, demand: 
         Err(fault) => {
             let without_entry = Choices { entry: None, ..choices.clone() };
             let is_entry_at_fault = choices.entry.is_some()
-                && analyse(&Disk, &document.request, &without_entry, *glsl_version).passes.is_ok();
+                && analyse(&document.request.unsaved, &document.request, &without_entry, *glsl_version).passes.is_ok();
             return if is_entry_at_fault {
                 Built::NoSuchEntry(fault.clone())
             } else {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::Document;
 use crate::lang::glsl::token::{TokenKind, Tokens};
-use crate::lang::source::{Disk, File, Reader};
+use crate::lang::source::{File, Reader};
 use crate::model::params::{Settings, Value};
 use crate::render::compile::{Demand, Pipeline, from_cache};
 use crate::render::gpu::Gpu;
@@ -16,7 +16,7 @@ pub fn with_saved_numbers(gpu: &mut Gpu, document: &Document) -> Option<Document
     let mut settings = document.settings.clone();
     let mut has_changed = false;
     for file in document.sources.files() {
-        let bytes = Disk.read(&file.path).ok()?;
+        let bytes = document.request.unsaved.read(&file.path).ok()?;
         if bytes != file.bytes {
             take_numbers(pipeline, file, &File::new(&file.path, bytes).text, &mut settings)?;
             has_changed = true;

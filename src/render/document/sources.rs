@@ -8,7 +8,7 @@ use crate::base::diagnostic::Diagnostic;
 use crate::base::watch::Wanted;
 use crate::lang::analysis::{Basis, Request};
 use crate::lang::dialects::main_file;
-use crate::lang::source::{Disk, File, Files};
+use crate::lang::source::{File, Files};
 
 #[derive(Clone, Debug)]
 pub struct ReadFiles {
@@ -23,7 +23,7 @@ pub struct ReadFiles {
 impl ReadFiles {
     pub(super) fn unread(request: &Request) -> Self {
         // What is wrong with the paths is reported when they are read.
-        let found = main_file(&mut Files::new(&Disk), &request.paths).ok();
+        let found = main_file(&mut Files::new(&request.unsaved), &request.paths).ok();
         let main = found.or(request.paths.last().cloned()).unwrap_or_default();
         Self { main, basis: Arc::default(), faults: Arc::default(), is_stale: true }
     }

@@ -106,6 +106,14 @@ pub enum Command {
         #[command(flatten)]
         device: DeviceArgs,
     },
+    /// Serve an editor by the Language Server Protocol, on standard input and output
+    Lsp {
+        /// Some editors always pass this
+        #[arg(long, hide = true)]
+        stdio: bool,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// Print the script that makes a shell complete these commands
     Completions { shell: clap_complete::Shell },
 }

@@ -25,6 +25,7 @@ pub fn run() -> ExitCode {
         Some(Command::New { dir, from }) => commands::new(&dir, &from),
         Some(Command::Render { scene, output, view, animation }) => render::render(&scene, &output, &view, &animation),
         Some(Command::Info { json, device }) => info::info(device.gpu.as_deref(), json),
+        Some(Command::Lsp { device, .. }) => crate::shell::lsp::run(device.gpu.as_deref()).map_err(Faults::from),
         Some(Command::Completions { shell }) => commands::completions(shell),
         Some(Command::Probe { scene, pixel, json }) => commands::probe(&scene, pixel, json),
         Some(Command::Plot { scene, of }) => commands::plot(&scene, of.as_deref()),

@@ -125,9 +125,9 @@ impl Scene {
     /// With no shader among the paths, the examples are opened.
     pub fn read(&self) -> Result<(Request, Adjustments), Diagnostic> {
         let mut request = Request {
-            paths: Vec::new(),
             include_folders: self.include.iter().map(|folder| absolute(folder)).collect::<Result<_, _>>()?,
             defines: self.define.clone(),
+            ..Request::default()
         };
         let mut adjustments = self.adjustments()?;
         for path in &self.paths {

@@ -17,6 +17,10 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut super::Layout) {
         ui.spacing_mut().item_spacing.x = 10.0;
         badge(ui, io, layout);
         file_links(ui, io);
+        if state.document.is_unsaved() {
+            let hint = "The picture is of the text in your editor, as it last compiled";
+            ui.label(RichText::new("Unsaved").small().color(colors(ui).accent)).on_hover_text(hint);
+        }
         if let Some(host) = state.document.pipeline.as_ref().and_then(|pipeline| pipeline.main().analysis.assumed) {
             let hint = format!("The code looks written for {host}, so relight stands in for it. Full source shows what that has changed.");
             ui.label(RichText::new(format!("Read as {host}")).small().color(colors(ui).accent)).on_hover_text(hint);

@@ -63,6 +63,10 @@ fn window(ui: &mut Ui, io: &mut Io) {
     ui.checkbox(&mut preferences.hide_gizmos, "Hide the gizmos (G)");
     ui.checkbox(&mut preferences.light_theme, "Light theme");
     ui.checkbox(&mut preferences.on_top, "Keep above other windows");
+    let mut follows_typing = !preferences.ignores_typing;
+    ui.checkbox(&mut follows_typing, "Show unsaved text")
+        .on_hover_text("This takes relight's language server in your editor");
+    preferences.ignores_typing = !follows_typing;
     labelled(ui, "Editor", |ui| {
         let field = ui.add(
             TextEdit::singleline(&mut preferences.editor)

@@ -110,6 +110,9 @@ impl Shell {
             Action::PasteShader => Some(Command::Paste(view.clipboard())),
             Action::Edit(file, line, column) => {
                 let place = state.document.sources.on_disk(file, line, column);
+                if self.playground.show_in_editor(&place.0, place.1, place.2) {
+                    return;
+                }
                 let (proxy, own_place) = (self.proxy.clone(), place.clone());
                 let on_failure = move |reason| _ = proxy.send_event(Post::AskForEditor(own_place, reason));
                 let command = self.editor.as_ref().unwrap_or(&state.preferences.editor);

@@ -140,7 +140,7 @@ pub fn beside_line(ui: &mut Ui, io: &mut Io, file: &Path, line: usize) {
     }
     for first in here.iter().filter(|reading| reading.visit == 1).take(MOST_BESIDE_A_LINE) {
         let visits: Vec<_> = here.iter().filter(|reading| reading.name == first.name).collect();
-        let name = first.name.split_once('.').map_or(&*first.name, |(_, variable)| variable);
+        let name = first.variable();
         let title = if visits.len() > 1 { format!("{name} (1 of {})", visits.len()) } else { name.to_owned() };
         ui.add_space(16.0);
         value(ui, io, first, &title).on_hover_ui(|ui| {

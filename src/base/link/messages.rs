@@ -1,0 +1,85 @@
+//! What a window and a language server say to each other. Lines and columns count from 1, columns in characters.
+
+use std::path::PathBuf;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+pub trait Message: Serialize + DeserializeOwned + Clone + Send + 'static {
+    /// The kind of program that sends it.
+    const SENDER: &str;
+
+    /// Whether it tells a whole state, so that an earlier one of its kind need not be sent any more.
+    fn is_state(&self) -> bool;
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToWindow {
+    Buffers(Buffers),
+    /// The editor has not made an edit, for this reason.
+    Refused(String),
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Buffers {
+    pub open: Vec<PathBuf>,
+    /// The text of each open file that differs from what is on disk.
+    pub unsaved: Vec<(PathBuf, String)>,
+    /// The editor can be asked to go to a line.
+    pub can_show: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum ToEditor {
+    Shader(Shown),
+    /// The values at the probed pixel.
+    Probe(Vec<LineValue>),
+    Show {
+        path: PathBuf,
+        line: usize,
+        column: usize,
+    },
+    /// The edits are made together or not at all.
+    Edit(Vec<TextChange>),
+}
+
+/// The shader that a window has open, and how it was opened.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shown {
+    pub paths: Vec<PathBuf>,
+    pub include_folders: Vec<PathBuf>,
+    pub defines: Vec<String>,
+    pub files: Vec<PathBuf>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LineValue {
+    pub path: PathBuf,
+    pub line: usize,
+    /// The line is known again by this, after others have been typed above it.
+    pub line_text: String,
+    pub label: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct TextChange {
+    pub path: PathBuf,
+    pub before: String,
+    pub after: String,
+}
+
+impl Message for ToWindow {
+    const SENDER: &str = "editor";
+
+    fn is_state(&self) -> bool {
+        matches!(self, Self::Buffers(_))
+    }
+}
+
+impl Message for ToEditor {
+    const SENDER: &str = "window";
+
+    fn is_state(&self) -> bool {
+        matches!(self, Self::Shader(_) | Self::Probe(_))
+    }
+}
