@@ -22,6 +22,8 @@ pub struct Host<'h> {
     pub newest: u32,
     /// The GLSL of a text that has no `#version`.
     pub home: Home,
+    /// Without this, programs lack the stages and the passes that relight would add, and are not wired.
+    pub supplies_stages: bool,
 }
 
 impl Host<'_> {
@@ -69,13 +71,14 @@ impl Host<'_> {
             let mut text = for_core_context(&text, source.stage, versions, &mut notes);
             if source.stage == Stage::Fragment {
                 let entry = self.choices.entry.as_deref().filter(|_| slot.turn == Turn::Main);
-                if let Some((completed, snippet)) =
-                    snippet::complete(&text, entry).map_err(|error| self.with_file(error))?
+                if !tokens.mentions("main")
+                    && let Some((completed, snippet)) =
+                        snippet::complete(&text, entry).map_err(|error| self.with_file(error))?
                 {
                     text = completed;
                     completion = Some(snippet);
                 }
-                if stages.is_empty() {
+                if stages.is_empty() && self.supplies_stages {
                     let (vertex, covered) = vertex::supply(&text, versions, wish);
                     stages.push((Stage::Vertex, vertex));
                     coverage = covered;

@@ -138,7 +138,7 @@ pub fn pass_files(files: &mut Files, paths: &[PathBuf]) -> Result<Vec<PathBuf>, 
 ///
 /// `newest` is the driver's GLSL version.
 pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec<Program>, Diagnostic> {
-    let host = Host { main: &sources.main, choices, newest, home: Home::Unstated };
+    let host = Host { main: &sources.main, choices, newest, home: Home::Unstated, supplies_stages: true };
     let mut programs = sources.shader.programs(&host)?;
     programs.extend(posts::programs(&host, &sources.posts, &sources.shader.texts())?);
     let host_defines: Vec<String> = programs.iter().flat_map(|program| program.host_defines.clone()).collect();
@@ -154,6 +154,14 @@ pub fn complete(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec
     programs.sort_by_key(|program| (program.slot.turn != Turn::Main, program.slot.turn));
     programs[0].notes.extend(sources.notes.iter().cloned());
     Ok(programs)
+}
+
+/// The stages that the user has written, as the driver would get them. They can be compiled, but not linked or drawn.
+pub fn own_stages(sources: &Sources, choices: &Choices, newest: u32) -> Result<Vec<(Stage, Text)>, Diagnostic> {
+    let host = Host { main: &sources.main, choices, newest, home: Home::Unstated, supplies_stages: false };
+    let mut programs = sources.shader.programs(&host)?;
+    programs.extend(posts::programs(&host, &sources.posts, &sources.shader.texts())?);
+    Ok(programs.into_iter().flat_map(|program| program.stages).collect())
 }
 
 /// The extensions of all the files that can be opened as a shader.

@@ -14,6 +14,11 @@ fn is_blank(token: &Token) -> bool {
     })
 }
 
+/// A text that passes this has no foreign character, and need not be cut into tokens to find one.
+fn is_plain(text: &Text) -> bool {
+    text.as_str().bytes().all(|byte| byte.is_ascii_graphic() || byte.is_ascii_whitespace())
+}
+
 fn foreign<'t, 'a>(tokens: &'t Tokens<'a>) -> impl Iterator<Item = &'t Token<'a>> {
     tokens
         .code
@@ -31,7 +36,7 @@ pub fn with_header(
     notes: &mut Vec<Diagnostic>,
 ) -> (Text, Versions) {
     // Web pages pad code with no-break spaces.
-    let padded = Tokens::new(text.as_str());
+    let padded = if is_plain(text) { Tokens::default() } else { Tokens::new(text.as_str()) };
     let blanks = foreign(&padded).filter(|token| is_blank(token));
     let text = text.spliced(blanks.map(|token| Splice::new(token.span(), " ")).collect());
     let tokens = Tokens::new(text.as_str());
@@ -101,6 +106,6 @@ pub fn foreign_characters(text: &Text) -> Vec<Diagnostic> {
         };
         Diagnostic::error(Code::ForeignCharacter, message).at(text.place(token.span())).with_help(help.to_owned())
     };
-    let tokens = active_tokens(text.as_str());
+    let tokens = if is_plain(text) { Tokens::default() } else { active_tokens(text.as_str()) };
     tokens.runs().flatten().filter(|token| token.kind == TokenKind::Foreign).take(20).map(describe).collect()
 }

@@ -45,11 +45,8 @@ impl Snippet {
     }
 }
 
-/// `None` if `text` has a `main`, or no function to call.
+/// Adds a `main` to a text that has none. Returns `None` if the text has no function to call.
 pub fn complete(text: &Text, entry: Option<&str>) -> Result<Option<(Text, Snippet)>, Diagnostic> {
-    if Tokens::new(text.as_str()).mentions("main") {
-        return Ok(None);
-    }
     let tokens = active_tokens(text.as_str());
     let outline = Outline::new(&tokens.code);
     let is_users = |function: &&Function| text.origin(tokens.code[function.tokens.start + 1].span()).is_some();

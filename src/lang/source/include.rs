@@ -100,6 +100,10 @@ impl<'e, 'r> Expander<'e, 'r> {
 
     /// `text` stands in `file`.
     fn copy(&mut self, file: &Arc<File>, text: &Text) -> Result<(), Diagnostic> {
+        if !text.as_str().contains("include") && !text.as_str().contains("pragma") {
+            self.text.push_part_of(text, 0..text.as_str().len());
+            return Ok(());
+        }
         let tokens = Tokens::new(text.as_str());
         let outer = self.branches.len();
         let mut at = 0;

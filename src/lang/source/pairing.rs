@@ -1,5 +1,6 @@
 //! Tells which stage a file is, and finds the files that go with it.
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -280,13 +281,11 @@ pub fn named_by_host(files: &mut Files, host: &HostSource, path: &Path) -> Vec<V
 
 /// A vertex shader beside `main` whose outputs supply all the inputs of the fragment shader `text`.
 pub fn vertex_by_varyings(files: &mut Files, main: &Path, text: &str) -> Option<Arc<File>> {
-    let inputs = varyings(Outline::new(&Tokens::new(text).code).inputs());
-    if inputs.is_empty() {
-        return None;
-    }
+    let inputs = LazyCell::new(|| varyings(Outline::new(&Tokens::new(text).code).inputs()));
     best_neighbour(files, main, Stage::Vertex, |outline| {
         let outputs = varyings(outline.outputs());
-        inputs.iter().all(|input| outputs.contains(input)).then(|| usize::MAX - outputs.len())
+        let supplies_all = !inputs.is_empty() && inputs.iter().all(|input| outputs.contains(input));
+        supplies_all.then(|| usize::MAX - outputs.len())
     })
 }
 

@@ -11,8 +11,16 @@ use crate::lang::glsl::token::Tokens;
 /// Words that may stand beside the stage's in a macro such as `VS_BUILD`.
 const SELECTOR_FILLERS: &str = "shader|build*|stage|compil*|type|program|is|use|glsl|main";
 
+/// No marker of a stage starts with one of these.
+const USUAL_DIRECTIVES: [&str; 8] = ["version", "define", "include", "if", "el", "endif", "extension", "undef"];
+
 /// The spans of each stage of a file that is cut into sections.
 pub fn sections(text: &str) -> Option<Vec<(Stage, Vec<Range<usize>>)>> {
+    // Each save asks this more than once, and most files are plainly one stage.
+    let is_usual = |rest: &str| USUAL_DIRECTIVES.iter().any(|name| rest.starts_with(name));
+    if text.matches("main").nth(1).is_none() && text.split('#').skip(1).all(is_usual) {
+        return None;
+    }
     let tokens = Tokens::new(text);
     by_markers(text, &tokens).or_else(|| by_mains(text, &tokens))
 }

@@ -15,7 +15,7 @@ pub use pipeline::{CompiledPass, Demand, PassId, Pipeline};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::{Interface, ProgramKey, ProgramText, Stage, pattern};
 use crate::lang::analysis::{PassAnalysis, Request};
-use crate::lang::dialects::{Choices, Duty, Program};
+use crate::lang::dialects::Choices;
 use crate::lang::rewrite::Build;
 use crate::lang::source::Text;
 use crate::model::params::{Facts, Settings, Starts, collect};
@@ -224,11 +224,11 @@ pub fn explain_failure(
     told
 }
 
-/// The compiler's errors in programs that have not been analysed. This is the quickest way to them, and gives no advice.
-pub fn first_errors(gpu: &Gpu, programs: &[Program], main: &Path) -> Vec<Diagnostic> {
+/// The compiler's errors in stages that have not been analysed. This is the quickest way to them, and gives no advice.
+pub fn first_errors(gpu: &Gpu, stages: &[(Stage, Text)], main: &Path) -> Vec<Diagnostic> {
     let mut errors = Vec::new();
-    for program in programs.iter().filter(|program| program.slot.duty != Duty::StandIn) {
-        let located = advice::compiler_errors(gpu, &program.stages, main);
+    for stage in stages {
+        let located = advice::compiler_errors(gpu, std::slice::from_ref(stage), main);
         add_new(&mut errors, located.into_iter().map(|located| located.diagnostic));
     }
     errors

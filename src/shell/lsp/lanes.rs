@@ -22,7 +22,7 @@ use crate::render::document::Document;
 use crate::render::gpu::{Driver, Gpu};
 
 /// The changes of one paste or one command come closer together than this.
-const QUICK_PAUSE: Duration = Duration::from_millis(2);
+const QUICK_PAUSE: Duration = Duration::from_millis(1);
 /// Most people's keystrokes come closer together than this.
 const THOROUGH_PAUSE: Duration = Duration::from_millis(250);
 /// With no driver to ask, shaders are read as for the newest GLSL.
@@ -145,8 +145,8 @@ fn quick_errors(
     compiled.insert(subject.clone(), reading.basis.clone());
     log::debug!("revision {} is compiled", job.revision);
     let errors = reading.sources().and_then(|sources| {
-        let programs = dialects::complete(sources, &subject.choices(), glsl_version)?;
-        Ok(gpu.map(|gpu| first_errors(gpu, &programs, &sources.main)).unwrap_or_default())
+        let stages = dialects::own_stages(sources, &subject.choices(), glsl_version)?;
+        Ok(gpu.map(|gpu| first_errors(gpu, &stages, &sources.main)).unwrap_or_default())
     });
     Some(errors.unwrap_or_else(|fault| vec![fault]))
 }

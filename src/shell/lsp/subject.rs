@@ -122,7 +122,7 @@ impl Finder<'_> {
             return vec![lighting];
         }
         if has_entry(&file.text) {
-            return vec![self.with_fragment_stage(own)];
+            return vec![self.with_fragment_stage(own, file)];
         }
         if !self.includers.contains_key(path) {
             let found = self.includer_of(path);
@@ -131,8 +131,8 @@ impl Finder<'_> {
         vec![self.includers[path].clone().unwrap_or(own)]
     }
 
-    fn with_fragment_stage(&self, own: Subject) -> Subject {
-        if own.read(self.texts, 0).sources().is_ok() {
+    fn with_fragment_stage(&self, own: Subject, file: &File) -> Subject {
+        if !file.text.contains("gl_Position") || own.read(self.texts, 0).sources().is_ok() {
             return own;
         }
         let mut padded = own.clone();
@@ -156,7 +156,7 @@ impl Finder<'_> {
                     names.push(file.name());
                     continue;
                 }
-                let subject = self.with_fragment_stage(Subject::new(&file.path, self.options));
+                let subject = self.with_fragment_stage(Subject::new(&file.path, self.options), &file);
                 if subject.has(self.texts, path) {
                     return Some(subject);
                 }

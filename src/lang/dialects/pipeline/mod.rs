@@ -38,6 +38,10 @@ impl Shader for Passes {
     }
 
     fn programs(&self, host: &Host) -> Result<Vec<Program>, Diagnostic> {
+        if !host.supplies_stages {
+            let programs: Result<Vec<_>, _> = self.0.iter().map(|shader| shader.programs(host)).collect();
+            return Ok(programs?.concat());
+        }
         if let [only] = &self.0[..] {
             let programs = only.programs(host)?;
             let [program] = &programs[..] else { return Ok(programs) };
