@@ -26,6 +26,8 @@ fn one_mistake_gives_one_error_in_plain_words() {
             "`clamp` cannot be called with (float, vec3, vec3)",
             "it takes",
         ),
+        ("o = o.rgb * 0.5;", 4, "vec3", "adds a fourth component"),
+        ("vec3 c = o + o;", 4, "vec4", "takes the first three"),
         ("total = total + o.rgb;", 4, "`total` is not declared", "vec3 total = vec3(0);"),
     ] {
         let folder =

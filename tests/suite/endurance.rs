@@ -74,3 +74,21 @@ fn a_write_with_no_room_leaves_the_old_file_whole() {
     assert_eq!([folder.read("presets/a/kept.toml"), folder.read("out.png")], [before, "old".into()]);
     assert_eq!(std::fs::read_dir(folder.path("presets/a")).unwrap().count(), 1);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_shader_that_the_driver_cannot_hold_is_an_error_and_a_large_one_that_it_can_is_drawn() {
+    let array = "mat4 a[999999]; uniform int k;";
+    let folder = Folder::with("a.frag", flat(array, "(a[k] = mat4(gl_FragCoord.x), a[int(gl_FragCoord.y)][0])"));
+    let mut shell = std::process::Command::new("sh");
+    shell.args([
+        "-c",
+        "ulimit -c 0; ulimit -v 1000000; LP_NUM_THREADS=2 MALLOC_ARENA_MAX=2 exec \"$0\" render a.frag -o a.png",
+        env!("CARGO_BIN_EXE_relight"),
+    ]);
+    let ran = crate::support::Ran::of(shell.current_dir(folder.path("")));
+    assert!(ran.status == 1 && ran.err.contains("is too large for") && ran.err.contains("a.frag"), "{}", ran.err);
+
+    folder.write("a.frag", flat("float a[3000];", "(a[2999] = 0.4)"));
+    assert_eq!(folder.colour("a.frag"), [102; 3]);
+}

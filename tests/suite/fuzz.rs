@@ -1,14 +1,8 @@
-//! Our own text handling, on mutations of our own examples. A run is short and seeded. With `RELIGHT_FUZZ_SECONDS`, each
-//! target runs for that long from a fresh seed.
+//! Our own handling of shaders, on mutations of our own examples.
 
-use std::io::Write;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::sync::mpsc::{Sender, TryRecvError, channel};
-use std::time::Instant;
 
-use fastrand::Rng;
 use relight::base::interface::Type;
 use relight::lang::analysis::PassAnalysis;
 use relight::lang::dialects::{self, Choices, Sources};
@@ -16,66 +10,11 @@ use relight::lang::glsl::annotation::Annotation;
 use relight::lang::glsl::token::Tokens;
 use relight::lang::host::{HostSource, write_values};
 use relight::lang::rewrite::{Build, Number};
-use relight::lang::source::{File, Files, Reader};
+use relight::lang::source::{File, Files, Reader, Text};
+use relight::lang::symbols::Index;
 use relight::model::params::{Facts, ParamKind, Params, Value, collect};
 
-use crate::support::PATIENCE;
-
-const ROUNDS: usize = 300;
-const ANYWHERE: &str =
-    "\n|\r\n|\r|\\\n| |\t|é|\u{feff}|😀|\0|(|)|[|]|{|}|,|;|:|.|-|#|\"|/*|*/|//|0|1|-1|1e999|nan|4294967296|0x|1.|.5f";
-
-/// Changes one of `seeds` in a few places, and gives the result to `target`, again and again.
-fn fuzz(seeds: &[&str], words: &str, target: impl Fn(&str)) {
-    let seconds: Option<u64> = std::env::var("RELIGHT_FUZZ_SECONDS").ok().map(|text| text.parse().unwrap());
-    let mut rng = seconds.map_or(Rng::with_seed(1), |_| Rng::new());
-    let started = Instant::now();
-    let words: Vec<&str> = words.split('|').chain(ANYWHERE.split('|')).collect();
-    let is_due = |round: &usize| seconds.map_or(*round < ROUNDS, |seconds| started.elapsed().as_secs() < seconds);
-    let inputs = watchdog();
-    let run = |_| {
-        let mut text = rng.choice(seeds).unwrap().to_string();
-        for _ in 0..rng.usize(1..6) {
-            mutate(&mut text, &words, &mut rng);
-        }
-        let _ = inputs.send(text.clone());
-        assert!(catch_unwind(AssertUnwindSafe(|| target(&text))).is_ok(), "it panicked on {text:?}");
-    };
-    println!("{} inputs", (0..).take_while(is_due).map(run).count());
-}
-
-/// Ends the process, and prints the last input that it was sent, if the next is long in coming.
-fn watchdog() -> Sender<String> {
-    let (inputs, sent) = channel();
-    std::thread::spawn(move || {
-        let last = std::iter::from_fn(|| sent.recv_timeout(PATIENCE / 3).ok()).last();
-        if sent.try_recv() == Err(TryRecvError::Empty) {
-            let _ = writeln!(std::io::stderr(), "it hung on {last:?}");
-            std::process::exit(1);
-        }
-    });
-    inputs
-}
-
-fn mutate(text: &mut String, words: &[&str], rng: &mut Rng) {
-    let mut span = || {
-        let start = text.floor_char_boundary(rng.usize(..=text.len()));
-        let longest = [1, 4, 16, 200][rng.usize(..4)];
-        start..text.ceil_char_boundary(start + rng.usize(..=longest))
-    };
-    let here = span();
-    let there = span();
-    let word = rng.choice(words).unwrap();
-    match rng.u8(..12) {
-        0..4 => text.insert_str(here.start, word),
-        4 | 5 => text.replace_range(here, word),
-        6 => text.replace_range(here, ""),
-        7 => text.insert_str(text[..here.start].rfind('\n').map_or(0, |end| end + 1), &format!("{word}\n")),
-        8 | 9 => text.insert_str(here.start, &text.clone()[there]),
-        10 => text.insert_str(here.start, &word.repeat(rng.usize(..300))),
-        _ => text.truncate(here.start),
-    }
-}
+use crate::fuzzer::fuzz;
 
 /// One text is `/a` with any extension, and also two files that it may include. The examples' includes are there too.
 struct Everywhere<'e>(&'e str);
@@ -198,9 +137,9 @@ fn host_files() {
         set("tint", warm[0]); at = getUniformLocation(p, "cone"); uniform1f(at, cos(radians(N)));"#;
     let words =
         "'|`|\"\"\"|R\"x(|)x\"|r#\"|@\"|$\"|f\"|${|\\u{|\\x|\\|+|=|.join(|.value|<script|</script>|<!--|N|warm|0xff";
-    for extension in ["cpp", "py", "js", "html", "rs", "java", "kt", "cs", "go"] {
-        let path = format!("/a.{extension}");
-        fuzz(&[seed], words, |text| {
+    fuzz(&[seed], words, |text| {
+        for extension in ["cpp", "py", "js", "html", "rs", "java", "kt", "cs", "go"] {
+            let path = format!("/a.{extension}");
             read(&path, text);
             let file = Arc::new(File::new(Path::new(&path), text.into()));
             let type_of = |name: &str| Type::named(if name == "tint" { "vec3" } else { "float" });
@@ -210,8 +149,8 @@ fn host_files() {
                 // A refusal is as good as an edit here.
                 drop(write_values(&values, &[(value, vec![0.25; value.ty.rows()])]));
             }
-        });
-    }
+        }
+    });
 }
 
 #[test]
@@ -248,6 +187,31 @@ fn annotations() {
 fn literal_rewriting() {
     let words = "1.0|2u|0.5e-3|vec3(|vec4(1.)|mat3|const |float |uniform |struct |for (;;)|while (|if (|else |return |#define N 3|#define F(x) F(x)|N|[2]|[]|*|=|?|++|.xyz|.x|##|main()|texture(|dot(|pow(|normalize(|switch (|case 1:|in |out ";
     fuzz(&EXAMPLES, words, analyse);
+}
+
+#[test]
+fn symbols() {
+    fuzz(&EXAMPLES, "struct |uniform |in |float |vec3 a, b|for (int i;;)|#define |a.b[1].|void f(|=", |text| {
+        let file = Arc::new(File::new(Path::new("/a.frag"), text.into()));
+        let mut whole = Text::default();
+        whole.push_copy(&file, 0..file.text.len());
+        let index = Index::new([&whole]);
+        for (offset, _) in file.text.char_indices().step_by(1 + text.len() / 20) {
+            let Some(cursor) = index.cursor(|_| true, offset) else { continue };
+            assert!(cursor.comment_before().is_none_or(|comment| file.text[..offset].ends_with(comment)));
+            for found in cursor.in_scope().into_iter().chain(cursor.definition()) {
+                assert_eq!(file.text[found.symbol.span.clone()], found.symbol.name);
+            }
+        }
+    });
+}
+
+#[test]
+fn shadertoy_exports() {
+    let seed = crate::shadertoy::site_export().to_string();
+    let words = r#"\n|\u00e9|\ud83d|\"|"id":1|"channel":9|"type":"cubemap"|"code":"",|null|"inputs":[{}],"#;
+    assert!(read("/a.json", &seed).is_some());
+    fuzz(&[&seed], words, |text| drop(read("/a.json", text)));
 }
 
 #[test]

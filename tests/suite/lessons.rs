@@ -69,6 +69,19 @@ fn a_tolerance_marks_an_answer_by_its_exit_status() {
 }
 
 #[test]
+fn a_class_is_marked_in_the_solutions_scene() {
+    let folder = teachers_folder();
+    folder.write("right.frag", painted("// @model(cube)", "max(normal, -normal)"));
+    folder.write("broken.frag", painted("", "oops"));
+    let ran = folder.run("mark a.solution.frag a.frag broken.frag right.frag");
+    let verdicts: Vec<&str> = ran.out.lines().filter_map(|line| line.split(',').next()).collect();
+    assert_eq!(verdicts, ["a.frag: wrong", "broken.frag: gives no picture", "right.frag: right"]);
+    assert!(ran.status == 1 && ran.err.contains("broken.frag:5"), "{}", ran.err);
+    folder.succeed("mark a.solution.frag right.frag");
+    assert_eq!(folder.run("mark broken.frag right.frag").status, 1);
+}
+
+#[test]
 fn annotations_choose_the_opening_scene_and_options_overrule_them() {
     let folder = Folder::with("a.frag", painted("// @model(torus) @camera(1, 2, 3)", "normal"));
     folder.write("b.frag", painted("", "normal"));

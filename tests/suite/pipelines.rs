@@ -4,7 +4,7 @@ use glam::Vec2;
 use image::RgbImage;
 use relight::render::compose::compose;
 
-use crate::support::{Folder, ON_SPHERE, Session, fixtures};
+use crate::support::{Folder, ON_SPHERE, Session, example, fixtures};
 
 const GEOMETRY: &str = "surface.vert geometry.frag";
 
@@ -153,4 +153,31 @@ fn a_save_compiles_only_its_own_pass_and_a_light_leaves_the_g_buffer_alone() {
     let first = hash_with("lightColor", 0.1);
     assert_eq!(hash_with("lightColor", 0.9), first);
     assert_ne!(hash_with("albedo", 0.9), first);
+}
+
+#[test]
+fn a_syntax_error_in_any_stage_is_an_error_in_that_file() {
+    let names = ["surface.vert", "geometry.frag", "quad.vert", "stored.frag", "halve.frag"];
+    for broken in names {
+        let folder = all_files();
+        let text = folder.read(broken);
+        let (before, after) = text.rsplit_once(';').unwrap();
+        folder.write(broken, format!("{before}{after}"));
+        let found = folder.check(&names.join(" "));
+        assert!(found.len() == 1 && found[0].starts_with(&format!("compile {broken}:")), "{broken}: {found:?}");
+    }
+}
+
+#[test]
+fn two_shaders_that_each_shade_the_model_are_no_pipeline() {
+    let folder = all_files();
+    folder.write("other.frag", folder.read("forward.frag"));
+    let ran = folder.run("check surface.vert forward.frag other.frag");
+    assert!(ran.status == 2 && ran.err.contains("other.frag") && ran.err.contains("one at a time"), "{}", ran.err);
+}
+
+#[test]
+fn the_probe_has_the_users_own_names() {
+    let values = Folder::new().succeed(&format!("probe '{}' {ON_SPHERE} --pixel 100,100", example("deferred")));
+    assert!(values.contains(" main.") && !values.contains("rlx_"), "{values}");
 }

@@ -30,7 +30,7 @@ fn export(ids: [Json; 4], kind_key: &str) -> Json {
     json!({ "ver": "0.1", "renderpass": [image, buffer(0), buffer(1), common, buffer(2), buffer(3)] })
 }
 
-fn site_export() -> Json {
+pub fn site_export() -> Json {
     export(["4dXGR8", "XsXGR8", "4sXGR8", "XdfGR8"].map(Json::from), "type")
 }
 

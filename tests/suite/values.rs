@@ -63,3 +63,14 @@ fn the_c_form_draws_the_same_picture_in_a_c_program() {
     assert!(wanted.get_pixel(48, 48)[0] > 50);
     assert!(crate::support::mean_difference(&picture, &wanted) < 0.5);
 }
+
+#[test]
+fn a_uniform_goes_back_into_its_initialiser() {
+    let text = |gain: &str, tint: &str| {
+        let uniforms = format!("uniform float gain = {gain}, other = 1.0;\nuniform vec3 tint = vec3({tint});");
+        crate::support::flat(&uniforms, "gain * other * tint")
+    };
+    let folder = Folder::with("a.frag", text("1", "0.5"));
+    folder.succeed("write a.frag --set gain=0.8 --set tint=1,0.5,0.25");
+    assert_eq!(folder.read("a.frag"), text("0.8", "1.0, 0.5, 0.25"));
+}

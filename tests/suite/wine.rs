@@ -3,6 +3,7 @@
 use std::process::Stdio;
 
 use crate::desktop::{Desktop, ERROR, share};
+use crate::editor::Editor;
 use crate::support::{Folder, Ran, example, flat, hold_to, mean_difference, windows_build};
 
 fn folder() -> Folder {
@@ -99,4 +100,20 @@ fn window_pastes_a_shader_writes_to_source_and_exports() {
     let _clipboard = desktop.copy(&flat("", "1, 1, 0"));
     desktop.xdotool("mousemove 400 400 click 1 key ctrl+v");
     desktop.until_shows([255, 255, 0]);
+}
+
+#[test]
+#[ignore = "it needs the Windows build"]
+fn window_follows_the_typing_in_an_editor() {
+    let desktop = Desktop::new(folder());
+    desktop.folder.write("a.frag", flat("", "0.2"));
+    let _program = desktop.launch("a.frag", "1");
+    desktop.until_shows([51; 3]);
+    let mut server = desktop.folder.program("lsp");
+    let mut editor = Editor::run(&desktop.folder, server.env("DISPLAY", &desktop.display), Default::default());
+    editor.open("a.frag");
+    editor.replace("a.frag", "0.2", "sqrt(0.16)");
+    desktop.until_shows([102; 3]);
+    editor.close("a.frag");
+    desktop.until_shows([51; 3]);
 }

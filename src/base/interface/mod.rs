@@ -21,6 +21,10 @@ pub use types::*;
 pub const RENAMED: &str = "rl_";
 /// Inputs with this prefix belong to the machinery of live numbers and loop guards. The user never sees them.
 pub const HIDDEN: &str = "rlx_";
+/// Where passes are joined into one text, their names start with this, their number and an underscore.
+pub const OF_PASS: &str = "rlx_pass";
+/// The last line of a stage that may be too much for the driver.
+pub const LARGE_MARK: &str = "\n// rlx_large\n";
 /// The fragment output that reports which loop gave up, and the location that it is bound to.
 pub const STUCK_OUTPUT: (&str, u32) = ("rlx_stuckOut", 7);
 
@@ -30,7 +34,10 @@ pub const LLVMPIPE_TURNS: u32 = 65_535;
 /// A name, a path of names or a message, as the user wrote it.
 pub fn user_spelling(text: &str) -> String {
     let is_boundary = |c: char| !c.is_ascii_alphanumeric() && c != '_';
-    text.split_inclusive(is_boundary).map(|word| word.strip_prefix(RENAMED).unwrap_or(word)).collect()
+    let words = text.split_inclusive(is_boundary);
+    let without_pass =
+        words.map(|word| word.strip_prefix(OF_PASS).and_then(|rest| rest.split_once('_')).map_or(word, |own| own.1));
+    without_pass.map(|word| word.strip_prefix(RENAMED).unwrap_or(word)).collect()
 }
 
 /// `lights[2].color` as `lights[].color`: what all the elements of an array have in common.
@@ -50,7 +57,9 @@ pub fn first_index(name: &str) -> Option<usize> {
     name.split_once('[')?.1.split_once(']')?.0.parse().ok()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, strum::Display, serde::Serialize, serde::Deserialize,
+)]
 #[strum(serialize_all = "lowercase")]
 pub enum Stage {
     Vertex,

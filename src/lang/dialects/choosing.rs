@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::DIALECTS;
-use super::pipeline::{companions, may_read_a_g_buffer};
+use super::pipeline::{companions, decodes_its_g_buffer, may_read_a_g_buffer};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::interface::Stage;
 use crate::base::paths::has_extension;
@@ -76,6 +76,10 @@ fn companion_files(
     }
     if !stages.is_empty() {
         return Ok(stages);
+    }
+    if let Some(folder) = last.file.path.parent().filter(|_| others.is_empty() && decodes_its_g_buffer(&last.file.text))
+    {
+        others.extend(pairing::shaders_in(files.reader, folder).into_iter().map(|path| vec![path]));
     }
     others.retain(|paths| paths.last() != Some(&last.file.path));
     others.truncate(pairing::MOST_CANDIDATES);

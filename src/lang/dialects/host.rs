@@ -6,7 +6,7 @@ use super::conventions::Convention;
 use super::program::{Choices, Program, Slot, Turn};
 use super::stages;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::base::interface::Stage;
+use crate::base::interface::{LARGE_MARK, Stage};
 use crate::lang::glsl::token::Tokens;
 use crate::lang::glsl::{active_tokens, limits};
 use crate::lang::rewrite::vertex::{Coverage, Wish};
@@ -53,9 +53,8 @@ impl Host<'_> {
             if slot.turn == Turn::Before && tokens.mentions("discard") {
                 slot.discards = true;
             }
-            if let Err((span, message)) = limits::check(&tokens) {
-                return Err(Diagnostic::error(Code::Limit, message).at(source.text.place(span)));
-            }
+            let bulk = limits::check(&tokens)
+                .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
             host_defines.extend(source.selector.clone());
             let own_flags = flags::find(&source.text, &tokens, &self.choices.defines);
             let mut all_defines = self.choices.defines.clone();
@@ -83,6 +82,9 @@ impl Host<'_> {
                     stages.push((Stage::Vertex, vertex));
                     coverage = covered;
                 }
+            }
+            if bulk == limits::Bulk::Large {
+                text.push_generated(LARGE_MARK);
             }
             stages.push((source.stage, text));
         }

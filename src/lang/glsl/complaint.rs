@@ -8,13 +8,15 @@ pub enum Complaint {
     UnknownMember,
     /// The function exists, but takes other arguments.
     NoOverload,
+    /// A value is assigned or returned where another type is wanted.
+    WrongType,
     /// It is about a value that has no type because of an earlier error.
     Echo,
     Other,
 }
 
 /// Parts of messages, in lower case. The first row that matches counts.
-const WORDINGS: [(&str, Complaint); 17] = [
+const WORDINGS: [(&str, Complaint); 21] = [
     ("syntax error", Complaint::Syntax),
     ("parse error", Complaint::Syntax),
     ("undeclared", Complaint::UnknownVariable),
@@ -31,6 +33,10 @@ const WORDINGS: [(&str, Complaint); 17] = [
     ("no matching function", Complaint::NoOverload),
     ("no matching overloaded function", Complaint::NoOverload),
     ("unable to find compatible overloaded function", Complaint::NoOverload),
+    ("cannot be assigned to variable of type", Complaint::WrongType),
+    ("with wrong type", Complaint::WrongType),
+    ("assignment of incompatible types", Complaint::WrongType),
+    ("cannot convert from", Complaint::WrongType),
     ("type mismatch", Complaint::Echo),
 ];
 

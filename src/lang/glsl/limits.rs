@@ -1,22 +1,34 @@
-//! Refuses text that would exhaust the stack or the memory of a parser, ours or the driver's.
+//! Refuses text that would exhaust the stack or the memory of our parsers, and tells which text might do that to a driver.
 
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
+use super::lengths::Constants;
 use super::outline::{Outline, Variable};
-use super::token::{Token, Tokens, nesting};
+use super::token::{Token, Tokens, closing, nesting, text_at, text_before};
 
 pub const MOST_NESTING: i32 = 256;
 pub const MOST_EXPRESSION_TOKENS: usize = 4_000;
 pub const MOST_EXPANDED_TOKENS: u64 = 4_000_000;
 const MOST_INLINED_TOKENS: u64 = 20_000_000;
 const MOST_ELEMENTS: u64 = 1_000_000;
-
-type Passed = (Range<usize>, String);
+/// Mesa overflows its stack at about twice this many tokens, with macros expanded and calls inlined.
+const MOST_ORDINARY_TOKENS: u64 = 100_000;
+/// Mesa takes minutes over an array that is twice as long, if its index is not a constant.
+const MOST_ORDINARY_ELEMENTS: u64 = 2_048;
 
 /// The token at which a limit is passed, and which one.
-pub fn check(tokens: &Tokens) -> Result<(), Passed> {
+type Passed = (Range<usize>, String);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bulk {
+    Ordinary,
+    /// It is within the limits, but may be too much for some drivers.
+    Large,
+}
+
+pub fn check(tokens: &Tokens) -> Result<Bulk, Passed> {
     for run in std::iter::once(&tokens.code).chain(tokens.directives.iter().map(|directive| &directive.arguments)) {
         let mut depth = 0;
         let mut length = 0;
@@ -35,17 +47,23 @@ pub fn check(tokens: &Tokens) -> Result<(), Passed> {
     let mut macros =
         Macros { bodies: bodies.map(|(name, body)| (name.text, body)).collect(), sizes: FxHashMap::default() };
     let conditions = tokens.directives.iter().filter(|directive| matches!(directive.name, "if" | "elif"));
+    let mut expanded = 0;
     for run in std::iter::once(&tokens.code).chain(conditions.map(|directive| &directive.arguments)) {
-        if let Err(token) = macros.size(run, 0) {
+        expanded += macros.size(run, 0).map_err(|token| {
             let message = format!(
                 "macros expand to more than {MOST_EXPANDED_TOKENS} tokens, or nest more than {MOST_NESTING} deep"
             );
-            return Err((token, message));
-        }
+            (token, message)
+        })?;
     }
     let outline = Outline::new(&tokens.code);
-    check_calls(&tokens.code, &outline)?;
-    check_variables(&tokens.code, &outline)
+    let inlined = check_calls(&tokens.code, &outline)?;
+    let constants = Constants::new(tokens);
+    let elements = check_variables(&tokens.code, &outline, &constants)?.max(check_arrays(&tokens.code, &constants)?);
+    // This takes the macros to be spread evenly over the functions.
+    let both = inlined.saturating_mul(expanded) / tokens.code.len().max(1) as u64;
+    let is_large = both.max(expanded) > MOST_ORDINARY_TOKENS || elements > MOST_ORDINARY_ELEMENTS;
+    Ok(if is_large { Bulk::Large } else { Bulk::Ordinary })
 }
 
 /// A function with all its calls inlined.
@@ -58,7 +76,8 @@ struct Inlined {
 }
 
 /// Drivers inline every call. Of several functions with one name the smallest counts, so that no sound text is refused.
-fn check_calls(code: &[Token], outline: &Outline) -> Result<(), Passed> {
+/// Returns the tokens of the largest function.
+fn check_calls(code: &[Token], outline: &Outline) -> Result<u64, Passed> {
     let mut known: FxHashMap<&str, Inlined> = FxHashMap::default();
     for function in &outline.functions {
         let own = &code[function.tokens.clone()];
@@ -80,28 +99,58 @@ fn check_calls(code: &[Token], outline: &Outline) -> Result<(), Passed> {
         let least = known.entry(function.name).or_insert(inlined);
         *least = inlined.min(*least);
     }
-    Ok(())
+    Ok(known.values().map(|inlined| inlined.size).max().unwrap_or(0))
 }
 
-fn check_variables(code: &[Token], outline: &Outline) -> Result<(), Passed> {
+/// Returns the elements of the largest variable at file scope, with those of its structs.
+fn check_variables(code: &[Token], outline: &Outline, constants: &Constants) -> Result<u64, Passed> {
     let mut structs: FxHashMap<&str, u64> = FxHashMap::default();
+    let elements = |variable: &Variable, structs: &FxHashMap<&str, u64>| {
+        let length = constants.product_of_brackets(&Tokens::new(&variable.array).code, 0);
+        length.saturating_mul(structs.get(variable.ty).copied().unwrap_or(1))
+    };
+    let mut most = 0;
     for variable in outline.variables.iter().filter(|variable| !variable.is("buffer")) {
         if !variable.members.is_empty() {
             let size = variable.members.iter().map(|member| elements(member, &structs)).fold(0, u64::saturating_add);
             structs.insert(variable.ty, size);
         }
-        if elements(variable, &structs) > MOST_ELEMENTS {
+        most = most.max(elements(variable, &structs));
+        if most > MOST_ELEMENTS {
             let name = if variable.name.is_empty() { variable.ty } else { variable.name };
             let span = code.iter().find(|token| token.text == name).map(Token::span).unwrap_or_default();
-            return Err((span, format!("`{name}` has more than {MOST_ELEMENTS} elements")));
+            return Err(too_many_elements(span, name));
         }
     }
-    Ok(())
+    Ok(most)
 }
 
-fn elements(variable: &Variable, structs: &FxHashMap<&str, u64>) -> u64 {
-    let lengths = variable.array.split(['[', ']']).filter_map(|length| length.parse().ok());
-    lengths.fold(structs.get(variable.ty).copied().unwrap_or(1), u64::saturating_mul)
+/// Returns the length of the longest array, wherever it is declared. Storage blocks are left out.
+fn check_arrays(code: &[Token], constants: &Constants) -> Result<u64, Passed> {
+    let mut most = 0;
+    let mut at = 0;
+    while at < code.len() {
+        if code[at].text == "buffer" && text_at(code, at + 2) == "{" {
+            at = closing(code, at + 2);
+        } else if code[at].is_word() && text_at(code, at + 1) == "[" && is_declared_at(code, at) {
+            most = most.max(constants.product_of_brackets(code, at + 1));
+            if most > MOST_ELEMENTS {
+                return Err(too_many_elements(code[at].span(), code[at].text));
+            }
+        }
+        at += 1;
+    }
+    Ok(most)
+}
+
+/// Whether the word before some square brackets is the name or the type in a declaration. If not, they hold an index.
+fn is_declared_at(code: &[Token], at: usize) -> bool {
+    let is_name = at > 0 && code[at - 1].is_word() && !matches!(text_before(code, at), "return" | "else");
+    is_name || text_before(code, at) == "," || code.get(closing(code, at + 1) + 1).is_some_and(Token::is_word)
+}
+
+fn too_many_elements(span: Range<usize>, name: &str) -> Passed {
+    (span, format!("`{name}` has more than {MOST_ELEMENTS} elements"))
 }
 
 struct Macros<'t, 'a> {
@@ -177,6 +226,23 @@ mod tests {
         assert!(passes(&calls(10, "f$(); f$();")) && passes(&calls(200, "f$();")) && passes(&structs(10)));
         assert!(!passes(&calls(40, "f$(); f$();")) && !passes(&calls(300, "f$();")) && !passes(&structs(40)));
         assert!(passes("uniform vec4 a[4096];") && !passes("uniform vec4 a[4096][4096];"));
+    }
+
+    #[test]
+    fn a_length_counts_wherever_it_stands_and_however_it_is_written() {
+        let bulk = |text: &str| check(&Tokens::new(text)).ok();
+        for form in [
+            "void main() { float a[$]; }",
+            "void main() { float[$] a; }",
+            "void main() { float b, a[$]; }",
+            "#define N ($ / 10)\nfloat a[N][10];",
+            "const int N = $ / 100; void main() { const uint M = (N - 1) * 100u; vec4 a[M + (1 << 2)]; }",
+            "struct S { float a[100]; }; S b[$ / 100];",
+        ] {
+            let bulks = ["200", "5000", "2000000"].map(|length| bulk(&form.replace('$', length)));
+            assert_eq!(bulks, [Some(Bulk::Ordinary), Some(Bulk::Large), None], "{form}");
+        }
+        assert_eq!(bulk("buffer B { float a[2000000]; }; void main() { x = a[1500000]; }"), Some(Bulk::Ordinary));
     }
 
     #[test]

@@ -4,6 +4,7 @@
 pub mod annotation;
 pub mod complaint;
 pub mod graph;
+mod lengths;
 mod lex;
 pub mod limits;
 pub mod machine;

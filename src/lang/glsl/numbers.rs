@@ -45,6 +45,8 @@ pub struct Literal {
 pub struct Literals {
     /// The literals come in the order of the text.
     pub found: Vec<Literal>,
+    /// These are the whole initialisers of uniforms, each with the uniform's name as its stem.
+    pub initialisers: Vec<Literal>,
     /// Each `const` that must go when unpinned literals become uniforms.
     pub loose_consts: Vec<Range<usize>>,
 }
@@ -71,7 +73,19 @@ pub fn find(tokens: &Tokens) -> Literals {
         finder.expression(body, name.text, Some((Form::Defined, None)));
     }
     finder.found.sort_by_key(|literal| literal.span.start);
-    Literals { found: finder.found, loose_consts: pinned.loose_consts }
+    Literals { found: finder.found, initialisers: initialisers(code), loose_consts: pinned.loose_consts }
+}
+
+fn initialisers(code: &[Token]) -> Vec<Literal> {
+    let statements = code.split(|token| token.text == ";");
+    let uniforms = statements.filter_map(|own| own.split(|token| token.text == "uniform").nth(1));
+    let whole = |declarator: &[Token]| {
+        let equals = declarator.iter().position(|token| token.text == "=")?;
+        let value = declarator.get(equals + 1..).filter(|value| !value.is_empty())?;
+        let (literal, end) = vector(value, 0).or_else(|| scalar(value, 0))?;
+        (end == value.len()).then(|| Literal { stem: user_spelling(text_before(declarator, equals)), ..literal })
+    };
+    uniforms.flat_map(|own| split(own, ",")).filter_map(whole).collect()
 }
 
 /// What a number is known by.

@@ -37,6 +37,22 @@ pub struct Number {
 }
 
 impl Number {
+    /// It is `None` unless the literal stands in a file just as it does in `text`.
+    fn in_file(text: &Text, literal: &Literal) -> Option<Self> {
+        let (file, span) = text.verbatim(literal.span.clone())?;
+        let in_file = |offset: usize| span.start + offset - literal.span.start;
+        let parts = literal.parts.iter().map(|part| in_file(part.start)..in_file(part.end)).collect();
+        let literal = Literal { span, parts, ..literal.clone() };
+        Some(Self {
+            name: String::new(),
+            context: None,
+            literal,
+            file: Arc::clone(file),
+            copies: Vec::new(),
+            slot: None,
+        })
+    }
+
     pub fn is_liftable(&self) -> bool {
         self.slot.is_some()
     }
@@ -78,6 +94,8 @@ pub enum Build {
 pub struct Live {
     pub stages: Vec<(Stage, Text)>,
     pub numbers: Vec<Number>,
+    /// The initialisers of uniforms can be written to, but are never lifted. One that several stages have comes for each.
+    pub initialisers: Vec<Number>,
     loose_consts: Vec<(Stage, Range<usize>)>,
     pub loops: Loops,
     /// A hash of the tokens, with the numbers left out.
@@ -90,6 +108,7 @@ impl Live {
         let mut live = Self {
             stages: stages.into(),
             numbers: Vec::new(),
+            initialisers: Vec::new(),
             loose_consts: Vec::new(),
             loops: Loops::default(),
             skeleton: 0,
@@ -100,22 +119,14 @@ impl Live {
         for ((stage, text), tokens) in stages.iter().zip(tokens).rev() {
             let literals = numbers::find(tokens);
             live.loose_consts.extend(literals.loose_consts.into_iter().map(|span| (*stage, span)));
+            live.initialisers.extend(literals.initialisers.iter().filter_map(|own| Number::in_file(text, own)));
             let mut holes = Vec::new();
             for copy in literals.found {
-                let Some((file, span)) = text.verbatim(copy.span.clone()) else { continue };
-                let index = *known.entry((file.path.clone(), span.start)).or_insert(live.numbers.len());
+                let Some(number) = Number::in_file(text, &copy) else { continue };
+                let place = (number.file.path.clone(), number.literal.span.start);
+                let index = *known.entry(place).or_insert(live.numbers.len());
                 if index == live.numbers.len() {
-                    let in_file = |offset: usize| span.start + offset - copy.span.start;
-                    let parts = copy.parts.iter().map(|part| in_file(part.start)..in_file(part.end)).collect();
-                    let literal = Literal { span, parts, ..copy.clone() };
-                    live.numbers.push(Number {
-                        name: String::new(),
-                        context: None,
-                        literal,
-                        file: Arc::clone(file),
-                        copies: Vec::new(),
-                        slot: None,
-                    });
+                    live.numbers.push(number);
                 }
                 (index, copy.ty).hash(&mut hasher);
                 holes.push(copy.span.clone());

@@ -77,6 +77,7 @@ pub fn remedies(symptom: &Symptom, stages: &[(Stage, Text)]) -> Vec<Remedy> {
         }
         Complaint::UnknownVariable => site.for_variable(stages),
         Complaint::UnknownMember => site.renames(&symptom.name, site.declared.variables.iter().copied()),
+        Complaint::WrongType => site.for_conversion().unwrap_or_default(),
         _ => Vec::new(),
     }
 }
@@ -248,6 +249,28 @@ impl<'a> ErrorSite<'_, 'a> {
             remedies.extend(self.removal(self.at));
         }
         remedies
+    }
+
+    /// Adds a fourth component to the value that the statement assigns or returns, or takes one away.
+    fn for_conversion(&self) -> Option<Vec<Remedy>> {
+        let code = self.code();
+        let is_boundary = |token: &Token| matches!(token.text, ";" | "{" | "}");
+        let start = code[..self.at].iter().rposition(is_boundary).map_or(0, |before| before + 1);
+        let end = self.at + code[self.at..].iter().position(is_boundary)?;
+        let first = self.spot((start..end).find(|&at| matches!(code[at].text, "=" | "return"))? + 1)?;
+        let last = self.spot(end - 1)?;
+        let wrapped = |(open, close, help): (&str, &str, &str)| {
+            let edits = vec![
+                (Arc::clone(&first.file), Splice::insert(first.span.start, open)),
+                (Arc::clone(&last.file), Splice::insert(last.span.end, close)),
+            ];
+            Remedy { edits, help: Some(help.into()), mistake: None }
+        };
+        let forms = [
+            ("vec4(", ", 1.0)", "`vec4(value, 1.0)` adds a fourth component: a colour's alpha, or a point's w"),
+            ("vec3(", ")", "`vec3(value)` takes the first three components of a vector, or repeats a number"),
+        ];
+        Some(forms.map(wrapped).into())
     }
 
     fn is_known(&self, word: &str) -> bool {

@@ -65,7 +65,9 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
     }
     let mut opening = params.opening;
     if is_camera_open {
-        if places.is_empty() && !params.lights.is_empty() {
+        // A light that the host places is moved instead, if it gives a poor picture.
+        let is_placed_by_host = params.list.iter().any(is_hosts_light);
+        if places.is_empty() && !params.lights.is_empty() && !is_placed_by_host {
             trial.try_other_views();
         }
         let has_vertex_colors = params.attributes.iter().any(|attribute| attribute.role() == Role::VertexColor);
@@ -78,11 +80,14 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
     Some((changed.collect(), opening))
 }
 
+fn is_hosts_light(param: &Param) -> bool {
+    param.from_host.is_some() && param.role() == Role::LightPosition
+}
+
 /// A host's scene may be of another size or have its floor elsewhere. If its lights' places give a poor picture here,
 /// this returns places on the same side that give a better one.
 pub fn for_hosts_lights(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<Changes> {
-    let is_placed = |param: &&Param| param.from_host.is_some() && param.role() == Role::LightPosition;
-    let placed: Vec<&Param> = pipeline.params.list.iter().filter(is_placed).collect();
+    let placed: Vec<&Param> = pipeline.params.list.iter().filter(|param| is_hosts_light(param)).collect();
     if placed.is_empty() {
         return None;
     }

@@ -20,6 +20,7 @@ mod picture;
 mod program;
 mod raster;
 mod reflect;
+pub mod rehearsal;
 mod retained;
 mod scanout;
 mod screen;
@@ -118,6 +119,9 @@ impl Gpu {
     ///
     /// A driver says nothing of a text that it finds in its cache. So each gets a comment that no text has had before.
     pub fn compile(&self, text: &ProgramText) -> Vec<log::Message> {
+        if let Err(refusal) = rehearsal::check(text, &self.device.renderer) {
+            return refusal;
+        }
         let unique = RandomState::new().hash_one(text.key);
         Compiled::new(&self.gl, text, &format!("\n// {unique}\n")).messages
     }
@@ -126,6 +130,7 @@ impl Gpu {
         let program = match self.programs.iter().position(|program| program.linked.text.key == text.key) {
             Some(index) => self.programs.remove(index),
             None => {
+                rehearsal::check(text, &self.device.renderer)?;
                 self.compiles += 1;
                 Rc::new(Program::new(&self.gl, text)?)
             }

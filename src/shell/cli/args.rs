@@ -95,6 +95,14 @@ pub enum Command {
         #[command(flatten)]
         scene: Scene,
     },
+    /// Say of each answer to a task whether it draws what the solution draws
+    Mark {
+        solution: PathBuf,
+        #[arg(required = true, value_name = "ANSWER")]
+        answers: Vec<PathBuf>,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
     /// List or save a shader's presets
     #[command(subcommand)]
     Preset(PresetCommand),
@@ -111,6 +119,12 @@ pub enum Command {
         /// Some editors always pass this
         #[arg(long, hide = true)]
         stdio: bool,
+        #[command(flatten)]
+        device: DeviceArgs,
+    },
+    /// Try the program on standard input, which may crash the driver
+    #[command(name = crate::render::gpu::rehearsal::COMMAND, hide = true)]
+    Rehearse {
         #[command(flatten)]
         device: DeviceArgs,
     },

@@ -107,3 +107,9 @@ pub fn save_preset(name: &str, scene: &Scene, may_replace: bool) -> Outcome {
     }
     Ok(ExitCode::SUCCESS)
 }
+
+pub fn rehearse(gpu: Option<&str>) -> Outcome {
+    crate::render::gpu::rehearsal::rehearse(&crate::render::gpu::Gpu::for_command(gpu)?)
+        .map_err(|error| Diagnostic::error(Code::WrongCall, format!("cannot read the program: {error}")))?;
+    Ok(ExitCode::SUCCESS)
+}

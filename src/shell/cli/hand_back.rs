@@ -23,10 +23,12 @@ pub fn values(scene: &Scene, form: Form) -> Outcome {
 pub fn write(scene: &Scene) -> Outcome {
     let (_, document) = Opened::new(scene)?.checked()?;
     let is_homeless =
-        |param: &&Param| param.kind == ParamKind::Uniform && param.from_host.is_none() && scene.sets(&param.name);
+        |param: &&Param| param.kind == ParamKind::Uniform && scene.sets(&param.name) && !document.has_source(param);
     if let Some(param) = document.params().into_iter().flat_map(|params| &params.list).find(is_homeless) {
-        let message =
-            format!("no constant in a host sets the uniform `{}`, so there is nowhere to write it", param.name);
+        let message = format!(
+            "neither a host nor an initialiser sets the uniform `{}`, so there is nowhere to write it",
+            param.name
+        );
         let help = "name the program with `--host`, or get code to paste from `relight values`".to_owned();
         return Err(Diagnostic::error(Code::Unwritable, message).in_file(document.main()).with_help(help).into());
     }

@@ -5,6 +5,7 @@ mod check;
 mod commands;
 mod hand_back;
 mod info;
+mod mark;
 mod opened;
 mod render;
 mod report;
@@ -20,18 +21,21 @@ use args::{Cli, Command, PresetCommand};
 
 pub fn run() -> ExitCode {
     let cli = Cli::parse();
+    crate::render::gpu::rehearsal::enable();
     let outcome = match cli.command {
         None => commands::window(cli.window),
         Some(Command::New { dir, from }) => commands::new(&dir, &from),
         Some(Command::Render { scene, output, view, animation }) => render::render(&scene, &output, &view, &animation),
         Some(Command::Info { json, device }) => info::info(device.gpu.as_deref(), json),
         Some(Command::Lsp { device, .. }) => crate::shell::lsp::run(device.gpu.as_deref()).map_err(Faults::from),
+        Some(Command::Rehearse { device }) => commands::rehearse(device.gpu.as_deref()),
         Some(Command::Completions { shell }) => commands::completions(shell),
         Some(Command::Probe { scene, pixel, json }) => commands::probe(&scene, pixel, json),
         Some(Command::Plot { scene, of }) => commands::plot(&scene, of.as_deref()),
         Some(Command::Check { scene, json, strict, fix }) => {
             check::check(&scene, check::Options { is_json: json, is_strict: strict, fixes: fix })
         }
+        Some(Command::Mark { solution, answers, device }) => mark::mark(&solution, &answers, device.gpu.as_deref()),
         Some(Command::Values { scene, form }) => hand_back::values(&scene, form),
         Some(Command::Write { scene }) => hand_back::write(&scene),
         Some(Command::Inspect { scene, json }) => commands::inspect(&scene, json),

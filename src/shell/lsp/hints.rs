@@ -46,7 +46,7 @@ pub fn hints<'h>(
     for value in values {
         let Some(line) = same_line(&lines, value.line, &value.line_text) else { continue };
         let position = position_on_line(line, &value.line_text, value.line_text.len());
-        hints.push(json!({ "position": position, "label": value.label, "paddingLeft": true }));
+        hints.push(json!({ "position": position, "label": value.label, "paddingLeft": true, "paddingRight": true }));
     }
     hints.sort_by_key(|hint| ["line", "character"].map(|key| hint["position"][key].as_u64()));
     hints.dedup();

@@ -7,6 +7,7 @@ use super::theme::{self, colors};
 use super::{Io, Layout};
 use crate::app::Command;
 use crate::base::paths::{file_name, shown_path};
+use crate::model::store::examples;
 use crate::model::store::state::Preferences;
 
 pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
@@ -30,7 +31,14 @@ pub(super) fn show(ui: &mut Ui, io: &mut Io, layout: &mut Layout) {
             if ui.add(theme::primary(ui, "Edit the file")).clicked() {
                 io.edit_shader();
             }
-            if ui.button("Take the course").clicked() {
+            // A student may have been sent this shader for its task.
+            let is_example = examples::all().any(|example| main.file_stem() == Some(example.name.as_ref()));
+            let is_set_work = state.lesson.is_some() && !is_example;
+            if is_set_work && ui.button("Read the lesson").clicked() {
+                layout.shows_lesson = true;
+                is_done = true;
+            }
+            if !is_set_work && ui.button("Take the course").clicked() {
                 layout.shows_gallery = true;
                 is_done = true;
             }

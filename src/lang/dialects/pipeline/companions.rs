@@ -2,7 +2,7 @@
 
 use crate::lang::glsl::name::Name;
 use crate::lang::glsl::outline::Outline;
-use crate::lang::glsl::token::Tokens;
+use crate::lang::glsl::token::{Token, Tokens};
 
 /// A quick test by tokens alone, so that an ordinary shader is not traced twice.
 pub fn may_read_a_g_buffer(fragment: &str) -> bool {
@@ -16,6 +16,12 @@ pub fn may_read_a_g_buffer(fragment: &str) -> bool {
     samplers.count() > 1
         && !inputs().any(|input| is_normal(input.name))
         && inputs().filter(|own| own.ty == "vec3").count() < 2
+}
+
+/// Whether it seems to read a packing of its own, which only its own geometry pass can write.
+pub fn decodes_its_g_buffer(fragment: &str) -> bool {
+    let is_decoding = |pair: &[Token]| pair[1].text == "(" && Name::new(pair[0].text).has("oct|octa*|decode*|unpack*");
+    Tokens::new(fragment).code.windows(2).any(is_decoding)
 }
 
 fn writes_g_buffer(fragment: &str) -> bool {

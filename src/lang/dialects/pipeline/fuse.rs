@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::super::host::Host;
 use super::super::program::{Duty, Program, Slot, Turn};
 use super::part::{Output, Part, Source, fragment_of};
-use crate::base::interface::{SCENE, Stage, user_spelling};
+use crate::base::interface::{OF_PASS, SCENE, Stage, user_spelling};
 use crate::lang::glsl::active_tokens;
 use crate::lang::glsl::outline::Outline;
 use crate::lang::glsl::token::{Token, Tokens, closing, text_at, text_before};
@@ -79,7 +79,7 @@ fn handing_on_clip(vertex: &Text) -> Text {
 }
 
 fn own_name(part: usize, name: &str) -> String {
-    format!("rlx_pass{part}_{}", name.trim_start_matches('_'))
+    format!("{OF_PASS}{part}_{}", name.trim_start_matches('_'))
 }
 
 /// An output as a lookup would give it.

@@ -15,7 +15,7 @@ mod wire;
 
 use std::sync::Arc;
 
-pub use companions::{companions, may_read_a_g_buffer};
+pub use companions::{companions, decodes_its_g_buffer, may_read_a_g_buffer};
 use flow::Content;
 use part::Part;
 
@@ -93,7 +93,7 @@ fn parts_of_one(host: &Host, program: &Program) -> Result<Option<Vec<Part>>, Dia
 }
 
 fn assemble(host: &Host, mut parts: Vec<Part>) -> Result<Vec<Program>, Diagnostic> {
-    let mut notes = keep_one_model_pass(&mut parts);
+    let mut notes = keep_one_model_pass(&mut parts)?;
     if let [geometry] = &parts[..]
         && geometry.writes_g_buffer()
     {
@@ -119,19 +119,31 @@ fn assemble(host: &Host, mut parts: Vec<Part>) -> Result<Vec<Program>, Diagnosti
 /// Leaves the pass that draws the model at the front, with only passes that cover the picture after it.
 ///
 /// The others draw shadow maps, which relight draws itself, or other things in the host's scene, such as its lamps.
-fn keep_one_model_pass(parts: &mut Vec<Part>) -> Vec<Diagnostic> {
+fn keep_one_model_pass(parts: &mut Vec<Part>) -> Result<Vec<Diagnostic>, Diagnostic> {
+    // Nothing can be ruled out then, and each pass must reach the driver to have its errors told.
+    if parts.iter().any(|part| !part.is_followed) {
+        return Ok(Vec::new());
+    }
+    let path_of = |part: &Part| part::fragment_of(&part.program).files().next().map(|file| file.path.clone());
     let writes_normals = |part: &Part| part.outputs.iter().any(|output| output.content == Content::Normal);
-    let first = parts.iter().position(writes_normals).or(parts.iter().position(|part| part.reads_normals)).unwrap_or(0);
+    let geometry = parts.iter().position(writes_normals);
+    if geometry.is_none()
+        && let Some(path) = parts.iter().filter(|part| part.reads_normals).nth(1).and_then(path_of)
+    {
+        let cause = "this shader and an earlier one each shade the model, so they are not passes of one pipeline";
+        return Err(Diagnostic::about(&path, Code::WrongCall, cause).with_help(Some("name one at a time".into())));
+    }
+    let first = geometry.or(parts.iter().position(|part| part.reads_normals)).unwrap_or(0);
     let mut notes = Vec::new();
     let mut index = 0;
     parts.retain(|part| {
         let is_kept = index == first || (index > first && !part.draws_model);
         index += 1;
-        if !is_kept && let Some(file) = part::fragment_of(&part.program).files().last() {
+        if !is_kept && let Some(path) = path_of(part) {
             let cause = "this pass is not run, since another one draws the model, and relight draws the shadow maps";
-            notes.push(Diagnostic::warning(Code::SkippedPass, cause).in_file(&file.path));
+            notes.push(Diagnostic::warning(Code::SkippedPass, cause).in_file(&path));
         }
         is_kept
     });
-    notes
+    Ok(notes)
 }

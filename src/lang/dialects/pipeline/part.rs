@@ -46,6 +46,8 @@ pub struct Read {
 
 pub struct Part {
     pub program: Program,
+    /// Without this, nothing is known of what it reads and writes. Most likely it has a syntax error.
+    pub is_followed: bool,
     pub draws_model: bool,
     /// What it writes depends on the model's normals.
     pub reads_normals: bool,
@@ -74,7 +76,9 @@ impl Part {
         let stages = program.stages.iter().zip(&tokens);
         let texts: Vec<_> = stages.map(|((stage, text), tokens)| (*stage, text.as_str(), tokens)).collect();
         // If the text cannot be followed, the driver or the analysis will say why.
-        let graph = trace(&texts, &[]).unwrap_or_default();
+        let traced = trace(&texts, &[]);
+        let is_followed = traced.is_ok();
+        let graph = traced.unwrap_or_default();
 
         let attributes = Attributes::new(&graph, &binding::attribute_roles(&graph));
         let is_flat = program.coverage != Coverage::Model || binding::is_in_screen_space(&graph);
@@ -104,7 +108,7 @@ impl Part {
         }
         let uniforms = graph.inputs.iter().filter(|input| input.kind == InputKind::Uniform);
         let uniforms = uniforms.map(|input| input.name.clone()).collect();
-        Self { program, draws_model, reads_normals, is_lighting, outputs, reads, uniforms }
+        Self { program, is_followed, draws_model, reads_normals, is_lighting, outputs, reads, uniforms }
     }
 
     pub fn writes_g_buffer(&self) -> bool {
