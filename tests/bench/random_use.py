@@ -3,7 +3,7 @@
 
     random_use.py RELIGHT [MINUTES]
 
-It prints the memory of both once a minute. It fails if either has ended, or if the last quarter of the run takes much more
+It prints the memory of both once a minute. It fails if either ends or panics, or if the last quarter of the run takes much more
 memory than the first half.
 """
 
@@ -70,8 +70,9 @@ def main() -> None:
         paths = [Path(scratch, name, f"{name}.frag") for name in EXAMPLES]
         texts = {path: path.read_text() for path in paths}
         with (
-            running([relight, "--size", f"{WIDTH}x{HEIGHT}", str(paths[0])], env=own_env, cwd=scratch) as window,
-            running([relight, "lsp"], env=own_env, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as server,
+            Path(scratch, "errors").open("w") as log,
+            running([relight, "--size", f"{WIDTH}x{HEIGHT}", str(paths[0])], env=own_env, cwd=scratch, stderr=log) as window,
+            running([relight, "lsp"], env=own_env, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log) as server,
         ):
             editor = Editor(server, paths[0])
             threading.Thread(target=editor.output.read, daemon=True).start()
@@ -88,7 +89,10 @@ def main() -> None:
                             path.write_text(edited(text, rng))
                     time.sleep(rng.choice([0.02, 0.1, 0.6]))
                     if window.poll() is not None or server.poll() is not None:
-                        sys.exit(f"a process has ended after {actions} actions")
+                        sys.exit(f"a process has ended after {actions} actions:\n{Path(log.name).read_text()[-2000:]}")
+                _, is_panic, message = Path(log.name).read_text().partition("panicked at")
+                if is_panic:
+                    sys.exit(f"a thread has panicked at{message[:2000]}")
                 seen.append(usage(window.pid) | {"server_mb": usage(server.pid)["mb"]})
                 print(json.dumps({"minute": minute, "actions": actions, **seen[-1]}), flush=True)
     quarter = max(minutes // 4, 1)

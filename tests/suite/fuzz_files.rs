@@ -20,7 +20,7 @@ fn models() {
     let seeds = [
         &format!("mtllib a.mtl\n{OBJ_SQUARE}vt 0 0\nvn 0 0 1\ns 1\nusemtl a\nf 1/1/1 2/1/1 3/1/1 -1/1/1\n{library}"),
         &String::from_utf8(ply("ascii", b"-1 -1 0\n1 -1 0\n1 1 0\n-1 1 0\n4 0 1 2 3\n")).unwrap(),
-        "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\n",
+        "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 0\nendloop\nendfacet\nendsolid\n",
         &root.to_string(),
     ];
     // Whichever formats take the text must give a mesh whose indices are in range.

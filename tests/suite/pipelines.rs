@@ -181,3 +181,12 @@ fn the_probe_has_the_users_own_names() {
     let values = Folder::new().succeed(&format!("probe '{}' {ON_SPHERE} --pixel 100,100", example("deferred")));
     assert!(values.contains(" main.") && !values.contains("rlx_"), "{values}");
 }
+
+#[test]
+fn a_window_size_that_is_written_into_the_code_follows_the_picture() {
+    let folder = all_files();
+    let fixed =
+        folder.read("stored.frag").replace("main() {", "main() { vec2 uv = gl_FragCoord.xy / vec2(1920, 1080);");
+    folder.write("stored.frag", fixed);
+    assert_same(&folder, &format!("{GEOMETRY} quad.vert stored.frag"), &forward(&folder));
+}

@@ -68,8 +68,14 @@ impl Geometry {
     }
 
     fn find_lighting_space(&self, binder: &Binder, paths: &Paths) -> Space {
-        let found =
-            self.space_of_shading(binder).or_else(|| self.space_of_lines()).or_else(|| space_of_normal_matrix(binder));
+        // Until the normal matrix has been bound, the normals that it moves may seem to stay in model space.
+        let is_for_normals = |id: usize| {
+            let is_named = spellings::matrix(&binder.leaves[id]).is_some_and(|own| own.role == Role::NormalMatrix);
+            binder.inputs[id].ty.is_matrix() && is_named && !binder.is_unused(id)
+        };
+        let is_likely = |space: &Space| *space != Space::Model || !(0..binder.inputs.len()).any(is_for_normals);
+        let shading = self.space_of_shading(binder).filter(is_likely);
+        let found = shading.or_else(|| self.space_of_lines()).or_else(|| space_of_normal_matrix(binder));
         match found {
             Some(space) if space != Space::Clip => space,
             _ if self.normals_end_in_view_space() || projects_normals(binder, paths) => Space::View,

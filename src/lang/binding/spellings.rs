@@ -167,7 +167,7 @@ const OF_LIGHT: &[(&str, Role)] = &[
     ("const*|kc", Role::ConstantFalloff),
     ("lin|linear|kl", Role::LinearFalloff),
     ("quad*|kq", Role::QuadraticFalloff),
-    ("att|atten*|falloff", Role::Falloff),
+    ("att|atten*|falloff !col|color*|colour*", Role::Falloff),
     ("att|atten*|falloff", Role::QuadraticFalloff),
     ("inner", Role::InnerCone),
     ("outer|cut|cutoff|cone|angle", Role::OuterCone),

@@ -236,10 +236,10 @@ fn guess(binder: &Binder, id: InputId) -> Vec<f64> {
     {
         return vec![if ty.is_real() { value } else { value.round() }];
     }
-    // This is a plane for `gl_ClipDistance`, which some drivers obey unasked. It starts with everything in front of it.
+    // This is a plane for `gl_ClipDistance`, which some drivers obey unasked. Zeros clip nothing, whatever its sign.
     let is_dotted = binder.only_use(id, |used| binder.graph[used.user].callee() == "dot").is_some();
-    if is_dotted && binder.is_unused(id) && ty.components() == 4 {
-        return vec![0.0, 0.0, 0.0, 1.0];
+    if (is_dotted || binder.names[id].has("plane|clip*")) && binder.is_unused(id) && ty.components() == 4 {
+        return vec![0.0; 4];
     }
     vec![by_use(binder, id)]
 }

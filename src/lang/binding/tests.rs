@@ -47,6 +47,16 @@ fn a_light_is_in_the_space_of_the_position_that_it_is_subtracted_from() {
 }
 
 #[test]
+fn a_normal_matrix_that_moves_a_whole_frame_leads_to_the_space_of_the_lights() {
+    let vertex = "uniform mat4 model, view, projection, normalMatrix; in vec3 tangent; out mat3 F; void main() {
+        P = vec3(view * model * vec4(pos, 1)); gl_Position = projection * vec4(P, 1);
+        F = mat3(normalMatrix) * mat3(tangent, cross(normal, tangent), normal); }";
+    let fragment = "in mat3 F; uniform mat4 view; uniform vec3 q; uniform sampler2D bumps; void main() {
+        vec3 n = F * (texture(bumps, T).xyz * 2.0 - 1.0); o = vec4(dot(n, normalize(vec3(view * vec4(q, 1)) - P))); }";
+    check(vertex, fragment, &["normalMatrix = matrix.normal, view"]);
+}
+
+#[test]
 fn a_position_that_is_projected_by_mistake_still_shows_what_the_other_inputs_are() {
     let vertex = VIEW.replace("P = vec3(modelView", "P = vec3(projection * modelView");
     let fragment = "uniform vec3 q, eye; uniform float k; void main() { vec3 l = normalize(q - P);

@@ -42,6 +42,14 @@ fn a_value_is_found_in_each_way_that_programs_set_one() {
         ("a.py", "prog[\"tint\"] = 1, 0.5, 0\nx = 2"),
         ("a.rs", r#"let at = gl.get_uniform_location(p, "tint"); gl.uniform_3_f32(at.as_ref(), 1.0, 0.5_f32, 0.);"#),
         ("a.rs", "let warm = [1.0, 0.5, 0.0f32]; draw(&uniform! { tint: warm });"),
+        (
+            "a.c",
+            r#"a.at = location(p, "x"); b.at = location(p, "tint"); glUniform3f(a.at, 0, 0, 0); glUniform3f(b.at, 1, .5, 0);"#,
+        ),
+        (
+            "a.c",
+            r#"at[0] = location(p, "tint"); at[1] = location(p, "x"); glUniform3f(at[1], 0, 0, 0); glUniform3f(at[0], 1, .5, 0);"#,
+        ),
         ("a.cs", r#"s.SetVector3("tint", new Vector3(1f, 0.5f, 0f));"#),
         ("a.go", "at := gl.GetUniformLocation(p, gl.Str(\"tint\\x00\"))\ngl.Uniform3f(at, 1, 0.5, 0)"),
     ] {

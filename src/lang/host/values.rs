@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use rustc_hash::FxHashSet;
+
 use super::HostSource;
 use super::expression::Components;
 use crate::base::interface::{Type, pattern};
@@ -114,12 +116,27 @@ impl HostSource<'_> {
             _ => None,
         });
         let Some(variable) = variable else { return Vec::new() };
+        let (own_path, _) = self.access_at(variable);
+        let mentions = (0..self.tokens.len()).filter(|&own| self.text(own) == self.text(variable));
+        let assigned =
+            |own: usize| Some(self.access_at(own)).filter(|(_, end)| self.text(*end) == "=").map(|own| own.0);
+        // The same member of another struct, or another element of the array, holds another location.
+        let rivals: FxHashSet<_> = mentions.clone().filter_map(assigned).filter(|path| *path != own_path).collect();
+        let uses = mentions.filter(|&own| !rivals.contains(&self.access_at(own).0));
         // A variable that is used again for another location ends there.
-        let uses = (at..self.tokens.len()).filter(|&own| self.text(own) == self.text(variable));
-        let later = uses.take_while(|&own| self.text(own + 1) != "=");
-        let earlier = (0..variable).filter(|&own| self.text(own) == self.text(variable));
-        let is_reused = earlier.clone().any(|own| self.text(own + 1) == "=");
+        let later = uses.clone().filter(|&own| own >= at).take_while(|&own| assigned(own).is_none());
+        let earlier = uses.take_while(|&own| own < variable);
+        let is_reused = earlier.clone().any(|own| assigned(own).is_some());
         later.chain(earlier.filter(|_| !is_reused)).filter_map(arguments_after).take(8).collect()
+    }
+
+    /// The owner and the index of the name at `at`, as in `lamp.places[2]`, and the token after them.
+    fn access_at(&self, at: usize) -> ([&str; 2], usize) {
+        let has_owner = matches!(text_before(&self.tokens, at), "." | "->");
+        let owner = Some(self.text(at.wrapping_sub(2))).filter(|own| has_owner && !matches!(*own, "self" | "this"));
+        let is_indexed = self.text(at + 1) == "[" && self.text(at + 3) == "]";
+        let (index, end) = if is_indexed { (self.text(at + 2), at + 4) } else { ("", at + 1) };
+        ([owner.unwrap_or_default(), index], end)
     }
 
     /// The numbers among a call's arguments that make a value of that type. A count before them or a type after is left out.

@@ -19,8 +19,8 @@ use crate::lang::glsl::token::{Token, Tokens, closing, nesting, text_at, text_be
 use crate::lang::source::Splice;
 
 /// Words that were free in GLSL 1.10 or in GLSL ES, and that a later desktop version reserves.
-const KEYWORDS: &str = "active buffer centroid coherent common filter flat invariant layout noperspective partition patch \
-    precise readonly resource restrict row_major sample shared smooth subroutine superp writeonly \
+const KEYWORDS: &str = "active buffer centroid coherent common filter flat invariant layout noperspective packed partition \
+    patch precise readonly resource restrict row_major sample shared smooth subroutine superp writeonly \
     lowp mediump highp precision";
 
 /// Functions that strict drivers still declare, so that a shader's own function of that name clashes. Nothing is lost

@@ -20,6 +20,9 @@ use crate::shell::ui::{Action, EditorOffer, Panels, theme};
 /// A driver may give no context until it has recovered from a reset. The window keeps asking for this long.
 const RECOVERY_TIME: Duration = Duration::from_secs(20);
 const RECOVERY_PAUSE: Duration = Duration::from_millis(100);
+/// A software renderer takes longer to compile for the first panels than for most shaders. So the panels wait for the
+/// first picture, but no longer than this.
+const PANELS_PATIENCE: Duration = Duration::from_millis(120);
 
 pub struct View {
     panels: Panels,
@@ -40,6 +43,8 @@ pub struct View {
     has_changed: bool,
     /// They have changed within this, beside the picture.
     damage: Rect,
+    /// The panels are left out until then, or until a picture has been shown.
+    panels_due: Option<Instant>,
     next_frame: Option<Instant>,
     last_frame: Instant,
     pub frame_interval: Duration,
@@ -86,6 +91,7 @@ impl View {
             panels: Default::default(),
             input,
             offer: Some(painter.screen.driver()),
+            panels_due: painter.screen.retains().then(|| now + PANELS_PATIENCE),
             painter: Some(painter),
             failing_since: None,
             built: Default::default(),
@@ -233,12 +239,14 @@ impl View {
 
     /// Keeps the painter only if its frame has reached the screen.
     fn paint_with(&mut self, mut painter: Painter, state: &State) -> Result<(), Diagnostic> {
-        self.has_changed = false;
+        let panels_due = self.panels_due.filter(|due| Instant::now() < *due);
+        self.panels_due = panels_due.filter(|_| state.picture.is_none());
+        self.has_changed = panels_due.is_some();
         let [red, green, blue, _] = theme::palette(self.input.egui_ctx().theme()).panel.to_normalized_gamma_f32();
         let frame = WindowFrame {
             size: self.gl_window.window.inner_size().into(),
             scale: self.input.egui_ctx().pixels_per_point(),
-            primitives: &self.built.0,
+            primitives: if panels_due.is_some() { &[] } else { &self.built.0 },
             damage: self.damage,
             picture: state.picture.as_ref(),
             picture_rect: self.panels.picture.unwrap_or(Rect::ZERO),
@@ -247,6 +255,10 @@ impl View {
         };
         self.damage = Rect::NOTHING;
         painter.paint(frame, &mut self.built.1)?;
+        if panels_due.is_some() {
+            self.damage = Rect::EVERYTHING;
+            self.want_frame(self.panels_due.unwrap_or_else(Instant::now));
+        }
         if !painter.screen.is_lost() {
             self.painter = Some(painter);
             self.failing_since = None;

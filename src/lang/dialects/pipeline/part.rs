@@ -9,7 +9,7 @@ use crate::lang::binding;
 use crate::lang::glsl::graph::{Graph, InputId, InputKind, Op};
 use crate::lang::glsl::name::Name;
 use crate::lang::glsl::outline::Outline;
-use crate::lang::glsl::token::Tokens;
+use crate::lang::glsl::token::{Token, TokenKind, Tokens};
 use crate::lang::glsl::{active_tokens, trace};
 use crate::lang::rewrite::vertex::{self, Coverage, Wish};
 use crate::lang::rewrite::{Home, Versions};
@@ -98,6 +98,12 @@ impl Part {
         let has_color = outputs.first().is_some_and(|output| output.ty.is_spatial());
         let is_lighting = has_normals && has_color && (kernel.is_none() || names_a_light);
 
+        let g_buffer = reads.first().filter(|_| has_normals);
+        let sizes = g_buffer.map(|read| fixed_sizes(&tokens[tokens.len() - 1], &read.sampler)).unwrap_or_default();
+        if !sizes.is_empty() {
+            let last = program.stages.len() - 1;
+            program.stages[last].1 = fragment_of(&program).spliced(sizes);
+        }
         if let Some(kernel) = kernel.filter(|_| has_normals) {
             program.conventions.extend(supplied::occlusion_inputs(&graph, kernel));
         }
@@ -139,6 +145,19 @@ fn read(sampler: &str, lookups: &Lookups) -> Option<Read> {
         unprojecting_matrices: lookups.unprojecting_matrices().into_iter().map(str::to_owned).collect(),
         source: None,
     })
+}
+
+/// In `gl_FragCoord.xy / vec2(1920, 1080)`, the host's window is written in. This puts the size of `sampler` in its place.
+fn fixed_sizes(tokens: &Tokens, sampler: &str) -> Vec<Splice> {
+    let is_constant = |token: &Token| token.kind == TokenKind::Number || tokens.defines(token.text);
+    let declared_at = tokens.code.iter().position(|token| token.text == sampler).unwrap_or(tokens.code.len());
+    let size = |run: &[Token]| {
+        let [pixel, _, _, divide, vector, _, width, _, height, close] = run else { return None };
+        let is_size = [pixel.text, divide.text, vector.text, close.text] == ["gl_FragCoord", "/", "vec2", ")"];
+        (is_size && is_constant(width) && is_constant(height))
+            .then(|| Splice::new(width.start..height.end(), format!("textureSize({sampler}, 0)")))
+    };
+    tokens.code[declared_at..].windows(10).filter_map(size).collect()
 }
 
 fn written_outputs(graph: &Graph, attributes: Option<&Attributes>) -> Vec<Output> {
