@@ -6,7 +6,7 @@ use super::{Command, Lab, Playground, Step};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{Size, pattern};
 use crate::lang::binding::{Meaning, Role};
-use crate::model::params::{ParamKind, Params, Pose, Rig, Settings, View};
+use crate::model::params::{Params, Pose, Rig, Settings, View};
 use crate::model::store::FileEdit;
 use crate::render::compose::Moment;
 
@@ -187,8 +187,8 @@ impl Playground {
         let Some(light) = params.lights.iter().find(|light| light.name == name) else { return };
         let before = self.state.document.settings.clone();
         for (param, value) in Rig::new(params, &before).moved(light, pose) {
-            // A number may be written into the source, where a person will read it.
-            let value = if param.kind == ParamKind::Number { param.readable(&value) } else { value };
+            // It may be written into the source, where a person will read it.
+            let value = if self.state.document.has_source(param) { param.readable(&value) } else { value };
             self.change(Undo::Values).set(param, value);
         }
     }

@@ -10,7 +10,7 @@ use std::time::Duration;
 use super::event::{Ending, Event, Outbox, Stepped};
 use super::schedule::Lane;
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::render::gpu::{Driver, Gpu, Pace, Reset, WindowDriver};
+use crate::render::gpu::{Driver, Gpu, Pace, Reset, WindowDriver, next_job};
 
 /// Drivers' compilers recurse as deep as the shader nests.
 const STACK: usize = 64 << 20;
@@ -169,7 +169,7 @@ impl Foreground {
         }
         // The scheduler sends one job at a time, which may come before there is a device.
         let mut waiting = None;
-        for order in orders {
+        while let Some(order) = next_job(orders) {
             match order {
                 ForegroundOrder::Run(job) => waiting = Some(job),
                 ForegroundOrder::Offer(window) => self.consider(window),

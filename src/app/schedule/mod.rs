@@ -168,6 +168,8 @@ impl Scheduler {
                 self.picture.finish = if *scale < 1.0 { Finish::Reduced } else { Finish::Full };
                 self.picture.is_measured = false;
             }
+            // The previews of a reduced draft are blocky.
+            Task::Refine(Finish::Full) => self.picture.is_measured = false,
             Task::Explain => self.picture.finish = Finish::Explained,
             Task::Measure => {
                 self.picture.is_measured = true;

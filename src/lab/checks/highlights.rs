@@ -34,7 +34,7 @@ pub fn misplaced(trial: &Trial) -> Vec<Fault> {
             {
                 continue;
             }
-            "the highlight is on the wrong side: this cosine is -1 where it should be 1"
+            "the highlight is on the wrong side: its two directions are opposite where they should agree"
         } else if !is_plain(trial, a) || !is_plain(trial, b) {
             continue;
         } else if [[a, b], [b, a]]
@@ -47,7 +47,7 @@ pub fn misplaced(trial: &Trial) -> Vec<Fault> {
         } else {
             continue;
         };
-        let help = "with all of them pointing away from the surface, use `dot(N, normalize(L + V))` or `dot(reflect(-L, N), V)`";
+        let help = "with N, L and V all pointing away from the surface, use `dot(N, normalize(L + V))` or `dot(reflect(-L, N), V)`";
         let is_direction = |own| !typed.types(own)[0].kind.is_point();
         let (signs, others) = (trial.sign_changes(id), trial.other_vectors(id, is_direction));
         let has_spare = run.ids().any(|own| run[own].is_store() && trial.is_spare_vector(own));

@@ -26,9 +26,9 @@ impl Document {
         found
     }
 
-    /// Whether a change to this uniform can be written anywhere.
+    /// Whether a change to it can be written anywhere.
     pub fn has_source(&self, param: &Param) -> bool {
-        param.from_host.is_some() || !self.initialisers(param).is_empty()
+        param.kind == ParamKind::Number || param.from_host.is_some() || !self.initialisers(param).is_empty()
     }
 
     /// The uniforms that the host sets and that the user has changed since, with their values.

@@ -8,7 +8,7 @@ use super::{Outcome, report};
 use crate::base::diagnostic::{Code, Diagnostic};
 use crate::base::paths::shown_path;
 use crate::lab::values::{Form, as_code};
-use crate::model::params::{Param, ParamKind};
+use crate::model::params::Param;
 use crate::model::store::FileEdit;
 
 pub fn values(scene: &Scene, form: Form) -> Outcome {
@@ -22,8 +22,7 @@ pub fn values(scene: &Scene, form: Form) -> Outcome {
 /// A value that has been named and has no place to go to is an error, and then nothing is written.
 pub fn write(scene: &Scene) -> Outcome {
     let (_, document) = Opened::new(scene)?.checked()?;
-    let is_homeless =
-        |param: &&Param| param.kind == ParamKind::Uniform && scene.sets(&param.name) && !document.has_source(param);
+    let is_homeless = |param: &&Param| scene.sets(&param.name) && !document.has_source(param);
     if let Some(param) = document.params().into_iter().flat_map(|params| &params.list).find(is_homeless) {
         let message = format!(
             "neither a host nor an initialiser sets the uniform `{}`, so there is nowhere to write it",

@@ -19,7 +19,7 @@ use crate::lang::source::{File, Unsaved};
 use crate::model::params::{Facts, Params, collect};
 use crate::render::compile::first_errors;
 use crate::render::document::Document;
-use crate::render::gpu::{Driver, Gpu};
+use crate::render::gpu::{Driver, Gpu, next_job};
 
 /// The changes of one paste or one command come closer together than this.
 const QUICK_PAUSE: Duration = Duration::from_millis(1);
@@ -67,7 +67,7 @@ pub enum Findings {
 
 /// The newest job, once no other has come for `pause`. It is `None` when the server has gone.
 fn newest<T>(jobs: &Receiver<T>, pause: Duration) -> Option<T> {
-    let first = jobs.recv().ok()?;
+    let first = next_job(jobs)?;
     Some(std::iter::from_fn(|| jobs.recv_timeout(pause).ok()).last().unwrap_or(first))
 }
 

@@ -5,7 +5,7 @@ use egui::{Color32, DragValue, Id, Image, Label, Modal, Pos2, ScrollArea, Sense,
 use strum::VariantArray;
 
 use crate::app::{Command, Previews};
-use crate::base::interface::{Blending, DEPTH_OUTPUT, Layout, pass_and_output};
+use crate::base::interface::{Blending, DEPTH_OUTPUT, Layout, Stage, pass_and_output};
 use crate::lang::dialects::{Duty, SCALES};
 use crate::model::params::{PassChoices, PassFormat, Picture};
 use crate::render::gpu::Timed;
@@ -90,10 +90,15 @@ fn thumbnail(ui: &mut Ui, io: &mut Io, pass: &Timed, name: String, room: Vec2) -
 }
 
 fn caption(ui: &mut Ui, io: &mut Io, pass: &Timed) {
-    if io.state.document.pass_named(&pass.name).is_some() {
+    let document = &io.state.document;
+    if let Some((pipeline, id)) = document.pipeline.as_ref().zip(document.pass_named(&pass.name)) {
         let config =
             egui::containers::menu::MenuConfig::new().close_behavior(egui::PopupCloseBehavior::CloseOnClickOutside);
-        egui::containers::menu::MenuButton::new(&*pass.name).config(config).ui(ui, |ui| settings(ui, io, pass));
+        let file = pipeline[id].analysis.live.text(Stage::Fragment).and_then(|text| text.files().next());
+        ui.horizontal(|ui| {
+            egui::containers::menu::MenuButton::new(&*pass.name).config(config).ui(ui, |ui| settings(ui, io, pass));
+            ui.add(Label::new(theme::faint(file.map(|file| file.name()).unwrap_or_default())).truncate());
+        });
     } else {
         ui.add(Label::new(&*pass.name).truncate());
     }

@@ -14,9 +14,10 @@ use super::theme::{self, colors, quiet};
 use super::{Action, Dialog, Io};
 use crate::app::{Command, State};
 use crate::base::diagnostic::Place;
-use crate::base::interface::Stage;
+use crate::base::interface::{Stage, user_spelling};
 use crate::lang::glsl::outline::Outline;
 use crate::lang::glsl::token::Tokens;
+use crate::lang::host::is_host;
 use crate::lang::rewrite::Number;
 use crate::lang::source::File;
 use crate::render::compile::Pipeline;
@@ -39,6 +40,8 @@ pub struct SourceView {
     /// The first error and the chosen function, as they were when they were last scrolled to.
     followed_error: Option<Box<Place>>,
     followed_entry: Option<String>,
+    /// The shader whose lighting has been scrolled to.
+    followed_shader: PathBuf,
 }
 
 /// A file's colours, kept until the file or the theme changes.
@@ -58,7 +61,7 @@ pub(super) fn write_button(ui: &mut Ui, io: &mut Io) {
     // It floats, so that the rows do not shift under the drag that brings it up.
     let corner = ui.available_rect_before_wrap().center_bottom();
     let area = egui::Area::new(egui::Id::unique("write")).pivot(egui::Align2::CENTER_BOTTOM).fixed_pos(corner);
-    let button = theme::primary(ui, title).min_size(egui::vec2(200.0, 24.0));
+    let button = theme::primary(ui, title).wrap_mode(egui::TextWrapMode::Extend);
     let hint =
         format!("Changes those numbers in the file, and nothing else ({})", super::keys::command_and(ui, egui::Key::S));
     if area.show(ui.ctx(), |ui| ui.add(button).on_hover_text(hint).clicked()).inner {
@@ -117,8 +120,27 @@ impl SourceView {
         self.wanted_line = Some(line);
     }
 
-    /// Scrolls to a function that has just been chosen, and to an error that is new.
+    /// In a host or a pipeline, the lighting is not at the top of the first file.
+    fn reveal_lighting(&mut self, pipeline: &Pipeline) {
+        let Some(text) = pipeline.main().analysis.live.text(Stage::Fragment) else { return };
+        let code = Tokens::new(text.as_str()).code;
+        let mut mains = code.iter().rev().filter(|token| user_spelling(token.text) == "main");
+        let Some(spot) = mains.find_map(|token| text.spot(token.span())) else { return };
+        self.tab = Some(Tab::File(spot.file.path.clone()));
+        self.wanted_line = is_host(&spot.file.path).then(|| spot.line());
+    }
+
+    /// Scrolls to the lighting of a shader that has just been opened, to a function that has just been chosen, and to a new error.
     fn follow(&mut self, state: &State) {
+        if let Some(pipeline) =
+            state.document.pipeline.as_ref().filter(|_| state.document.main() != self.followed_shader)
+        {
+            self.followed_shader = state.document.main().into();
+            // A click on a line may have opened this panel.
+            if self.wanted_line.is_none() {
+                self.reveal_lighting(pipeline);
+            }
+        }
         let snippet = state.document.pipeline.as_ref().and_then(|pipeline| pipeline.main().analysis.snippet.as_ref());
         let entry = snippet.map(|snippet| &snippet.entry);
         if entry != self.followed_entry.as_ref() {
