@@ -43,22 +43,36 @@ impl Editors {
         }
     }
 
+    /// An editor with unsaved text for the file goes before one that merely has it open.
     fn with_open(&self, path: &Path) -> Option<PeerId> {
         let identity = Disk.identity(path);
-        self.buffers.iter().find(|(_, own)| own.open.contains(&identity)).map(|(editor, _)| *editor)
+        let holders = self.buffers.iter().filter(|(_, own)| own.open.contains(&identity));
+        holders.min_by_key(|(_, own)| own.unsaved_text(&identity).is_none()).map(|(editor, _)| *editor)
     }
 
-    /// Makes edits in the editor if it has one of their files open, so that they never fight its text. If not, on disk.
+    /// Edits each file in the editor that has it open, so that they never fight its text. The others are edited on disk.
     pub fn apply(&self, edits: &[FileEdit]) -> Result<(), Diagnostic> {
-        let change = |edit: &FileEdit| {
+        let mut on_disk = Vec::new();
+        let mut by_editor: BTreeMap<PeerId, Vec<TextChange>> = BTreeMap::new();
+        for edit in edits {
             let text = |bytes: &Option<Vec<u8>>| Some(File::new(&edit.path, bytes.clone()?).text);
-            Some(TextChange { path: edit.path.clone(), before: text(&edit.before)?, after: text(&edit.after)? })
-        };
-        let editor = edits.iter().find_map(|edit| self.with_open(&edit.path));
-        let Some((editor, changes)) = editor.zip(edits.iter().map(change).collect()) else {
-            return FileEdit::apply_all(edits);
-        };
-        self.send(editor, ToEditor::Edit(changes));
+            let (Some(editor), Some(before), Some(after)) =
+                (self.with_open(&edit.path), text(&edit.before), text(&edit.after))
+            else {
+                on_disk.push(edit.clone());
+                continue;
+            };
+            let change = TextChange { path: edit.path.clone(), before, after };
+            // The editor looks again, but by then the other files have been written.
+            if let Some(typed) = self.buffers[&editor].unsaved_text(&Disk.identity(&edit.path)) {
+                change.check(typed).map_err(|reason| Diagnostic::error(Code::FileChanged, reason))?;
+            }
+            by_editor.entry(editor).or_default().push(change);
+        }
+        FileEdit::apply_all(&on_disk)?;
+        for (editor, changes) in by_editor {
+            self.send(editor, ToEditor::Edit(changes));
+        }
         Ok(())
     }
 

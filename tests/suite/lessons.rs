@@ -78,6 +78,8 @@ fn a_class_is_marked_in_the_solutions_scene() {
     assert_eq!(verdicts, ["a.frag: wrong", "broken.frag: gives no picture", "right.frag: right"]);
     assert!(ran.status == 1 && ran.err.contains("broken.frag:5"), "{}", ran.err);
     folder.succeed("mark a.solution.frag right.frag");
+    folder.write("copy.frag", "#include \"a.solution.frag\"\n");
+    assert_eq!(folder.run("mark a.solution.frag copy.frag").out, "copy.frag: includes the solution\n");
     assert_eq!(folder.run("mark broken.frag right.frag").status, 1);
 }
 

@@ -153,7 +153,7 @@ fn a_directional_light_swings() {
     let mut window = Window::open(Folder::new(), &example("directional"));
     window.drag(Role::Button, "Swing sunDirection", vec2(-200.0, 0.0));
     let direction = Value::Numbers(window.session().value("sunDirection")).xyz();
-    assert!(direction.is_normalized() && direction.x > 0.0, "{direction}");
+    assert!((direction.length() - 1.0).abs() < 1e-3 && direction.x > 0.0, "{direction}");
 }
 
 #[test]

@@ -116,6 +116,39 @@ fn write_to_source_edits_the_buffer_and_leaves_the_file_alone() {
 }
 
 #[test]
+fn a_file_that_the_editor_does_not_serve_is_written_on_disk() {
+    let folder = Folder::with("a.frag", flat("#include \"b.glsl\"\nconst float own = 0.5;", "own * other"));
+    folder.write("b.glsl", "const float other = 0.8;\n");
+    let mut session = Session::open(&folder, "a.frag");
+    let mut editor = Editor::start(&folder);
+    editor.open("a.frag");
+    editor.replace("a.frag", "0.5", "0.25");
+    session.until_shows([51; 3]);
+    session.rest();
+    session.set("own", &[1.0]);
+    session.set("other", &[0.6]);
+    session.apply(Command::WriteToSource);
+    assert_eq!(session.state().failure, None);
+    assert_eq!(editor.next("workspace/applyEdit")["edit"]["changes"].as_object().unwrap().len(), 1);
+    assert!(editor.text("a.frag").contains("own = 1.0") && folder.read("b.glsl").contains("0.6"));
+}
+
+#[test]
+fn a_shader_that_the_windows_host_names_and_does_not_show_is_checked_too() {
+    let folder = Folder::with("main.cpp", r#"Shader lit("lit.vert", "lit.frag"), sky("lit.vert", "sky.frag");"#);
+    folder.write("lit.vert", include_str!("hosts/lit.vert"));
+    folder.write("lit.frag", include_str!("hosts/lit.frag"));
+    folder.write("sky.frag", flat("", "0.2"));
+    let mut session = Session::open(&folder, "main.cpp");
+    let mut editor = Editor::start(&folder);
+    editor.open("sky.frag");
+    session.until(|session| session.playground.show_in_editor(&folder.path("sky.frag"), 1, 1));
+    editor.next("window/showDocument");
+    editor.replace("sky.frag", "0.2", "oops");
+    editor.until_codes("sky.frag", &["compile"]);
+}
+
+#[test]
 fn the_probe_shows_in_the_editor_and_a_click_goes_to_its_line() {
     let folder = Folder::with(
         "a.frag",

@@ -1,6 +1,6 @@
 //! What a window and a language server say to each other. Lines and columns count from 1, columns in characters.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -27,6 +27,17 @@ pub struct Buffers {
     pub unsaved: Vec<(PathBuf, String)>,
     /// The editor can be asked to go to a line.
     pub can_show: bool,
+}
+
+impl Buffers {
+    pub fn unsaved_text(&self, identity: &Path) -> Option<&str> {
+        self.unsaved.iter().find(|(path, _)| path == identity).map(|(_, text)| text.as_str())
+    }
+}
+
+/// Editors differ in whether they pass on a file's own line ends, and the one after its last line.
+pub fn have_same_lines(first: &str, second: &str) -> bool {
+    first.lines().eq(second.lines())
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -66,6 +77,17 @@ pub struct TextChange {
     pub path: PathBuf,
     pub before: String,
     pub after: String,
+}
+
+impl TextChange {
+    /// Says why the change cannot be made, if the editor's `text` is not the one that it starts from.
+    pub fn check(&self, text: &str) -> Result<(), String> {
+        if have_same_lines(text, &self.before) {
+            return Ok(());
+        }
+        let name = crate::base::paths::file_name(&self.path);
+        Err(format!("{name} has other text in the editor than the window shows, so it is left alone"))
+    }
 }
 
 impl Message for ToWindow {

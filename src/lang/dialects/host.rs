@@ -53,7 +53,7 @@ impl Host<'_> {
             if slot.turn == Turn::Before && tokens.mentions("discard") {
                 slot.discards = true;
             }
-            let bulk = limits::check(&tokens)
+            let bulk = limits::check(&tokens, &self.choices.defines)
                 .map_err(|(span, message)| Diagnostic::error(Code::Limit, message).at(source.text.place(span)))?;
             host_defines.extend(source.selector.clone());
             let own_flags = flags::find(&source.text, &tokens, &self.choices.defines);

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::token::{Token, Tokens, closing, nesting, text_at};
+use super::token::{Token, Tokens, closing, nesting, split, text_at};
 
 /// No one writes a length with more tokens than this.
 const MOST_TOKENS: usize = 32;
@@ -13,19 +13,20 @@ const PRECEDENCE: [&[&str]; 3] = [&["<<"], &["+", "-"], &["*", "/"]];
 pub struct Constants<'a>(FxHashMap<&'a str, u64>);
 
 impl<'a> Constants<'a> {
-    pub fn new(tokens: &Tokens<'a>) -> Self {
+    /// `defines` come from outside the text, each as `NAME=VALUE`.
+    pub fn new(tokens: &Tokens<'a>, defines: &'a [String]) -> Self {
         let macros = tokens.named("define").filter_map(|define| define.arguments.split_first());
         let mut definitions: Vec<(&Token, &[Token])> = macros.collect();
-        for statement in tokens.code.split(|token| token.text == ";") {
-            if let Some(at) = statement.iter().position(|token| token.text == "const")
-                && let [_, _, name, equals, value @ ..] = &statement[at..]
-                && equals.text == "="
-            {
-                definitions.push((name, value));
+        let statements = tokens.code.split(|token| token.text == ";");
+        let declarations = statements.filter_map(|own| own.split(|token| token.text == "const").nth(1));
+        for declarator in declarations.flat_map(|own| split(own, ",")) {
+            if let Some(equals) = declarator.iter().position(|token| token.text == "=").filter(|&at| at > 0) {
+                definitions.push((&declarator[equals - 1], &declarator[equals + 1..]));
             }
         }
         definitions.sort_by_key(|(name, _)| name.start);
-        let mut constants = Self(FxHashMap::default());
+        let given = defines.iter().filter_map(|define| define.split_once('='));
+        let mut constants = Self(given.filter_map(|(name, value)| Some((name, whole_number(value)?))).collect());
         for (name, value) in definitions {
             if let Some(value) = constants.value(value) {
                 constants.0.insert(name.text, value);
@@ -37,7 +38,7 @@ impl<'a> Constants<'a> {
     pub fn value(&self, tokens: &[Token]) -> Option<u64> {
         match tokens {
             [] => return None,
-            [only] => return only.text.trim_end_matches('u').parse().ok().or_else(|| self.0.get(only.text).copied()),
+            [only] => return whole_number(only.text).or_else(|| self.0.get(only.text).copied()),
             _ if tokens.len() > MOST_TOKENS => return None,
             _ => {}
         }
@@ -65,6 +66,14 @@ impl<'a> Constants<'a> {
             at = end + 1;
         }
         product
+    }
+}
+
+fn whole_number(text: &str) -> Option<u64> {
+    let digits = text.trim_end_matches(['u', 'U']);
+    match digits.strip_prefix("0x").or(digits.strip_prefix("0X")) {
+        Some(hexadecimal) => u64::from_str_radix(hexadecimal, 16).ok(),
+        None => digits.parse().ok(),
     }
 }
 

@@ -28,7 +28,7 @@ pub enum Bulk {
     Large,
 }
 
-pub fn check(tokens: &Tokens) -> Result<Bulk, Passed> {
+pub fn check(tokens: &Tokens, defines: &[String]) -> Result<Bulk, Passed> {
     for run in std::iter::once(&tokens.code).chain(tokens.directives.iter().map(|directive| &directive.arguments)) {
         let mut depth = 0;
         let mut length = 0;
@@ -58,7 +58,7 @@ pub fn check(tokens: &Tokens) -> Result<Bulk, Passed> {
     }
     let outline = Outline::new(&tokens.code);
     let inlined = check_calls(&tokens.code, &outline)?;
-    let constants = Constants::new(tokens);
+    let constants = Constants::new(tokens, defines);
     let elements = check_variables(&tokens.code, &outline, &constants)?.max(check_arrays(&tokens.code, &constants)?);
     // This takes the macros to be spread evenly over the functions.
     let both = inlined.saturating_mul(expanded) / tokens.code.len().max(1) as u64;
@@ -129,10 +129,12 @@ fn check_variables(code: &[Token], outline: &Outline, constants: &Constants) -> 
 fn check_arrays(code: &[Token], constants: &Constants) -> Result<u64, Passed> {
     let mut most = 0;
     let mut at = 0;
+    let mut parentheses = 0;
     while at < code.len() {
+        parentheses += i32::from(code[at].text == "(") - i32::from(code[at].text == ")");
         if code[at].text == "buffer" && text_at(code, at + 2) == "{" {
             at = closing(code, at + 2);
-        } else if code[at].is_word() && text_at(code, at + 1) == "[" && is_declared_at(code, at) {
+        } else if code[at].is_word() && text_at(code, at + 1) == "[" && is_declared_at(code, at, parentheses > 0) {
             most = most.max(constants.product_of_brackets(code, at + 1));
             if most > MOST_ELEMENTS {
                 return Err(too_many_elements(code[at].span(), code[at].text));
@@ -144,9 +146,11 @@ fn check_arrays(code: &[Token], constants: &Constants) -> Result<u64, Passed> {
 }
 
 /// Whether the word before some square brackets is the name or the type in a declaration. If not, they hold an index.
-fn is_declared_at(code: &[Token], at: usize) -> bool {
+fn is_declared_at(code: &[Token], at: usize, is_in_call: bool) -> bool {
     let is_name = at > 0 && code[at - 1].is_word() && !matches!(text_before(code, at), "return" | "else");
-    is_name || text_before(code, at) == "," || code.get(closing(code, at + 1) + 1).is_some_and(Token::is_word)
+    is_name
+        || (!is_in_call && text_before(code, at) == ",")
+        || code.get(closing(code, at + 1) + 1).is_some_and(Token::is_word)
 }
 
 fn too_many_elements(span: Range<usize>, name: &str) -> Passed {
@@ -207,7 +211,7 @@ mod tests {
     use super::*;
 
     fn passes(text: &str) -> bool {
-        check(&Tokens::new(text)).is_ok()
+        check(&Tokens::new(text), &[]).is_ok()
     }
 
     #[test]
@@ -230,19 +234,23 @@ mod tests {
 
     #[test]
     fn a_length_counts_wherever_it_stands_and_however_it_is_written() {
-        let bulk = |text: &str| check(&Tokens::new(text)).ok();
+        let bulk = |text: &str| check(&Tokens::new(text), &["GIVEN=0x10".into()]).ok();
         for form in [
             "void main() { float a[$]; }",
             "void main() { float[$] a; }",
             "void main() { float b, a[$]; }",
             "#define N ($ / 10)\nfloat a[N][10];",
             "const int N = $ / 100; void main() { const uint M = (N - 1) * 100u; vec4 a[M + (1 << 2)]; }",
+            "const highp uint A = 1U, N = $U / 16U; float a[N * GIVEN];",
             "struct S { float a[100]; }; S b[$ / 100];",
         ] {
             let bulks = ["200", "5000", "2000000"].map(|length| bulk(&form.replace('$', length)));
             assert_eq!(bulks, [Some(Bulk::Ordinary), Some(Bulk::Large), None], "{form}");
         }
-        assert_eq!(bulk("buffer B { float a[2000000]; }; void main() { x = a[1500000]; }"), Some(Bulk::Ordinary));
+        assert_eq!(
+            bulk("buffer B { float a[2000000]; }; void main() { x = max(x, a[1500000]); }"),
+            Some(Bulk::Ordinary)
+        );
     }
 
     #[test]

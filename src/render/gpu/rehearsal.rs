@@ -7,7 +7,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use glow::HasContext;
 
@@ -19,8 +19,7 @@ use crate::base::interface::{LARGE_MARK, ProgramKey, ProgramText};
 /// The hidden command that calls [`rehearse`].
 pub const COMMAND: &str = "rehearse";
 const PATIENCE: Duration = Duration::from_secs(60);
-/// The exit status of a rehearsal that has run out of time.
-const TOO_SLOW: i32 = 3;
+const POLL: Duration = Duration::from_millis(2);
 
 static PROGRAM: OnceLock<PathBuf> = OnceLock::new();
 /// The last text that was refused, and why. Explaining a failure compiles the same text again.
@@ -44,12 +43,12 @@ pub(super) fn check(text: &ProgramText, renderer: &str) -> Result<(), Vec<Messag
         return Err(parse(reason, None, true));
     }
     let outcome = run(Command::new(program).args([COMMAND, "--gpu", renderer]), text);
-    let cause = match outcome.inspect_err(|error| log::warn!("a rehearsal has not run: {error}")).map(|own| own.code())
-    {
+    let cause = match outcome.inspect_err(|error| log::warn!("a rehearsal has not run: {error}")) {
         // With 1, it has found no device, which says nothing of the text.
-        Ok(Some(0 | 1)) | Err(_) => return Ok(()),
-        Ok(Some(TOO_SLOW)) => format!("takes more than {} seconds to compile it", PATIENCE.as_secs()),
-        Ok(_) => "runs out of memory or crashes on it".to_owned(),
+        Ok(Some(status)) if matches!(status.code(), Some(0 | 1)) => return Ok(()),
+        Ok(Some(_)) => "runs out of memory or crashes on it".to_owned(),
+        Ok(None) => format!("takes more than {} seconds to compile it", PATIENCE.as_secs()),
+        Err(_) => return Ok(()),
     };
     let reason = format!("this shader is too large for {renderer}, which {cause}");
     let messages = parse(&reason, None, true);
@@ -57,21 +56,30 @@ pub(super) fn check(text: &ProgramText, renderer: &str) -> Result<(), Vec<Messag
     Err(messages)
 }
 
-fn run(command: &mut Command, text: &ProgramText) -> std::io::Result<ExitStatus> {
+/// It is `None` if the process had to be killed.
+fn run(command: &mut Command, text: &ProgramText) -> std::io::Result<Option<ExitStatus>> {
     let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     let json = serde_json::to_vec(&text.stages)?;
     if let Some(Err(error)) = child.stdin.take().map(|mut input| input.write_all(&json)) {
         log::info!("a rehearsal has ended before it read its text: {error}");
     }
-    child.wait()
+    let started = Instant::now();
+    while started.elapsed() < PATIENCE {
+        if let Some(status) = child.try_wait()? {
+            return Ok(Some(status));
+        }
+        std::thread::sleep(POLL);
+    }
+    child.kill()?;
+    child.wait().map(|_| None)
 }
 
 /// Compiles, links and draws the stages on standard input. The process must end after it, which frees what it makes.
 pub fn rehearse(gpu: &Gpu) -> std::io::Result<()> {
-    // The time is kept here, so that this process ends even if its parent has been killed.
+    // This ends the process if its parent has been killed. A plain exit would wait for the driver's threads.
     std::thread::spawn(|| {
-        std::thread::sleep(PATIENCE);
-        std::process::exit(TOO_SLOW);
+        std::thread::sleep(2 * PATIENCE);
+        std::process::abort();
     });
     let text = ProgramText::verbatim(serde_json::from_reader(std::io::stdin().lock())?);
     let Ok(program) = Program::new(&gpu.gl, &Arc::new(text)) else { return Ok(()) };

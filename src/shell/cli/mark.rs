@@ -8,6 +8,7 @@ use crate::base::diagnostic::{self, Diagnostic};
 use crate::base::paths::shown_path;
 use crate::lab::marking::{self, Mark};
 use crate::lang::analysis::Request;
+use crate::lang::source::{Disk, Reader};
 use crate::render::document::Document;
 use crate::render::gpu::Gpu;
 
@@ -21,8 +22,20 @@ pub fn mark(solution: &Path, answers: &[PathBuf], gpu: Option<&str>) -> Outcome 
     let mut status = ExitCode::SUCCESS;
     for answer in answers {
         let answer = absolute(answer)?;
+        if gpu.reset().is_some() {
+            let driver = gpu.driver.clone();
+            // A thread can have only one context.
+            drop(gpu);
+            gpu = Gpu::new(&driver)?;
+        }
         let mut document = Document::new(Request { paths: vec![answer.clone()], ..request.clone() });
         document.settle(&mut gpu);
+        let is_solution = |path: &Path| Disk.identity(path) == Disk.identity(&solution);
+        if !is_solution(&answer) && document.sources.files().iter().any(|file| is_solution(&file.path)) {
+            report::say(&format!("{}: includes the solution", shown_path(&answer)));
+            status = ExitCode::FAILURE;
+            continue;
+        }
         let errors: Vec<Diagnostic> = document.diagnostics().into_iter().filter(Diagnostic::is_error).collect();
         diagnostic::print(&errors);
         let mark = errors.is_empty().then(|| marking::mark(&mut gpu, &document, &solution, &|_| true)).flatten();

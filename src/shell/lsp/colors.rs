@@ -90,8 +90,11 @@ pub fn presentation(written: &str, color: &Value) -> Option<String> {
     let literal = Literal::at(&code, 0)?;
     let suffix = if literal.tokens[2].text.ends_with('f') { "f" } else { "" };
     let channels = ["red", "green", "blue", "alpha"].into_iter().take(literal.numbers.len());
+    let picked = ["red", "green", "blue"].map(|channel| color[channel].as_f64().unwrap_or(0.0));
+    let largest = picked.into_iter().fold(0.0, f64::max);
+    let is_bright = literal.brightness() > 1.0 && largest > 0.0;
     let spelled = channels.map(|channel| {
-        let scale = if channel == "alpha" { 1.0 } else { literal.brightness() };
+        let scale = if is_bright && channel != "alpha" { literal.brightness() / largest } else { 1.0 };
         let rounded = (color[channel].as_f64().unwrap_or(0.0) * scale * 1000.0).round() / 1000.0;
         format!("{rounded:?}{suffix}")
     });

@@ -117,7 +117,7 @@ impl Problems {
                 "kind": "quickfix",
                 "isPreferred": true,
                 "diagnostics": [for_editor(diagnostic)],
-                "edit": { "changes": changes },
+                "edit": buffers.workspace_edit(changes),
             }));
         }
         actions

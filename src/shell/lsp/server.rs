@@ -83,7 +83,7 @@ impl Server {
             can_show: greeting["capabilities"]["window"]["showDocument"]["support"] == true,
             can_refresh_hints: greeting["capabilities"]["workspace"]["inlayHint"]["refreshSupport"] == true,
             options: Options::default(),
-            buffers: Buffers::default(),
+            buffers: Buffers::new(greeting["capabilities"]["workspace"]["workspaceEdit"]["documentChanges"] == true),
             focus: None,
             revision: Arc::default(),
             disk_revision: 0,
@@ -172,7 +172,9 @@ impl Server {
         let last_change = params["contentChanges"].as_array().and_then(|changes| changes.last());
         let text = last_change.unwrap_or(&params["textDocument"])["text"].as_str();
         match (method.as_str(), text) {
-            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => self.focus = self.buffers.set(uri, text),
+            ("textDocument/didOpen" | "textDocument/didChange", Some(text)) => {
+                self.focus = self.buffers.set(uri, text, params["textDocument"]["version"].as_i64())
+            }
             ("textDocument/didSave", _) => self.buffers.note_saved(uri),
             ("textDocument/didClose", _) => self.buffers.close(uri),
             _ => return,

@@ -11,7 +11,7 @@ use crate::base::paths::{file_name, has_extension};
 use crate::lang::analysis::{Reading, Request};
 use crate::lang::dialects::Choices;
 use crate::lang::glsl::token::Tokens;
-use crate::lang::host::HostSource;
+use crate::lang::host::{HostSource, is_host};
 use crate::lang::source::{Disk, File, Reader, SHADER_EXTENSIONS, Unsaved, posts};
 
 /// A host with more programs than this has only its first ones checked.
@@ -73,9 +73,15 @@ impl Subject {
         Reading::new(&request.unsaved, &request, &self.choices(), glsl_version)
     }
 
+    /// Whether the file is a part of the shader. If that cannot be put together, it is enough that the file was read.
     fn has(&self, texts: &Unsaved, path: &Path) -> bool {
         let identity = Disk.identity(path);
-        self.read(texts, 0).basis.files.iter().any(|file| Disk.identity(&file.path) == identity)
+        let reading = self.read(texts, 0);
+        let is_it = |file: &Arc<File>| Disk.identity(&file.path) == identity;
+        match reading.sources() {
+            Ok(sources) => sources.texts().any(|text| text.files().any(is_it)),
+            Err(_) => reading.basis.files.iter().any(is_it),
+        }
     }
 }
 
@@ -113,7 +119,10 @@ impl Finder<'_> {
             let named = programs.into_iter().take(MOST_PROGRAMS);
             return named.map(|program| Subject { program: Some(program.name), ..base.clone() }).collect();
         }
-        if let Some(shown) = shown {
+        // A window on a host reads all the shaders that it names, and runs only some.
+        if let Some(shown) =
+            shown.filter(|shown| !shown.paths.iter().any(|own| is_host(own)) || shown.has(self.texts, path))
+        {
             return vec![shown];
         }
         if let Some(lighting) = posts::owner_of_kind(path, "pre").map(|owner| Subject::new(&owner, self.options))

@@ -7,7 +7,7 @@ use std::sync::mpsc::Sender;
 
 use serde_json::{Value, json};
 
-use super::buffers::{Buffers, have_same_lines};
+use super::buffers::Buffers;
 use super::protocol::range;
 use super::server::Event;
 use super::subject::Subject;
@@ -75,17 +75,13 @@ pub fn open(subject: &Subject) -> std::io::Result<()> {
 /// The workspace edit that makes a window's changes, or why it cannot be made.
 pub fn workspace_edit(buffers: &Buffers, changes: &[TextChange]) -> Result<Value, String> {
     let mut by_uri = BTreeMap::new();
-    for TextChange { path, before, after } in changes {
-        let Some(file) = buffers.file(path).filter(|file| have_same_lines(&file.text, before)) else {
-            return Err(format!(
-                "{} has other text in the editor than the window shows, so it is left alone",
-                file_name(path)
-            ));
-        };
+    for change @ TextChange { path, after, .. } in changes {
+        let file = buffers.file(path).ok_or_else(|| format!("{} cannot be read", file_name(path)))?;
+        change.check(&file.text)?;
         let edit = |(span, text)| json!({ "range": range(&file, span), "newText": text });
         by_uri.insert(buffers.uri_of(path), differences(&file, after).into_iter().map(edit).collect::<Vec<_>>());
     }
-    Ok(json!({ "changes": by_uri }))
+    Ok(buffers.workspace_edit(by_uri))
 }
 
 /// The edits are kept small, so that the editor's cursor and marks stay where they are.
