@@ -22,11 +22,11 @@ from pathlib import Path
 from screen import open_screen, running
 
 PICTURE = [(x, y) for x in (420, 500, 580) for y in (260, 340, 480)]  # on the sphere and the floor
-READINGS = [(x, 518) for x in range(405, 570)]  # the first row of the probe
-CURVES = [(x, y) for x in (80, 160, 640) for y in range(530, 670)]
-OVERLAY, PANEL_COLOR = (900, 682), bytes([0x1D, 0x19, 0x18])
+READINGS = [(x, 538) for x in range(240, 400)]  # the first row of the probe
+CURVES = [(x, y) for x in (80, 160, 400) for y in range(550, 680)]
+BADGE = (14, 709)  # where the status line counts the warnings
 LAMP = (750, 315)
-COMPARE_MENU, PIN = (560, 15), (590, 43)
+COMPARE_MENU, PIN = (424, 15), (440, 43)
 TIMES = int(os.environ.get("TIMES", 7))
 REST = 2.0  # seconds, for the edges to be smoothed and the checks to end
 
@@ -37,7 +37,7 @@ def main() -> None:
         env = screen.environment(scratch)
         for line in ("new own --from default", "preset save 1 own --camera 3,2,3", "preset save 2 own --camera 0,3,4"):
             subprocess.run([relight, *line.split()], cwd=scratch, env=env, check=True, capture_output=True)
-        frag = next(Path(scratch).glob("own/*.frag"))
+        frag = Path(scratch, "own", "default.frag")
         text = re.sub(r"(\w+) = vec4\([^\n]*\n}\s*$", lambda last: f"{last[0].rstrip()[:-1]}    {last[1]}.rgb *= GAIN;\n}}\n", frag.read_text())
         frag.write_text(text.replace("GAIN", "1.0"))
         dialog = Path(scratch) / "zenity"  # stands in for the user's choice of a file
@@ -92,7 +92,7 @@ def main() -> None:
             save("1.0")
             measure("number save, to the plots", lambda turn: save(f"0.{turn + 2}"), pixels(CURVES))
             do("key m")
-            measure("checks", lambda turn: save(f"sqrt(worldPosition.x + 1.{turn})"), lambda: screen.pixel(*OVERLAY) == PANEL_COLOR, lambda: save("1.0"))
+            measure("checks", lambda turn: save(f"sqrt(worldPosition.x + 1.{turn})"), lambda: min(screen.pixel(*BADGE)[1:]) > 180, lambda: save("1.0"))
             save("1.0")
             measure("export", lambda turn: do("key Return"), lambda: len(list(Path(scratch).glob("*.png"))), lambda: do("key ctrl+e"))
             click(*COMPARE_MENU)

@@ -11,7 +11,7 @@ use super::{BACKGROUND, colors_surface, new_inputs, powers, trials_for};
 use crate::base::interface::Size;
 use crate::lang::binding::Role;
 use crate::model::assets::Assets;
-use crate::model::params::{Opening, Param, Settings, Value, Widget};
+use crate::model::params::{Opening, Param, ParamKind, Settings, Value, Widget};
 use crate::render::compile::Pipeline;
 use crate::render::compose::{Bench, Scene, Shot, Staging, SurfaceOwners};
 use crate::render::draw::photograph;
@@ -48,13 +48,26 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
     if !pipeline.draws_model() || has_been_seen || (new.is_empty() && !is_camera_open) {
         return None;
     }
-    let mut trial = Trial::new(gpu, pipeline, assets)?;
 
     let such = |is_such: fn(&Param) -> bool| new.iter().copied().filter(|param| is_such(param)).collect::<Vec<_>>();
     let powers = powers(params, &new);
     let ambient = such(|param| matches!(param.role(), Role::Ambient | Role::LightAmbient));
     let places = such(|param| param.role() == Role::LightPosition);
     let surfaces = such(colors_surface);
+    // A uniform whose place the user has stated, in the shader or in the host, says where the light is meant to be.
+    let is_placed = |param: &Param| {
+        param.kind == ParamKind::Uniform && param.authored.is_some() && param.role() == Role::LightPosition
+    };
+    let tries_views =
+        is_camera_open && places.is_empty() && !params.lights.is_empty() && !params.list.iter().any(is_placed);
+    let has_vertex_colors = params.attributes.iter().any(|attribute| attribute.role() == Role::VertexColor);
+    let tries_greys = is_camera_open && has_vertex_colors && powers.is_empty() && surfaces.is_empty();
+    if !tries_views && !tries_greys && [&powers, &ambient, &places, &surfaces].iter().all(|inputs| inputs.is_empty()) {
+        // Even one look would cost some drivers a compile.
+        return is_camera_open.then(|| (Vec::new(), Opening::from_eye(Settings::default().camera().eye)));
+    }
+
+    let mut trial = Trial::new(gpu, pipeline, assets)?;
     for (inputs, factor) in [(&powers, 0.75), (&powers, 1.6), (&ambient, 0.5), (&surfaces, 0.75), (&surfaces, 1.5)] {
         trial.scale(inputs, factor, MOST_REPEATS);
     }
@@ -63,31 +76,25 @@ pub fn calibrate(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<
         trial.scale(&places, 1.4, MOST_REPEATS);
         trial.scale(&places, 0.8, 2);
     }
+    if tries_views {
+        trial.try_other_views();
+    }
+    if tries_greys {
+        trial.try_greys();
+    }
     let mut opening = params.opening;
     if is_camera_open {
-        // A light that the host places is moved instead, if it gives a poor picture.
-        let is_placed_by_host = params.list.iter().any(is_hosts_light);
-        if places.is_empty() && !params.lights.is_empty() && !is_placed_by_host {
-            trial.try_other_views();
-        }
-        let has_vertex_colors = params.attributes.iter().any(|attribute| attribute.role() == Role::VertexColor);
-        if has_vertex_colors && powers.is_empty() && surfaces.is_empty() {
-            trial.try_greys();
-        }
         opening = Opening { grey: trial.settings.opening.grey, ..Opening::from_eye(trial.settings.camera().eye) };
     }
     let changed = new.iter().filter_map(|param| Some((Arc::clone(&param.name), trial.settings.own(param)?.clone())));
     Some((changed.collect(), opening))
 }
 
-fn is_hosts_light(param: &Param) -> bool {
-    param.from_host.is_some() && param.role() == Role::LightPosition
-}
-
 /// A host's scene may be of another size or have its floor elsewhere. If its lights' places give a poor picture here,
 /// this returns places on the same side that give a better one.
 pub fn for_hosts_lights(gpu: &mut Gpu, pipeline: &Pipeline, assets: &Assets) -> Option<Changes> {
-    let placed: Vec<&Param> = pipeline.params.list.iter().filter(|param| is_hosts_light(param)).collect();
+    let is_placed = |param: &&Param| param.from_host.is_some() && param.role() == Role::LightPosition;
+    let placed: Vec<&Param> = pipeline.params.list.iter().filter(is_placed).collect();
     if placed.is_empty() {
         return None;
     }
