@@ -17,7 +17,8 @@ use crate::model::params::{Light, Param};
 use crate::model::scene::Bounds;
 
 const CUBE_SIDE: u32 = 768;
-const REDUCED_CUBE_SIDE: u32 = 256;
+/// Like the full side, it is no power of two. llvmpipe would compile the shader again for one that is.
+const REDUCED_CUBE_SIDE: u32 = 240;
 /// One flat map can cover this many degrees from its axis.
 const WIDEST: f32 = 80.0;
 /// This is covered for a light that has no cone, and stands among the things that it lights.
