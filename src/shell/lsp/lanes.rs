@@ -105,22 +105,23 @@ pub fn serve(gpu_name: Option<&str>, jobs: &Receiver<Job>, events: &Sender<Event
         let mut finder =
             Finder { texts: &job.texts, options: &job.options, windows: &job.windows, includers: &mut includers };
         let mut by_file: Vec<(PathBuf, Vec<Subject>)> = Vec::new();
-        let mut subjects: Vec<Subject> = Vec::new();
         for file in &job.open {
-            let own = guarded(|| Some(finder.subjects_of(file))).unwrap_or_default();
-            for subject in &own {
-                if subjects.contains(subject) {
-                    continue;
-                }
+            by_file.push((file.path.clone(), guarded(|| Some(finder.subjects_of(file))).unwrap_or_default()));
+        }
+        let mut subjects: Vec<Subject> = Vec::new();
+        for subject in by_file.iter().flat_map(|(_, own)| own) {
+            if !subjects.contains(subject) {
                 subjects.push(subject.clone());
-                if let Some(errors) = guarded(|| quick_errors(gpu.as_ref(), subject, &job, &mut compiled)) {
-                    post(Event::Found(job.revision, subject.clone(), Findings::Quick(errors)));
-                }
             }
-            by_file.push((file.path.clone(), own));
+        }
+        // Requests need these, so they do not wait for a compile.
+        post(Event::Subjects(by_file));
+        for subject in &subjects {
+            if let Some(errors) = guarded(|| quick_errors(gpu.as_ref(), subject, &job, &mut compiled)) {
+                post(Event::Found(job.revision, subject.clone(), Findings::Quick(errors)));
+            }
         }
         compiled.retain(|subject, _| subjects.contains(subject));
-        post(Event::Subjects(by_file));
         let _ = thorough_jobs.send((job, subjects));
     }
     // A driver that is unloaded in the middle of a call crashes.
