@@ -48,7 +48,9 @@ fn an_old_driver_gets_advice_that_suits_windows() {
 #[ignore = "it needs the Windows build"]
 fn window_opens_the_default_scene_lit() {
     let desktop = Desktop::new(folder());
-    let _program = desktop.launch(&format!("'{}'", example("default")), "1");
+    // All runs under Wine share one state folder, so this is a copy that none of them remembers.
+    assert_eq!(Ran::of(&mut desktop.folder.native_program("new own --from default")).status, 0);
+    let _program = desktop.launch("own", "1");
     let is_warm = |pixel: &&image::Rgb<u8>| pixel[0] > 120 && pixel[0] > pixel[2].saturating_add(25);
     desktop.until(|screen| screen.pixels().filter(is_warm).count() > 20_000 && share(screen, ERROR) == 0.0);
 }
