@@ -14,7 +14,7 @@ fn each_engines_form_of_a_diffuse_light_gives_lamberts_law() {
         let folder = Folder::with("a.glsl", std::fs::read(file).unwrap());
         let picture = folder.render(&format!("a.glsl {ON_SPHERE}"));
         assert_matches(&picture, |point| Vec3::splat(point.dot((LIGHT - point).normalize()).max(0.0)));
-        assert_eq!(folder.check("a.glsl"), [""; 0]);
+        assert_eq!(folder.check_on_any_driver("a.glsl"), [""; 0]);
     }
 }
 

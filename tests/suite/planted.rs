@@ -99,7 +99,7 @@ const SCENE: &str = "a.glsl --model torus --turn 20,30,10 --move 0.2,0.1,0 --sca
 #[test]
 fn sound_shaders_of_every_style_get_no_warning() {
     for Style { sound, .. } in STYLES {
-        assert_eq!(Folder::with("a.glsl", sound).check("a.glsl"), [""; 0], "{sound}");
+        assert_eq!(Folder::with("a.glsl", sound).check_on_any_driver("a.glsl"), [""; 0], "{sound}");
     }
 }
 

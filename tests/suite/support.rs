@@ -75,7 +75,11 @@ impl Ran {
     pub fn of(process: &mut Process) -> Self {
         let output = process.output().unwrap();
         let text = |bytes| String::from_utf8(bytes).unwrap();
-        Self { status: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
+        Self {
+            status: output.status.code().unwrap_or_else(|| panic!("{output:?}")),
+            out: text(output.stdout),
+            err: text(output.stderr),
+        }
     }
 }
 
@@ -175,6 +179,11 @@ impl Folder {
             )
         };
         report["diagnostics"].as_array().unwrap().iter().map(|one| describe(one).replace(":null", "")).collect()
+    }
+
+    /// As [`Folder::check`], but without the warning that an older driver gives for a shader's `#version`.
+    pub fn check_on_any_driver(&self, arguments: &str) -> Vec<String> {
+        self.check(arguments).into_iter().filter(|own| !own.starts_with("version-lowered")).collect()
     }
 
     pub fn inspect(&self, arguments: &str) -> serde_json::Value {
