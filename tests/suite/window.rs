@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use crate::desktop::{Desktop, ERROR, middle, share};
+use crate::desktop::{Desktop, ERROR, HEIGHT, WIDTH, middle, share};
 use crate::support::{Folder, example, flat};
 
 #[test]
@@ -118,6 +118,47 @@ fn a_draft_of_a_slow_animation_is_stretched_smoothly_over_the_whole_picture() {
             let is_draft = |screen: &RgbImage, x, y| matches!(screen.get_pixel(x, y).0, [255, _, 0]);
             let screen = desktop.until(|screen| is_draft(screen, 4, 40) && is_draft(screen, 975, 660));
             assert!((100..200).any(|x| (40..215).contains(&screen.get_pixel(x, 300).0[1])));
+        },
+    );
+}
+
+/// In software, the window paints only what has changed since its last frame.
+#[test]
+fn nothing_is_left_behind_by_a_save_a_dialog_a_resize_or_hiding_the_window() {
+    let text = |left: u32| {
+        flat("", &format!("all(lessThan(abs(gl_FragCoord.xy - vec2({left}.0, 200.0) - 50.0), vec2(50.0))), 0, 1"))
+    };
+    let shows_square_at = |screen: &RgbImage, left: u32| {
+        let is_picture = |x, y| matches!(screen.get_pixel(x, y).0, [0 | 255, 0, 255]);
+        let square = middle(screen, |_, color| color == [255, 0, 255]);
+        let has_square = share(screen, [255, 0, 255]) == 10_000.0 / (WIDTH * HEIGHT) as f32;
+        has_square
+            && square.is_some_and(|(x, _)| x == left + 49)
+            && (0..900).all(|x| (100..600).all(|y| is_picture(x, y)))
+    };
+    Desktop::both_ways(
+        || Folder::with("a.frag", text(100)),
+        |desktop| {
+            let on_window = |action: &str| desktop.xdotool(&format!("search --name relight {action}"));
+            let _program = desktop.launch("a.frag", "1");
+            desktop.until(|screen| shows_square_at(screen, 100));
+            desktop.folder.write("a.frag", text(533));
+            desktop.until(|screen| shows_square_at(screen, 533));
+
+            on_window("windowfocus --sync key F1");
+            desktop.until(|screen| share(screen, [0, 0, 255]) < 0.6);
+            desktop.xdotool("key Escape");
+            desktop.until(|screen| shows_square_at(screen, 533));
+
+            on_window("windowsize --sync 800 500");
+            desktop.until(|screen| screen.get_pixel(2, 250).0 == [0, 0, 255] && screen.get_pixel(790, 250).0[2] < 100);
+            on_window("windowsize --sync 1280 720");
+            desktop.until(|screen| shows_square_at(screen, 533));
+
+            on_window("windowunmap --sync");
+            desktop.until(|screen| share(screen, [0, 0, 255]) == 0.0);
+            on_window("windowmap --sync");
+            desktop.until(|screen| shows_square_at(screen, 533) && screen.get_pixel(WIDTH - 5, 600).0 != [0; 3]);
         },
     );
 }

@@ -6,7 +6,9 @@
 //! that creates it, cannot leave that thread, and outlives the objects that it owns. Each thread has at most one.
 #![allow(unsafe_code)]
 
+mod area;
 mod batches;
+mod blitter;
 mod choice;
 mod context;
 mod device;
@@ -25,6 +27,7 @@ pub mod rehearsal;
 mod retained;
 mod scanout;
 mod screen;
+mod sub_buffer;
 mod surfaces;
 mod target;
 mod textures;
@@ -37,6 +40,7 @@ use std::sync::Arc;
 
 use glow::HasContext;
 
+pub use area::Area;
 pub use batches::Pace;
 pub use choice::{Reason, Survey, WindowDriver};
 pub use context::Reset;
@@ -46,8 +50,7 @@ pub use driver::Driver;
 pub use heap::next_job;
 pub use picture::Presented;
 pub use program::Linked;
-pub use retained::Area;
-pub use screen::{GlWindow, Mount, Screen};
+pub use screen::{GlWindow, Kept, Mount, Screen};
 
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{Decoding, Image, Mesh, ProgramKey, ProgramText, Sampler};

@@ -70,6 +70,14 @@ impl Backup {
 }
 
 impl Presented {
+    /// The copy of its pixels, if it has one that needs no stretching.
+    pub(super) fn pixels_as_shown(&self) -> Option<&Scanout> {
+        match &self.content {
+            Content::Copied(scanout) if scanout.size == self.shown_size => Some(scanout),
+            _ => None,
+        }
+    }
+
     /// It is `None` for a picture that has stayed on the GPU.
     pub fn copied_image(&self) -> Option<Image> {
         match &self.content {

@@ -2,11 +2,9 @@
 
 use glow::{HasContext, PixelUnpackData};
 
+use super::area::Area;
 use super::object::{Gl, Object};
 use crate::base::interface::Size;
-
-/// The left, top, right and bottom edges, in pixels from the window's top left.
-pub type Area = [i32; 4];
 
 pub struct Retained {
     pub size: Size,
@@ -54,28 +52,23 @@ impl Retained {
 
     /// Copies an area of the window.
     pub fn keep(&self, gl: &Gl, area: Area) {
-        self.blit(gl, glow::DRAW_FRAMEBUFFER, self.in_window(area), area);
+        self.blit(gl, glow::DRAW_FRAMEBUFFER, area.gl_edges(self.size), area.edges());
     }
 
     /// Puts all of it back into the window, but for the area `hole`.
-    pub fn restore_around(&self, gl: &Gl, [left, top, right, bottom]: Area) {
+    pub fn restore_around(&self, gl: &Gl, hole: Area) {
         let [width, height] = self.size.as_vec2().as_ivec2().to_array();
-        for strip in
-            [[0, 0, width, top], [0, bottom, width, height], [0, top, left, bottom], [right, top, width, bottom]]
-        {
-            if strip[0] < strip[2] && strip[1] < strip[3] {
-                self.blit(gl, glow::READ_FRAMEBUFFER, strip, self.in_window(strip));
+        let [left, top, right, bottom] = hole.edges();
+        let strips =
+            [[0, 0, width, top], [0, bottom, width, height], [0, top, left, bottom], [right, top, width, bottom]];
+        for strip in strips.map(Area::new) {
+            if !strip.is_empty() {
+                self.blit(gl, glow::READ_FRAMEBUFFER, strip.edges(), strip.gl_edges(self.size));
             }
         }
     }
 
-    /// GL counts the window's rows from the bottom.
-    fn in_window(&self, [left, top, right, bottom]: Area) -> Area {
-        let height = self.size.height as i32;
-        [left, height - top, right, height - bottom]
-    }
-
-    fn blit(&self, gl: &Gl, own_side: u32, from: Area, to: Area) {
+    fn blit(&self, gl: &Gl, own_side: u32, from: [i32; 4], to: [i32; 4]) {
         // SAFETY: the context is current, and the framebuffer is its own.
         unsafe {
             gl.disable(glow::SCISSOR_TEST);

@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::area::Area;
 use crate::base::interface::{Image, Size, Texels};
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,27 @@ impl Scanout {
                 *level = tap.blend(*low, *high);
             }
         }
+    }
+
+    /// The bounds of the pixels that differ in `other`, which has the same size.
+    pub fn difference(&self, other: &Self) -> Area {
+        let width = self.size.width as usize;
+        let rows = || self.pixels.chunks(width).zip(other.pixels.chunks(width));
+        let Some(top) = rows().position(|(own, other)| own != other) else { return Area::NOTHING };
+        let bottom = 1 + rows().rposition(|(own, other)| own != other).unwrap_or(top);
+        let mut left = width;
+        let mut right = 0;
+        // Only what lies outside the bounds so far is read, so a picture that changes all over costs next to nothing.
+        for (own, other) in rows().take(bottom).skip(top) {
+            let differs = |column: &usize| own[*column] != other[*column];
+            if own[..left] != other[..left] {
+                left = (0..left).find(differs).unwrap_or(left);
+            }
+            if own[right..] != other[right..] {
+                right = (right..width).rfind(differs).map_or(right, |column| column + 1);
+            }
+        }
+        Area::new([left, top, right, bottom].map(|edge| edge as i32))
     }
 
     pub fn to_image(&self) -> Image {
@@ -109,6 +131,22 @@ mod tests {
         let mut large = Scanout::black(Size::new(3, 4));
         draft.stretch_into(&mut large);
         assert_eq!([0, 1, 2, 3].map(|row| large.pixels[3 * row + 2][0]), [0, 50, 150, 200]);
+    }
+
+    #[test]
+    fn a_difference_has_the_bounds_of_the_pixels_that_differ() {
+        let black = Scanout::black(Size::new(6, 5));
+        let difference = |pixels: &[(usize, usize)]| {
+            let mut other = black.clone();
+            for (x, y) in pixels {
+                other.pixels[6 * y + x][1] = 1;
+            }
+            black.difference(&other)
+        };
+        assert_eq!(difference(&[]), Area::NOTHING);
+        assert_eq!(difference(&[(2, 3)]), Area::new([2, 3, 3, 4]));
+        assert_eq!(difference(&[(3, 1), (1, 2), (4, 2), (2, 3)]), Area::new([1, 1, 5, 4]));
+        assert_eq!(difference(&[(5, 0), (0, 4)]), Area::of(black.size));
     }
 
     #[test]

@@ -2,8 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::IVec2;
-use glow::{HasContext, PixelUnpackData};
+use glow::HasContext;
 use glutin::config::Config;
 use glutin::surface::{GlSurface, SwapInterval};
 use glutin_winit::DisplayBuilder;
@@ -11,21 +10,19 @@ use winit::event_loop::ActiveEventLoop;
 use winit::raw_window_handle::HasWindowHandle;
 use winit::window::{Window, WindowAttributes};
 
+use super::area::Area;
+use super::blitter::Blitter;
 use super::context::{Context, no_gl};
 use super::driver::{leanest, window_template};
-use super::object::Object;
 use super::picture::{Content, Presented, ShareGroup};
-use super::retained::{Area, Retained};
-use super::scanout::Scanout;
+use super::retained::Retained;
+use super::sub_buffer::SubBuffer;
 use super::{Device, Driver, WindowDriver};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::Size;
 
 /// With this variable set, pictures are copied even on a driver that is thought to share well.
 const COPY_VARIABLE: &str = "RELIGHT_COPY_PICTURES";
-
-/// A band of this many pixels fits the second-level cache.
-const BAND_PIXELS: usize = 1 << 16;
 
 /// A window that GL can draw on. It outlives a GPU reset, which its [`Screen`] does not.
 #[derive(Clone)]
@@ -51,31 +48,39 @@ impl GlWindow {
 }
 
 /// Where the picture goes in the window, and what is around it.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Mount {
     pub area: Area,
     /// This fills what the picture leaves of the area, while a resize is on its way.
     pub margin_color: [f32; 3],
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Rows {
-    BottomFirst,
-    TopFirst,
+/// How much of the last frame a new one starts with.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kept {
+    Nothing,
+    /// All that is beside the picture.
+    Panels,
+    Everything,
+}
+
+/// How the last frame is kept.
+enum Keeping {
+    /// A GPU paints the whole window in less time than keeping it would save.
+    Off,
+    /// The buffers are not swapped, so the frame stays in the back buffer.
+    InPlace(SubBuffer),
+    /// The copy is made for the first frame of each size.
+    AsCopy(Option<Retained>),
 }
 
 pub struct Screen {
-    /// It holds the last picture that came as pixels, which is `uploaded`.
-    upload: Object<glow::Texture>,
-    uploaded: Option<Arc<Scanout>>,
-    upload_size: Size,
+    blitter: Blitter,
     is_software: bool,
-    reader: Object<glow::Framebuffer>,
     shown: Option<Arc<Presented>>,
+    mount: Option<Mount>,
     share_group: ShareGroup,
-    /// Only a software renderer keeps its last frame: a GPU paints all the panels in less time than that saves.
-    retains: bool,
-    retained: Option<Retained>,
+    keeping: Keeping,
     size: Size,
     pub gl: Arc<glow::Context>,
     // These two are last, so that the context is dropped after the objects in it, and the window after the context.
@@ -98,18 +103,18 @@ impl Screen {
         }
         let gl = &context.gl;
         let is_software = Device::of(gl).is_software();
-        // SAFETY: the context is current.
-        let (texture, framebuffer) = unsafe { (gl.create_texture(), gl.create_framebuffer()) };
+        let keeping = if is_software {
+            SubBuffer::of(&context, &window.window).map_or(Keeping::AsCopy(None), Keeping::InPlace)
+        } else {
+            Keeping::Off
+        };
         Ok(Self {
-            upload: Object::new(gl, texture).map_err(no_gl)?,
-            uploaded: None,
-            upload_size: Size::new(0, 0),
+            blitter: Blitter::new(gl).map_err(no_gl)?,
             is_software,
-            share_group: ShareGroup::new(),
-            retains: is_software,
-            retained: None,
-            reader: Object::new(gl, framebuffer).map_err(no_gl)?,
             shown: None,
+            mount: None,
+            share_group: ShareGroup::new(),
+            keeping,
             size: Size::new(0, 0),
             gl: Arc::clone(&gl.glow),
             context,
@@ -141,60 +146,101 @@ impl Screen {
         self.shown.as_ref().map(Arc::as_ptr) == picture.map(Arc::as_ptr)
     }
 
-    /// Starts a frame. It returns whether all but the area `picture` has been put back as it was when last kept.
-    pub fn begin(&mut self, picture: Area) -> bool {
+    /// Starts a frame, which will have its picture in the area `picture`.
+    pub fn begin(&mut self, picture: Area) -> Result<Kept, Diagnostic> {
         let size = self.window.size();
-        if let Some(surface) = self.context.surface.as_ref().filter(|_| size != self.size) {
-            let (width, height) = size.at_least_one();
-            surface.resize(&self.context.current, width, height);
-            self.size = size;
+        if size != self.size {
+            self.resize(size)?;
+            return Ok(Kept::Nothing);
         }
-        let Some(retained) = self.retained.as_ref().filter(|retained| retained.size == size) else {
-            self.retained = None;
-            return false;
-        };
-        retained.restore_around(&self.context.gl, picture);
-        true
+        Ok(match &self.keeping {
+            Keeping::Off | Keeping::AsCopy(None) => Kept::Nothing,
+            Keeping::InPlace(_) => Kept::Everything,
+            Keeping::AsCopy(Some(retained)) => {
+                retained.restore_around(&self.context.gl, picture);
+                Kept::Panels
+            }
+        })
     }
 
-    /// Whether [`Screen::keep`] does anything.
+    /// The window has been resized, so the next frame starts afresh, even if the size is by then what it was.
+    pub fn forget_size(&mut self) {
+        self.size = Size::new(0, 0);
+    }
+
+    fn resize(&mut self, size: Size) -> Result<(), Diagnostic> {
+        self.size = size;
+        if let Some(surface) = &self.context.surface {
+            let (width, height) = size.at_least_one();
+            surface.resize(&self.context.current, width, height);
+        }
+        match &mut self.keeping {
+            Keeping::Off => {}
+            // Mesa's software driver looks at the window's size only after a swap.
+            Keeping::InPlace(_) => self.swap()?,
+            Keeping::AsCopy(retained) => *retained = None,
+        }
+        Ok(())
+    }
+
+    /// Whether a frame can start with a part of the last one.
     pub fn retains(&self) -> bool {
-        self.retains
+        !matches!(self.keeping, Keeping::Off)
     }
 
     /// Keeps an area of this frame for the next. The first that is kept at any size must be the whole window.
     pub fn keep(&mut self, area: Area) {
-        if self.retains && self.retained.is_none() {
-            let made = Retained::new(&self.context.gl, self.size);
-            self.retained = made.inspect_err(|cause| log::warn!("the last frame cannot be kept: {cause}")).ok();
-            self.retains = self.retained.is_some();
+        if matches!(self.keeping, Keeping::AsCopy(None)) {
+            self.keeping = match Retained::new(&self.context.gl, self.size) {
+                Ok(retained) => Keeping::AsCopy(Some(retained)),
+                Err(cause) => {
+                    log::warn!("the last frame cannot be kept: {cause}");
+                    Keeping::Off
+                }
+            };
         }
-        if let Some(retained) = &self.retained {
+        if let Keeping::AsCopy(Some(retained)) = &self.keeping {
             retained.keep(&self.context.gl, area);
         }
     }
 
-    /// Puts `picture` in the middle of the mount's area.
-    pub fn place(&mut self, picture: Option<&Arc<Presented>>, mount: Mount) {
-        if !picture.is_some_and(|picture| self.show(picture, mount)) {
-            self.clear(mount.area, mount.margin_color);
+    /// The part of the mount's area in which `picture` would differ from what the last frame had there.
+    pub fn difference(&self, picture: Option<&Arc<Presented>>, mount: Mount) -> Area {
+        if self.mount != Some(mount) {
+            return mount.area;
+        }
+        let before = self.shown.as_deref().and_then(Presented::pixels_as_shown);
+        let after = picture.and_then(|picture| picture.pixels_as_shown());
+        match before.zip(after) {
+            Some(_) if self.shows(picture) => Area::NOTHING,
+            Some((before, after)) if before.size == after.size => {
+                before.difference(after).moved(mount.area.centered(after.size).min)
+            }
+            _ => mount.area,
+        }
+    }
+
+    /// Puts `picture` in the middle of the mount's area. Only `part` of that area is painted.
+    pub fn place(&mut self, picture: Option<&Arc<Presented>>, mount: Mount, part: Area) {
+        let place = picture.map_or(Area::NOTHING, |picture| mount.area.centered(picture.shown_size));
+        if part.intersect(place) != part {
+            self.clear(part, mount.margin_color);
+        }
+        self.confine(part);
+        if picture.is_some_and(|picture| !self.show(picture, place, part)) {
+            self.clear(part, mount.margin_color);
         }
         self.shown = picture.cloned();
+        self.mount = Some(mount);
     }
 
     /// It returns whether there was anything to show.
-    fn show(&mut self, picture: &Presented, mount: Mount) -> bool {
+    fn show(&mut self, picture: &Presented, place: Area, part: Area) -> bool {
         let image = match &picture.content {
             Content::Copied(image) => Some(Arc::clone(image)),
             Content::Shared(shared, backup) => {
-                let blit = |texture| {
-                    self.blit(
-                        texture,
-                        Rows::BottomFirst,
-                        picture.surface.format.size,
-                        self.corners(picture.shown_size, mount),
-                    )
-                };
+                let size = picture.surface.format.size;
+                let blit = |texture| self.blitter.stretch_texture(texture, size, place, self.size);
                 if shared.read(&self.context.gl, self.share_group, blit) {
                     return true;
                 }
@@ -203,19 +249,17 @@ impl Screen {
         };
         let Some(image) = image else { return false };
         if self.is_software && image.size == picture.shown_size {
-            self.copy_in_bands(&image, mount);
-            return true;
+            self.blitter.copy_in_bands(&image, place, part, self.size);
+        } else {
+            self.blitter.stretch_image(image, place, self.size);
         }
-        if self.uploaded.as_ref().is_none_or(|uploaded| !Arc::ptr_eq(uploaded, &image)) {
-            self.upload(&image.pixels, image.size);
-            self.uploaded = Some(Arc::clone(&image));
-        }
-        let [low, high] = self.corners(picture.shown_size, mount);
-        self.blit(self.upload.id, Rows::TopFirst, image.size, [low, high]);
         true
     }
 
     pub fn clear(&self, area: Area, [red, green, blue]: [f32; 3]) {
+        if area.is_empty() {
+            return;
+        }
         self.confine(area);
         // SAFETY: the context is current.
         unsafe {
@@ -224,84 +268,27 @@ impl Screen {
         }
     }
 
-    fn confine(&self, [left, top, right, bottom]: Area) {
+    fn confine(&self, area: Area) {
+        let [left, bottom, width, height] = area.gl_box(self.size);
         // SAFETY: the context is current.
         unsafe {
             self.gl.enable(glow::SCISSOR_TEST);
-            self.gl.scissor(left, self.size.height as i32 - bottom, (right - left).max(0), (bottom - top).max(0));
+            self.gl.scissor(left, bottom, width, height);
         }
     }
 
-    /// The bottom left and the top right of a picture in the window. What it leaves of the mount is cleared.
-    fn corners(&self, shown: Size, mount: Mount) -> [IVec2; 2] {
-        let [left, top, right, bottom] = mount.area;
-        let shown = shown.as_vec2().as_ivec2();
-        if shown.x < right - left || shown.y < bottom - top {
-            self.clear(mount.area, mount.margin_color);
-        }
-        self.confine(mount.area);
-        let low = IVec2::new((left + right - shown.x) / 2, self.size.height as i32 - (top + bottom + shown.y) / 2);
-        [low, low + shown]
-    }
-
-    /// A software renderer's texture is main memory too, and one band of it stays in the processor's cache.
-    fn copy_in_bands(&mut self, image: &Scanout, mount: Mount) {
-        let [low, mut high] = self.corners(image.size, mount);
-        let width = image.size.width as usize;
-        self.uploaded = None;
-        for band in image.pixels.chunks(BAND_PIXELS.div_ceil(width) * width) {
-            let size = Size::new(image.size.width, (band.len() / width) as u32);
-            let bottom = high.y - size.height as i32;
-            self.upload(band, size);
-            self.blit(self.upload.id, Rows::TopFirst, size, [low.with_y(bottom), high]);
-            high.y = bottom;
-        }
-    }
-
-    fn blit(&self, texture: glow::Texture, rows: Rows, own: Size, [low, high]: [IVec2; 2]) {
-        let own = own.as_vec2().as_ivec2();
-        let filter = if own == high - low { glow::NEAREST } else { glow::LINEAR };
-        let [first, last] = if rows == Rows::TopFirst { [own.y, 0] } else { [0, own.y] };
-        let gl = &self.gl;
-        // SAFETY: the context is current, and the texture is its own or its share group's.
-        unsafe {
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, Some(self.reader.id));
-            // GL shows another context's changes to a texture only once it has been attached anew.
-            gl.framebuffer_texture_2d(
-                glow::READ_FRAMEBUFFER,
-                glow::COLOR_ATTACHMENT0,
-                glow::TEXTURE_2D,
-                Some(texture),
-                0,
-            );
-            gl.blit_framebuffer(0, first, own.x, last, low.x, low.y, high.x, high.y, glow::COLOR_BUFFER_BIT, filter);
-            gl.framebuffer_texture_2d(glow::READ_FRAMEBUFFER, glow::COLOR_ATTACHMENT0, glow::TEXTURE_2D, None, 0);
-            gl.bind_framebuffer(glow::READ_FRAMEBUFFER, None);
-        }
-    }
-
-    /// `pixels` are laid out as those of a [`Scanout`], and go to the start of the texture.
-    fn upload(&mut self, pixels: &[[u8; 4]], size: Size) {
-        assert_eq!(pixels.len(), size.area());
-        let [width, height] = size.as_vec2().as_ivec2().to_array();
-        let data = PixelUnpackData::Slice(Some(pixels.as_flattened()));
-        let gl = &self.gl;
-        // SAFETY: the context is current, and an image has four bytes for each of its texels.
-        unsafe {
-            gl.bind_texture(glow::TEXTURE_2D, Some(self.upload.id));
-            if self.upload_size.width == size.width && self.upload_size.height >= size.height {
-                gl.tex_sub_image_2d(glow::TEXTURE_2D, 0, 0, 0, width, height, glow::BGRA, glow::UNSIGNED_BYTE, data);
-            } else {
-                // Left without a size, the format lets the driver keep the bytes in the order that they come in.
-                let stored = glow::RGBA as i32;
-                gl.tex_image_2d(glow::TEXTURE_2D, 0, stored, width, height, 0, glow::BGRA, glow::UNSIGNED_BYTE, data);
-                self.upload_size = size;
-            }
-        }
-    }
-
-    pub fn finish(&self) -> Result<(), Diagnostic> {
+    /// Ends a frame. Outside the area `changed`, the window shows this frame already.
+    pub fn finish(&self, changed: Area) -> Result<(), Diagnostic> {
         self.window.window.pre_present_notify();
+        let Keeping::InPlace(sub_buffer) = &self.keeping else { return self.swap() };
+        let changed = changed.intersect(Area::of(self.size));
+        if !changed.is_empty() {
+            sub_buffer.show(changed, self.size);
+        }
+        Ok(())
+    }
+
+    fn swap(&self) -> Result<(), Diagnostic> {
         match &self.context.surface {
             Some(surface) => surface.swap_buffers(&self.context.current).map_err(no_gl),
             None => Ok(()),

@@ -22,6 +22,7 @@ impl Textures {
         if let Some((_, texture)) = self.0.iter().find(|(own, _)| own.as_ptr() == Arc::as_ptr(image)) {
             return texture.id();
         }
+        let longest_side = longest_side.min(context.input(|input| input.max_texture_side) as f32);
         let size = image.size.scaled((longest_side / image.size.as_vec2().max_element()).min(1.0));
         let small = ColorImage::from_rgb([size.width as usize, size.height as usize], &rgb_rows(image, size));
         let texture = context.load_texture(

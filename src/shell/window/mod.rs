@@ -177,6 +177,9 @@ impl Shell {
         if !self.view.as_mut().is_some_and(View::take_fresh) {
             self.build();
         }
+        if let Some(view) = &mut self.view {
+            view.is_exposed = true;
+        }
         self.paint()
     }
 

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use egui::epaint::{ImageDelta, TextureAtlas};
 use egui::{ClippedPrimitive, Pos2, Rect, TextureId, TexturesDelta, vec2};
 
-use super::damage;
+use super::damage::{self, Damage};
 use crate::base::diagnostic::{Code, Diagnostic};
-use crate::render::gpu::{GlWindow, Mount, Presented, Screen};
+use crate::base::interface::Size;
+use crate::render::gpu::{Area, GlWindow, Kept, Mount, Presented, Screen};
 
 /// What one frame of the window shows. Rectangles are in points.
 #[derive(Clone, Copy)]
@@ -17,11 +18,30 @@ pub struct WindowFrame<'w> {
     pub scale: f32,
     pub primitives: &'w [ClippedPrimitive],
     /// The panels have changed within this since the last frame.
-    pub damage: Rect,
+    pub damage: Damage,
+    /// The system may have lost what the window showed.
+    pub is_exposed: bool,
     pub picture: Option<&'w Arc<Presented>>,
     pub picture_rect: Rect,
     pub panel_color: [f32; 3],
     pub margin_color: [f32; 3],
+}
+
+impl WindowFrame<'_> {
+    /// The part of `rect` that is in the window.
+    fn in_pixels(&self, rect: Rect) -> Area {
+        let window = Rect::from_min_size(Pos2::ZERO, vec2(self.size[0] as f32, self.size[1] as f32));
+        let rect = (rect * self.scale).intersect(window);
+        if !rect.is_positive() {
+            return Area::NOTHING;
+        }
+        Area::new([rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| edge.round() as i32))
+    }
+
+    fn primitives_within(&self, area: Area) -> Vec<ClippedPrimitive> {
+        let [left, top, right, bottom] = area.edges().map(|edge| edge as f32 / self.scale);
+        damage::within(self.primitives, Rect::from_x_y_ranges(left..=right, top..=bottom))
+    }
 }
 
 pub struct Painter {
@@ -37,36 +57,37 @@ impl Painter {
         Ok(Self { egui, screen })
     }
 
-    /// Paints one frame. Of the panels beside the picture, only the damaged part is painted, if the rest has been kept.
+    /// Paints one frame. Of what has been kept from the last, only the part that differs is painted again.
     pub fn paint(&mut self, frame: WindowFrame, textures: &mut TexturesDelta) -> Result<(), Diagnostic> {
         let WindowFrame { size, scale, primitives, .. } = frame;
-        let in_pixels = |rect: Rect| {
-            [rect.left(), rect.top(), rect.right(), rect.bottom()].map(|edge| (edge * scale).round() as i32)
-        };
-        let window = Rect::from_min_size(Pos2::ZERO, vec2(size[0] as f32, size[1] as f32) / scale);
-        let picture = frame.picture_rect.intersect(window);
-        let mount = Mount { area: in_pixels(picture), margin_color: frame.margin_color };
-        let is_restored = self.screen.begin(mount.area);
+        let window = Area::of(Size::new(size[0], size[1]));
+        let mount = Mount { area: frame.in_pixels(frame.picture_rect), margin_color: frame.margin_color };
+        let kept = self.screen.begin(mount.area)?;
         if !self.screen.retains() {
-            self.screen.clear(in_pixels(window), frame.panel_color);
-            self.screen.place(frame.picture, mount);
+            self.screen.clear(window, frame.panel_color);
+            self.screen.place(frame.picture, mount, mount.area);
             self.egui.paint_and_update_textures(size, scale, primitives, textures);
-            return self.screen.finish();
+            return self.screen.finish(window);
         }
         // Textures are freed only after both parts have been painted.
         let mut freed = TexturesDelta::default();
         std::mem::swap(&mut freed.free, &mut textures.free);
-        let damaged = if is_restored { frame.damage.intersect(window) } else { window };
-        if damaged.is_positive() {
-            self.screen.clear(in_pixels(damaged), frame.panel_color);
-            self.egui.paint_and_update_textures(size, scale, &damage::within(primitives, damaged), textures);
-            self.screen.keep(in_pixels(damaged));
-        } else {
-            self.egui.paint_and_update_textures(size, scale, &[], textures);
+
+        let of_panels = if kept == Kept::Nothing { window } else { frame.in_pixels(frame.damage.beside) };
+        self.screen.clear(of_panels, frame.panel_color);
+        self.egui.paint_and_update_textures(size, scale, &frame.primitives_within(of_panels), textures);
+        if !of_panels.is_empty() {
+            self.screen.keep(of_panels);
         }
-        self.screen.place(frame.picture, mount);
-        self.egui.paint_and_update_textures(size, scale, &damage::within(primitives, picture), &mut freed);
-        self.screen.finish()
+
+        let mut of_picture = mount.area;
+        if kept == Kept::Everything {
+            let painted_over = of_panels.intersect(mount.area).union(frame.in_pixels(frame.damage.over));
+            of_picture = self.screen.difference(frame.picture, mount).union(painted_over).intersect(mount.area);
+        }
+        self.screen.place(frame.picture, mount, of_picture);
+        self.egui.paint_and_update_textures(size, scale, &frame.primitives_within(of_picture), &mut freed);
+        self.screen.finish(if frame.is_exposed { window } else { of_panels.union(of_picture) })
     }
 
     /// egui sends each glyph only once, so a new context must be given those that have been sent.

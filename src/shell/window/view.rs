@@ -8,8 +8,9 @@ use winit::event::WindowEvent;
 use winit::event_loop::ActiveEventLoop;
 use winit::window::{Window, WindowLevel};
 
+use super::damage::Damage;
+use super::icon;
 use super::painter::{Painter, WindowFrame};
-use super::{damage, icon};
 use crate::app::State;
 use crate::base::diagnostic::Diagnostic;
 use crate::base::interface::{LONGEST_SIDE, Size};
@@ -23,6 +24,8 @@ const RECOVERY_PAUSE: Duration = Duration::from_millis(100);
 /// A software renderer takes longer to compile for the first panels than for most shaders. So the panels wait for the
 /// first picture, but no longer than this.
 const PANELS_PATIENCE: Duration = Duration::from_millis(120);
+/// egui makes its atlas of glyphs as wide as it may, and most of a wider one would stay empty.
+const LONGEST_TEXTURE_SIDE: usize = 4096;
 
 pub struct View {
     panels: Panels,
@@ -41,8 +44,10 @@ pub struct View {
     is_fresh: bool,
     /// The panels have changed since the last paint.
     has_changed: bool,
-    /// They have changed within this, beside the picture.
-    damage: Rect,
+    /// They have changed within this.
+    damage: Damage,
+    /// The system has asked for a redraw since the last paint, so it may have lost what the window showed.
+    pub is_exposed: bool,
     /// The panels are left out until then, or until a picture has been shown.
     panels_due: Option<Instant>,
     next_frame: Option<Instant>,
@@ -79,7 +84,7 @@ impl View {
             window,
             Some(window.scale_factor() as f32),
             None,
-            Some(painter.egui.max_texture_side()),
+            Some(painter.egui.max_texture_side().min(LONGEST_TEXTURE_SIDE)),
         );
         let millihertz = window
             .current_monitor()
@@ -98,7 +103,8 @@ impl View {
             shapes: Default::default(),
             is_fresh: false,
             has_changed: true,
-            damage: Rect::EVERYTHING,
+            damage: Damage::EVERYTHING,
+            is_exposed: true,
             next_frame: Some(now),
             last_frame: now,
             frame_interval: Duration::from_secs(1000) / millihertz,
@@ -119,6 +125,7 @@ impl View {
         }
         match event {
             WindowEvent::Occluded(is_occluded) => self.is_occluded = *is_occluded,
+            WindowEvent::Resized(_) if let Some(painter) = &mut self.painter => painter.screen.forget_size(),
             WindowEvent::Resized(_) | WindowEvent::Focused(_) => {}
             _ => return None,
         }
@@ -211,10 +218,10 @@ impl View {
             let has_new_image = output.textures_delta.set.values().flatten().any(|delta| delta.is_whole());
             let is_like_before =
                 layout == (self.panels.picture, context.theme(), output.pixels_per_point) && !has_new_image;
-            self.damage = match self.panels.picture.filter(|_| is_like_before) {
-                Some(picture) => self.damage.union(damage::between(&self.shapes, &output.shapes, picture)),
-                None => Rect::EVERYTHING,
-            };
+            match self.panels.picture.filter(|_| is_like_before) {
+                Some(picture) => self.damage.add(&self.shapes, &output.shapes, picture),
+                None => self.damage = Damage::EVERYTHING,
+            }
             self.built.1.append(output.textures_delta);
             self.shapes = output.shapes;
             self.has_changed = true;
@@ -248,15 +255,16 @@ impl View {
             scale: self.input.egui_ctx().pixels_per_point(),
             primitives: if panels_due.is_some() { &[] } else { &self.built.0 },
             damage: self.damage,
+            is_exposed: std::mem::take(&mut self.is_exposed),
             picture: state.picture.as_ref(),
             picture_rect: self.panels.picture.unwrap_or(Rect::ZERO),
             panel_color: [red, green, blue],
             margin_color: state.document.settings.view.background.into(),
         };
-        self.damage = Rect::NOTHING;
+        self.damage = Damage::NOTHING;
         painter.paint(frame, &mut self.built.1)?;
         if panels_due.is_some() {
-            self.damage = Rect::EVERYTHING;
+            self.damage = Damage::EVERYTHING;
             self.want_frame(self.panels_due.unwrap_or_else(Instant::now));
         }
         if !painter.screen.is_lost() {
@@ -273,7 +281,7 @@ impl View {
         self.built.1.clear();
         self.built.0.clear();
         self.shapes.clear();
-        self.damage = Rect::EVERYTHING;
+        self.damage = Damage::EVERYTHING;
         painter.upload_fonts(self.input.egui_ctx());
         self.panels.forget_textures();
         self.offer = Some(painter.screen.driver()).filter(WindowDriver::can_share);
