@@ -169,7 +169,7 @@ impl Foreground {
         }
         // The scheduler sends one job at a time, which may come before there is a device.
         let mut waiting = None;
-        while let Some(order) = next_job(orders) {
+        while let Some(order) = next_job(orders, || {}) {
             match order {
                 ForegroundOrder::Run(job) => waiting = Some(job),
                 ForegroundOrder::Offer(window) => self.consider(window),
@@ -216,7 +216,7 @@ impl Foreground {
     }
 }
 
-/// Its context shares nothing with the others, and is made when the first job comes.
+/// Its context shares nothing with the others, and is made when a job needs it.
 struct Background {
     outbox: Outbox,
     gpu: Option<Result<Gpu, Diagnostic>>,
@@ -226,7 +226,7 @@ struct Background {
 impl Background {
     fn serve(mut self, orders: &Receiver<BackgroundOrder>) {
         let mut waiting = None;
-        for order in orders {
+        while let Some(order) = next_job(orders, || self.rest()) {
             match order {
                 BackgroundOrder::Run(job) => waiting = Some(job),
                 BackgroundOrder::Use(driver) => {
@@ -238,6 +238,12 @@ impl Background {
                 self.run(job);
             }
         }
+    }
+
+    /// A software renderer keeps its programs and surfaces in main memory, and makes a new context in a few milliseconds.
+    /// A GPU's driver may hold up the other contexts while it makes one, so there the context stays.
+    fn rest(&mut self) {
+        self.gpu.take_if(|gpu| gpu.as_ref().is_ok_and(|gpu| gpu.device.is_software()));
     }
 
     fn run(&mut self, job: Job) {

@@ -67,7 +67,7 @@ pub enum Findings {
 
 /// The newest job, once no other has come for `pause`. It is `None` when the server has gone.
 fn newest<T>(jobs: &Receiver<T>, pause: Duration) -> Option<T> {
-    let first = next_job(jobs)?;
+    let first = next_job(jobs, || {})?;
     Some(std::iter::from_fn(|| jobs.recv_timeout(pause).ok()).last().unwrap_or(first))
 }
 
