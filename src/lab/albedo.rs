@@ -59,7 +59,8 @@ impl<'m> Reflectance<'m> {
     }
 
     fn level(&self, run: &Run) -> f32 {
-        let linear = self.linear.and_then(|key| run.find(key)).map(|id| run[id].value);
+        // Most of these runs are asked only once, and the step is near their end, so an index would not pay.
+        let linear = self.linear.and_then(|key| run.steps.iter().rfind(|step| step.key == key)).map(|step| step.value);
         brightness(linear.map_or(run.color().truncate(), |value| Vec3::from([0, 1, 2].map(|index| value.at(index)))))
     }
 

@@ -1,5 +1,8 @@
 //! Curves of one light's brightness, measured on the patch.
 
+use std::panic::resume_unwind;
+use std::thread::ScopedJoinHandle;
+
 use super::albedo::Reflectance;
 use super::point::PointMeter;
 use super::stage::{Meter, Setup, Variation, way};
@@ -51,12 +54,14 @@ impl Axis {
     }
 }
 
+type Points = Vec<[f32; 2]>;
+
 #[derive(Clone, Debug)]
 pub struct Curve {
     pub axis: Axis,
     /// 0 for the open shader, and 1 for the other side of a comparison.
     pub side: usize,
-    pub points: Vec<[f32; 2]>,
+    pub points: Points,
 }
 
 /// The curves that a light of its kind has.
@@ -68,33 +73,52 @@ pub fn measure(gpu: &mut Gpu, document: &Document, light: usize, side: usize) ->
         LightKind::Point => &[Axis::Distance, Axis::Lobe],
         LightKind::Spot => &[Axis::Distance, Axis::Cone, Axis::Lobe],
     };
-    let mut meter = Meter::new(gpu, document, &|_| true);
-    let mut curves = Vec::new();
-    for &axis in axes {
-        let mut points = Vec::new();
-        for x in axis.samples() {
-            let Some(brightness) = meter.brightness(axis.setup(light, x)) else { break };
-            points.push([x, brightness]);
+    // An albedo takes 160 runs of the interpreter, so each is worked out on a thread of its own while the GPU draws.
+    std::thread::scope(|scope| {
+        let linear = move |axis, xs: Vec<f32>| scope.spawn(move || before_tone_mapping(document, light, axis, &xs));
+        let lobe = linear(Axis::LinearLobe, Axis::LinearLobe.samples());
+        let albedos: Vec<_> = Axis::Albedo.samples().into_iter().map(|x| linear(Axis::Albedo, vec![x])).collect();
+
+        let mut meter = Meter::new(gpu, document, &|_| true);
+        let mut curves = Vec::new();
+        for &axis in axes {
+            curves.push(Curve { axis, side, points: as_drawn(&mut meter, light, axis) });
         }
-        curves.push(Curve { axis, side, points });
-    }
-    curves.extend(before_tone_mapping(document, light, side).into_iter().flatten());
-    curves
+
+        let points_of = |thread: ScopedJoinHandle<_>| thread.join().unwrap_or_else(|panic| resume_unwind(panic));
+        let albedos: Option<Vec<Points>> = albedos.into_iter().map(points_of).collect();
+        if let Some((lobe, albedos)) = points_of(lobe).zip(albedos) {
+            curves.push(Curve { axis: Axis::LinearLobe, side, points: lobe });
+            curves.push(Curve { axis: Axis::Albedo, side, points: albedos.concat() });
+        }
+        curves
+    })
 }
 
-fn before_tone_mapping(document: &Document, light: usize, side: usize) -> Option<[Curve; 2]> {
+/// The curve ends at the first point that cannot be measured.
+fn as_drawn(meter: &mut Meter, light: usize, axis: Axis) -> Points {
+    let mut points = Vec::new();
+    for x in axis.samples() {
+        let Some(brightness) = meter.brightness(axis.setup(light, x)) else { break };
+        points.push([x, brightness]);
+    }
+    points
+}
+
+/// The albedo or the linear lobe, at these view angles.
+fn before_tone_mapping(document: &Document, light: usize, axis: Axis, angles: &[f32]) -> Option<Points> {
     let meter = PointMeter::new(document)?;
     let reflectance = Reflectance::new(&meter, light);
     let white = Variation::Power(1.0);
-    let curve = |axis: Axis, at: &dyn Fn(f32) -> Option<f32>| {
-        Some(Curve {
-            axis,
-            side,
-            points: axis.samples().into_iter().map(|x| Some([x, at(x)?])).collect::<Option<_>>()?,
-        })
-    };
-    let lobe = curve(Axis::LinearLobe, &|x| reflectance.at(way(-INCIDENCE, 0.0), way(x, 0.0), white))?;
-    Some([lobe, curve(Axis::Albedo, &|x| reflectance.albedo(x, white))?])
+    let mut points = Vec::new();
+    for &angle in angles {
+        let level = match axis {
+            Axis::Albedo => reflectance.albedo(angle, white)?,
+            _ => reflectance.at(way(-INCIDENCE, 0.0), way(angle, 0.0), white)?,
+        };
+        points.push([angle, level]);
+    }
+    Some(points)
 }
 
 /// No name that a user has chosen goes into it, so a spreadsheet finds no formula there.
