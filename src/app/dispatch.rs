@@ -121,6 +121,7 @@ impl Playground {
             changes: Arc::clone(&self.changes),
             changes_at_start: self.scheduler.changes(),
             may_preview: self.scheduler.can_spare_a_frame(needs) && self.state.lab.showing == Showing::Picture,
+            preview: self.preview.take_if(|_| matches!(task, Task::Draft(_))),
             solution: self.state.lesson.as_ref().and_then(|lesson| lesson.solution.clone()),
             outbox: self.outbox.clone(),
             generation: self.generation,

@@ -6,6 +6,7 @@ use std::sync::mpsc::Sender;
 use super::schedule::{Lane, Subject};
 use super::state::{Measured, Thumbnail};
 use crate::base::diagnostic::Diagnostic;
+use crate::base::interface::Frame;
 use crate::base::link::{PeerEvent, ToWindow};
 use crate::lab::Legend;
 use crate::lab::checks::{Finding, Named};
@@ -26,7 +27,7 @@ pub enum Event {
     Ended(Lane, Ending),
     Loaded(Generation, Loaded),
     /// A rebuild has drawn the numbers of a save, and goes on to analyse it.
-    Previewed(Generation, Presented),
+    Previewed(Generation, Box<Preview>),
     Editor(PeerEvent<ToWindow>),
     /// The foreground has a new context on this device, or has found none.
     Opened(Result<Device, Diagnostic>),
@@ -54,8 +55,15 @@ pub enum Outcome {
     Compiled,
 }
 
+/// The picture of a save's numbers. If the analysis leads to a like frame, that need not be drawn.
+pub struct Preview {
+    pub frame: Frame,
+    pub painted: Painted,
+}
+
+#[derive(Clone)]
 pub struct Painted {
-    pub picture: Presented,
+    pub picture: Arc<Presented>,
     pub drawn: Drawn,
     pub legend: Option<Legend>,
     /// It is known only if the task was asked to look.

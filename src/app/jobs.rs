@@ -5,15 +5,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use super::event::{Event, Generation, Outbox, Outcome, Painted};
+use glam::Vec2;
+
+use super::event::{Event, Generation, Outbox, Outcome, Painted, Preview};
 use super::schedule::{Finish, Previews, SMALLEST_SCALE, Subject, Task};
 use super::state::{Lab, Measured, Thumbnail};
 use crate::base::diagnostic::Diagnostic;
-use crate::base::interface::{Image, Plane, ProgramKey, SCENE, SCENE_DEPTH, Size};
-use crate::lab::{checks, marking, plots, probe};
+use crate::base::interface::{Frame, Image, Plane, ProgramKey, SCENE, SCENE_DEPTH, Size};
+use crate::lab::{Showing, checks, marking, plots, probe};
 use crate::lang::analysis::Request;
 use crate::model::store::examples;
-use crate::render::compose::Shot;
+use crate::render::compose::{Shot, compose};
 use crate::render::document::{Document, explain, warm_up, with_saved_numbers};
 use crate::render::draw::{Undrawn, enlarge, photograph, preview};
 use crate::render::gpu::{GoOn, Gpu, Pace, Presented, Timed};
@@ -40,6 +42,7 @@ pub struct Snapshot {
     pub changes_at_start: u64,
     /// A frame is cheap enough to be drawn twice, so a rebuild may show a save's numbers ahead of its analysis.
     pub may_preview: bool,
+    pub preview: Option<Box<Preview>>,
     /// The solution to the lesson's task.
     pub solution: Option<PathBuf>,
     pub outbox: Outbox,
@@ -60,6 +63,7 @@ impl Snapshot {
                 }
                 Outcome::Rebuilt(self.document.rebuild(gpu, demand))
             }
+            Task::Draft(_) if let Some(painted) = self.confirmed_preview() => Outcome::Painted(self.shot, Ok(painted)),
             Task::Draft(scale) => {
                 let shot = Shot { size: self.shot.size.scaled(scale), is_reduced: scale < 1.0, ..self.shot };
                 let has_smaller = scale > SMALLEST_SCALE && self.can_be_reduced;
@@ -102,9 +106,13 @@ impl Snapshot {
     fn meet_save(&self, gpu: &mut Gpu) {
         if self.may_preview
             && let Some(renumbered) = with_saved_numbers(gpu, &self.document)
+            && let Some(frame) = self.frame_of(&renumbered)
         {
             match self.paint(gpu, &renumbered, self.shot, &|cost| cost < SLOWEST_DRAFT) {
-                Ok(painted) => return self.outbox.post(Event::Previewed(self.generation, painted.picture)),
+                Ok(painted) => {
+                    let preview = Box::new(Preview { frame, painted });
+                    return self.outbox.post(Event::Previewed(self.generation, preview));
+                }
                 Err(undrawn) => log::debug!("the saved numbers wait for the analysis: {undrawn:?}"),
             }
         }
@@ -116,13 +124,24 @@ impl Snapshot {
         }
     }
 
+    fn frame_of(&self, document: &Document) -> Option<Frame> {
+        Some(compose(document.scene()?, self.shot, Vec2::ZERO))
+    }
+
+    /// The picture of a save's numbers, if it is just what would be drawn now.
+    fn confirmed_preview(&self) -> Option<Painted> {
+        let preview = self.preview.as_ref().filter(|_| self.lab.showing == Showing::Picture)?;
+        let is_alike = self.frame_of(&self.document)?.is_like(&preview.frame);
+        is_alike.then(|| preview.painted.clone())
+    }
+
     fn paint(&self, gpu: &mut Gpu, document: &Document, shot: Shot, go_on: GoOn) -> Result<Painted, Undrawn> {
         let (drawn, legend) = self.lab.showing.draw(gpu, document, self.reference.as_ref(), shot, go_on)?;
         let pipeline = document.drawable()?.pipeline;
         let picture = gpu.present(drawn.surface.clone(), self.shot.size);
         let picture = picture.map_err(|stopped| Undrawn::new(stopped, pipeline, &gpu.device))?;
         let is_blank = self.watches_blankness && self.looks_blank(gpu, &picture);
-        Ok(Painted { picture, drawn, legend, is_blank })
+        Ok(Painted { picture: Arc::new(picture), drawn, legend, is_blank })
     }
 
     fn looks_blank(&self, gpu: &mut Gpu, picture: &Presented) -> bool {
@@ -160,7 +179,7 @@ impl Snapshot {
         }
         if let Some(place) = self.lab.probed {
             let size = self.shot.size.as_vec2();
-            let pixel = (place * size).clamp(glam::Vec2::ZERO, size - 1.0).as_ivec2();
+            let pixel = (place * size).clamp(Vec2::ZERO, size - 1.0).as_ivec2();
             measured.probed = Some(probe::pixel(gpu, &self.document, self.shot, pixel));
         }
         if let Some(light) = self.lab.plotted {

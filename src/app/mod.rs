@@ -29,7 +29,7 @@ use std::time::Instant;
 pub use command::Command;
 pub use engine::DeviceChoice;
 use engine::Engine;
-use event::{Event, Generation, Outbox};
+use event::{Event, Generation, Outbox, Preview};
 pub use lab::Comparison;
 use schedule::Scheduler;
 pub use schedule::{Previews, Subject};
@@ -69,6 +69,8 @@ pub struct Playground {
     generation: Generation,
     clock: clock::Clock,
     reload: reload::Reload,
+    /// It is kept for the next draft.
+    preview: Option<Box<Preview>>,
     editors: editors::Editors,
     loading: Option<dispatch::Loading>,
     exports: exports::Exports,
@@ -114,6 +116,7 @@ impl Playground {
             generation: 0,
             clock: Default::default(),
             reload: Default::default(),
+            preview: None,
             loading: None,
             exports: Default::default(),
             presets: Default::default(),

@@ -25,9 +25,10 @@ impl Playground {
                     self.scheduler.spoil_picture();
                 }
             }
-            Event::Previewed(generation, picture) => {
+            Event::Previewed(generation, preview) => {
                 if generation == self.generation {
-                    self.state.picture = Some(Arc::new(picture));
+                    self.state.picture = Some(Arc::clone(&preview.painted.picture));
+                    self.preview = Some(preview);
                     self.has_news = true;
                 }
             }
@@ -127,7 +128,7 @@ impl Playground {
         state.status.is_reduced = share < 1.0;
         state.results.legend = legend;
         state.results.passes = drawn.passes;
-        state.picture = Some(Arc::new(picture));
+        state.picture = Some(picture);
         self.has_news = true;
         if !is_blank {
             self.picture_problem = None;
@@ -177,6 +178,7 @@ impl Playground {
             let fault = Diagnostic::error(Code::Export, "the export has failed, because the GPU was reset");
             self.absorb_export(Stepped::Failed(fault));
         }
+        self.preview = None;
         self.state.document.sources.is_stale = true;
         if let Some(reference) = self.live_reference() {
             reference.sources.is_stale = true;

@@ -47,7 +47,7 @@ pub struct Draw {
 }
 
 /// Confines a draw to one pixel of a picture, and puts that at another place in the target.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Peek {
     pub view: Size,
     pub pixel: IVec2,

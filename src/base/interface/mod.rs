@@ -4,6 +4,7 @@
 mod cube;
 mod frame;
 mod image;
+mod likeness;
 mod mesh;
 mod names;
 mod panorama;

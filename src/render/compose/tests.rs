@@ -140,3 +140,20 @@ fn a_shadow_map_changes_with_its_light_and_not_with_the_camera() {
     fixture.set("lightDirection", &[1.0, -1.0, 0.0]);
     assert_ne!(fixture.frame(2).passes[0].content_hash, first.passes[0].content_hash);
 }
+
+#[test]
+fn frames_are_alike_only_if_they_are_sure_to_make_the_same_picture() {
+    let mut fixture = Fixture::new(&[("a.frag", SHADOWED)]);
+    let first = fixture.frame(0);
+    assert!(fixture.frame(1).is_like(&first));
+    assert!(!fixture.compose(Shot::plain(Size::new(8, 8))).is_like(&first));
+    fixture.settings.view.background = Vec3::ONE;
+    let second = fixture.frame(0);
+    assert!(!second.is_like(&first));
+    fixture.set("lightDirection", &[1.0, -1.0, 0.0]);
+    assert!(!fixture.frame(0).is_like(&second));
+
+    let text = "#iChannel0 \"self\"\nvoid mainImage(out vec4 color, vec2 pixel) { color = texture(iChannel0, pixel); }";
+    let with_feedback = Fixture::new(&[("a.frag", text)]);
+    assert!(!with_feedback.frame(4).is_like(&with_feedback.frame(4)));
+}

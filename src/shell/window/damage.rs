@@ -1,4 +1,4 @@
-//! Finds the part of the panels that has changed, so that a software renderer need not paint the rest again.
+//! Finds the part of the window that egui has changed, so that a software renderer need not paint the rest again.
 
 use egui::epaint::{ClippedShape, Primitive};
 use egui::{ClippedPrimitive, Rect};
