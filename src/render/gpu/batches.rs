@@ -63,6 +63,7 @@ pub struct Batches {
     next: usize,
     done: usize,
     batch_time: Duration,
+    may_overlap: bool,
     pub cost: Duration,
 }
 
@@ -82,6 +83,7 @@ impl Batches {
             next: least,
             done: 0,
             batch_time: BATCH_TIME,
+            may_overlap: false,
             cost: Duration::ZERO,
         };
         if let Some(seconds) = pixel_cost {
@@ -118,6 +120,7 @@ impl Batches {
             next: LEAST_TRIANGLES,
             done: 0,
             batch_time: BATCH_TIME,
+            may_overlap: false,
             cost: Duration::ZERO,
         }
     }
@@ -143,6 +146,12 @@ impl Batches {
         self
     }
 
+    /// For a pass whose depth test rejects whatever is drawn a second time. Once the whole picture fits one batch, the
+    /// rows on both sides of the middle are drawn together, which saves a wait and a run over the vertices.
+    pub fn overlapping(self) -> Self {
+        Self { may_overlap: true, ..self }
+    }
+
     /// How many units make a batch, if each takes that long.
     fn fitting(&self, seconds_each: f64) -> usize {
         let units_in = |time: Duration| (time.as_secs_f64() / seconds_each.max(1e-12)) as usize;
@@ -155,6 +164,7 @@ impl Batches {
             return None;
         }
         let (rows, triangles) = match self.unit {
+            Unit::Row { .. } if self.may_overlap && self.next >= self.total => (0..self.height, 0..self.triangles),
             Unit::Row { first } => {
                 let start = (first + self.done) % self.height;
                 let end = if start < first { first } else { self.height };
@@ -175,7 +185,7 @@ impl Batches {
             Unit::Row { .. } => batch.rows.len(),
             Unit::Triangle { .. } => batch.triangles.len(),
         };
-        self.done += units;
+        self.done = self.total.min(self.done + units);
         self.cost += cost;
         self.next = self.fitting(cost.as_secs_f64() / units as f64).min(MOST_GROWTH * self.next);
         if self.cost < TELLING_TIME { self.cost } else { self.cost.mul_f64(self.total as f64 / self.done as f64) }
@@ -220,6 +230,17 @@ mod tests {
             rows.sort_unstable();
             assert!(rows.into_iter().eq(0..701));
         }
+    }
+
+    #[test]
+    fn only_a_cheap_pass_ends_with_one_batch_over_the_rows_that_it_has_drawn() {
+        let rows = |micros| {
+            let batches = Batches::of_rows(Size::new(1000, 700), 1, None).overlapping();
+            let drawn = run(batches, |batch| Duration::from_micros(micros) * batch.rows.len() as u32);
+            drawn.into_iter().map(|(batch, ..)| batch.rows).collect::<Vec<_>>()
+        };
+        assert_eq!(rows(10), [342..358, 358..486, 0..700]);
+        assert_eq!(rows(500).into_iter().flatten().count(), 700);
     }
 
     #[test]

@@ -16,7 +16,9 @@ use super::surfaces::FirstContent;
 use super::target::Target;
 use super::timing::{Cost, Timer, Workload};
 use super::{Gpu, Reset, raster};
-use crate::base::interface::{DENSE, Draw, Feed, Frame, Image, Pass, Peek, Plane, ProgramKey, Size, Stream, Surface};
+use crate::base::interface::{
+    Blending, DENSE, Draw, Feed, Frame, Image, Pass, Peek, Plane, ProgramKey, Size, Stream, Surface,
+};
 
 /// GL keeps a flag for each kind of error, and has no more kinds than this.
 const MOST_GL_ERRORS: usize = 8;
@@ -303,7 +305,9 @@ fn batches_for(underway: &Underway) -> Batches {
         // A loop that ended last time may not end with today's values.
         Batches::of_guarded_rows(size, triangles)
     } else {
-        Batches::of_rows(size, triangles, program.timing.borrow().pixel_cost(size))
+        let batches = Batches::of_rows(size, triangles, program.timing.borrow().pixel_cost(size));
+        let keeps_depths = pass.surface.format.has_depth && pass.raster.tests_depth;
+        if keeps_depths && pass.raster.blending == Blending::Off { batches.overlapping() } else { batches }
     }
 }
 
