@@ -10,10 +10,8 @@ use std::time::Duration;
 use super::event::{Ending, Event, Outbox, Stepped};
 use super::schedule::Lane;
 use crate::base::diagnostic::{Code, Diagnostic};
+use crate::base::stack::spawn_worker;
 use crate::render::gpu::{Driver, Gpu, Pace, Reset, WindowDriver, next_job};
-
-/// Drivers' compilers recurse as deep as the shader nests.
-const STACK: usize = 64 << 20;
 
 /// A driver may give no context until it has recovered from a reset, which takes a few seconds.
 const RECOVERY_PAUSE: Duration = Duration::from_millis(100);
@@ -103,7 +101,7 @@ impl Engine {
 }
 
 fn spawn(lane: Lane, work: impl FnOnce() + Send + 'static, outbox: &Outbox) -> Option<JoinHandle<()>> {
-    let spawned = std::thread::Builder::new().name(format!("{lane:?}").to_lowercase()).stack_size(STACK).spawn(work);
+    let spawned = spawn_worker(format!("{lane:?}").to_lowercase(), work);
     if let Err(error) = &spawned {
         let fault = Diagnostic::error(Code::NoGl, format!("cannot start a thread: {error}"));
         outbox.post(Event::Ended(lane, Ending::Failed(fault)));

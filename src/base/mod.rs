@@ -5,4 +5,5 @@ pub mod diagnostic;
 pub mod interface;
 pub mod link;
 pub mod paths;
+pub mod stack;
 pub mod watch;

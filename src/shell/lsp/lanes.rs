@@ -12,6 +12,7 @@ use super::server::Event;
 use super::subject::{Finder, Options, Subject};
 use crate::base::diagnostic::Diagnostic;
 use crate::base::link::Shown;
+use crate::base::stack::spawn_worker;
 use crate::lab::checks::{self, Named};
 use crate::lang::analysis::{Basis, Reading};
 use crate::lang::dialects;
@@ -27,8 +28,6 @@ const QUICK_PAUSE: Duration = Duration::from_millis(1);
 const THOROUGH_PAUSE: Duration = Duration::from_millis(250);
 /// With no driver to ask, shaders are read as for the newest GLSL.
 const NEWEST_GLSL: u32 = 460;
-/// The analysis and the driver's compiler both recurse.
-const STACK: usize = 16 << 20;
 
 #[derive(Clone)]
 pub struct Job {
@@ -90,8 +89,7 @@ pub fn serve(gpu_name: Option<&str>, jobs: &Receiver<Job>, events: &Sender<Event
     let mut gpu = Gpu::for_command(gpu_name).map_err(|fault| post(Event::NoGl(fault))).ok();
     let (thorough_jobs, waiting) = channel();
     let (driver, own_events) = (gpu.as_ref().map(|gpu| gpu.driver.clone()), events.clone());
-    let thorough =
-        std::thread::Builder::new().stack_size(STACK).spawn(move || serve_thoroughly(driver, &waiting, &own_events));
+    let thorough = spawn_worker("thorough".into(), move || serve_thoroughly(driver, &waiting, &own_events));
 
     let mut includers = BTreeMap::new();
     let mut disk_revision = 0;

@@ -21,6 +21,7 @@ use super::parse::parse;
 use super::token::Tokens;
 use super::{Lost, Site};
 use crate::base::interface::{Stage, Type};
+use crate::base::stack::on_deep_stack;
 use variables::{Value, Variables};
 use varyings::{Output, Varyings};
 
@@ -28,9 +29,6 @@ use varyings::{Output, Varyings};
 const MOST_STEPS: usize = 400_000;
 /// Calls, blocks and expressions inside one another.
 const MOST_DEPTH: usize = 2_000;
-
-/// Enough for that depth on any thread, and small enough for the C library to keep for the next call.
-const STACK: usize = 32 << 20;
 
 /// A number in the code that is to be followed like a uniform.
 pub struct Tracked<'a> {
@@ -43,11 +41,8 @@ pub struct Tracked<'a> {
 
 /// Traces `stages`, given in pipeline order, each with its text and the active tokens of that.
 pub fn trace(stages: &[(Stage, &str, &Tokens)], numbers: &[Tracked]) -> Result<Graph, Lost> {
-    let failed =
-        || Err(Lost { site: Site { stage: Stage::Fragment, offset: 0 }, reason: "the analysis failed".into() });
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, || trace_here(stages, numbers));
-        thread.ok().and_then(|thread| thread.join().ok()).unwrap_or_else(failed)
+    on_deep_stack(|| trace_here(stages, numbers)).unwrap_or_else(|| {
+        Err(Lost { site: Site { stage: Stage::Fragment, offset: 0 }, reason: "the analysis failed".into() })
     })
 }
 
