@@ -42,6 +42,7 @@ pub struct Snapshot {
     pub changes_at_start: u64,
     /// A frame is cheap enough to be drawn twice, so a rebuild may show a save's numbers ahead of its analysis.
     pub may_preview: bool,
+    /// What the last rebuild has shown of a save. Only a draft gets it.
     pub preview: Option<Box<Preview>>,
     /// The solution to the lesson's task.
     pub solution: Option<PathBuf>,

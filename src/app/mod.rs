@@ -69,7 +69,7 @@ pub struct Playground {
     generation: Generation,
     clock: clock::Clock,
     reload: reload::Reload,
-    /// It is kept for the next draft.
+    /// The picture of a save's numbers is kept here for the next draft.
     preview: Option<Box<Preview>>,
     editors: editors::Editors,
     loading: Option<dispatch::Loading>,

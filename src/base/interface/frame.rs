@@ -124,6 +124,11 @@ impl Surface {
     pub fn of(owner: &Arc<SurfaceOwner>, index: usize, format: Format) -> Self {
         Self { owner: Arc::clone(owner), index, format }
     }
+
+    /// Whether both name the same textures on the GPU, whatever their formats.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.owner, &other.owner) && self.index == other.index
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, strum::EnumString, strum::Display, strum::VariantArray)]

@@ -14,8 +14,7 @@ impl Frame {
 
     /// The last pass before the one at `index` that draws on `surface`.
     fn writer(&self, surface: &Surface, index: usize) -> Option<usize> {
-        let is_it = |own: &Surface| Arc::ptr_eq(&own.owner, &surface.owner) && own.index == surface.index;
-        self.passes[..index].iter().rposition(|pass| is_it(&pass.surface))
+        self.passes[..index].iter().rposition(|pass| pass.surface.is_same(surface))
     }
 }
 

@@ -79,10 +79,6 @@ fn surface_read<'p>(pass: &'p Pass, name: &str) -> &'p Surface {
     surface
 }
 
-fn is_same(first: &Surface, second: &Surface) -> bool {
-    Arc::ptr_eq(&first.owner, &second.owner) && first.index == second.index
-}
-
 #[test]
 fn a_lone_pass_draws_the_picture_with_the_scenes_values_and_the_users() {
     let mut fixture = Fixture::new(&[("a.frag", PLAIN)]);
@@ -97,7 +93,7 @@ fn a_lone_pass_draws_the_picture_with_the_scenes_values_and_the_users() {
 #[test]
 fn each_picture_has_a_surface_of_its_own() {
     let fixture = Fixture::new(&[("a.frag", PLAIN)]);
-    assert!(!is_same(&fixture.frame(0).passes[0].surface, &fixture.frame(0).passes[0].surface));
+    assert!(!Surface::is_same(&fixture.frame(0).passes[0].surface, &fixture.frame(0).passes[0].surface));
 }
 
 #[test]
@@ -106,7 +102,7 @@ fn a_view_setting_adds_a_pass_to_the_picture_but_not_to_a_measurement() {
     fixture.settings.view.exposure = 1.0;
     let frame = fixture.frame(0);
     assert_eq!(names(&frame), ["scene", "view"]);
-    assert!(is_same(surface_read(&frame.passes[1], "picture"), &frame.passes[0].surface));
+    assert!(Surface::is_same(surface_read(&frame.passes[1], "picture"), &frame.passes[0].surface));
     assert_eq!(names(&fixture.compose(Shot::plain(SIZE).in_floats())), ["scene"]);
 }
 
@@ -116,7 +112,7 @@ fn a_post_pass_reads_the_scene_in_floats() {
     let frame = Fixture::new(&[("a.frag", PLAIN), ("a.post.frag", post)]).frame(0);
     assert_eq!(names(&frame), ["scene", "post-1"]);
     let read = surface_read(&frame.passes[1], "scene");
-    assert!(is_same(read, &frame.passes[0].surface));
+    assert!(Surface::is_same(read, &frame.passes[0].surface));
     assert_eq!(read.format.color, Some(Precision::Floats));
 }
 
@@ -126,8 +122,8 @@ fn a_pass_that_reads_itself_gets_what_it_drew_in_the_frame_before() {
     let fixture = Fixture::new(&[("a.frag", text)]);
     let before = fixture.frame(4).passes.remove(0);
     let now = fixture.frame(5).passes.remove(0);
-    assert!(is_same(surface_read(&now, "iChannel0"), &before.surface));
-    assert!(!is_same(&now.surface, &before.surface));
+    assert!(Surface::is_same(surface_read(&now, "iChannel0"), &before.surface));
+    assert!(!Surface::is_same(&now.surface, &before.surface));
 }
 
 #[test]

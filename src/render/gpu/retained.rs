@@ -7,7 +7,7 @@ use super::object::{Gl, Object};
 use crate::base::interface::Size;
 
 pub struct Retained {
-    pub size: Size,
+    size: Size,
     framebuffer: Object<glow::Framebuffer>,
     _texture: Object<glow::Texture>,
 }
